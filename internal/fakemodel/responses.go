@@ -1,0 +1,112 @@
+package fakemodel
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+type object = map[string]any
+
+// decodeResponses reads a request to OpenAI's Responses API, which Codex speaks.
+func decodeResponses(body []byte) (Request, error) {
+	var wire struct {
+		Input []struct {
+			Type, Role      string
+			Content, Output json.RawMessage
+		}
+	}
+	if err := json.Unmarshal(body, &wire); err != nil {
+		return Request{}, err
+	}
+	var r Request
+	for _, item := range wire.Input {
+		switch {
+		case item.Role == "user":
+			r.Prompts, r.Outputs = append(r.Prompts, lastText(item.Content)), nil
+		case item.Type == "function_call_output":
+			r.Outputs = append(r.Outputs, printed(lastText(item.Output)))
+		}
+	}
+	return r, nil
+}
+
+// lastText reads content that is either a string or a list of text blocks.
+func lastText(content json.RawMessage) string {
+	var text string
+	if json.Unmarshal(content, &text) == nil {
+		return text
+	}
+	var blocks []struct{ Text string }
+	if json.Unmarshal(content, &blocks) != nil || len(blocks) == 0 {
+		return ""
+	}
+	return blocks[len(blocks)-1].Text
+}
+
+// printed drops the header that Codex puts before a command's output.
+func printed(result string) string {
+	if _, output, ok := strings.Cut(result, "\nOutput:\n"); ok {
+		return output
+	}
+	return result
+}
+
+func streamResponses(w http.ResponseWriter, hungUp <-chan struct{}, reply Reply) {
+	if reply.Status != 0 {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(reply.Status)
+		_, _ = fmt.Fprint(w, encode(object{"error": object{"message": http.StatusText(reply.Status)}}))
+		return
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	send := func(kind string, event object) {
+		event["type"] = kind
+		_, _ = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, encode(event))
+		_ = http.NewResponseController(w).Flush()
+	}
+
+	if reply.Reasoning != "" {
+		send("response.output_item.done", object{"item": object{
+			"type": "reasoning", "id": "rs_" + rand.Text(),
+			"summary": []object{{"type": "summary_text", "text": reply.Reasoning}},
+		}})
+	}
+	if len(reply.Chunks) > 0 {
+		item := object{"type": "message", "id": "msg_" + rand.Text(), "role": "assistant", "phase": "final_answer", "content": []object{}}
+		if reply.Command != "" {
+			item["phase"] = "commentary"
+		}
+		send("response.output_item.added", object{"item": item})
+		for i, chunk := range reply.Chunks {
+			send("response.output_text.delta", object{"delta": chunk})
+			if i == 0 && reply.Gate != nil && !reply.Gate.pass(hungUp) {
+				return
+			}
+		}
+		item["content"] = []object{{"type": "output_text", "text": strings.Join(reply.Chunks, "")}}
+		send("response.output_item.done", object{"item": item})
+	}
+	if reply.Command != "" {
+		// Codex returns partial output once the yield time is up, so ask for its longest.
+		arguments := object{"cmd": reply.Command, "yield_time_ms": 30_000}
+		if reply.Escalate {
+			arguments["sandbox_permissions"] = "require_escalated"
+			arguments["justification"] = "The script asks for it."
+		}
+		send("response.output_item.done", object{"item": object{
+			"type": "function_call", "call_id": "call_" + rand.Text(), "name": "exec_command", "arguments": encode(arguments),
+		}})
+	}
+	send("response.completed", object{"response": object{
+		"id":    "resp_" + rand.Text(),
+		"usage": object{"input_tokens": 100, "output_tokens": 20, "total_tokens": 120},
+	}})
+}
+
+func encode(o object) string {
+	data, _ := json.Marshal(o) // Strings, numbers and maps of them always encode.
+	return string(data)
+}
