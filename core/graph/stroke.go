@@ -1,0 +1,129 @@
+package graph
+
+import "slices"
+
+// straightRow draws a row in which every line just carries on.
+func (r *router) straightRow(kind RowKind) {
+	r.begin()
+	r.finish(kind)
+}
+
+// taskRow draws a task in lane, with its lines coming in from above and from
+// both sides, and its own line leaving downwards.
+func (r *router) taskRow(task int32, lane int, merged bool, targets []int32) {
+	t := survey(r.lanes, r.position[task])
+	r.begin()
+	for _, strand := range r.gather(t.feeds(), lane) {
+		r.connect(strand, task)
+	}
+	for i := range r.lanes {
+		if !t.feeds().has(i) {
+			continue
+		}
+		l := &r.lanes[i]
+		for _, source := range l.sources {
+			r.reached[source] = task
+		}
+		if l.pass(); !l.free() {
+			l.strand = r.strand(l.strand, none)
+		}
+	}
+	r.tapped = t.passing
+	r.leave(task, lane, targets)
+	r.settle()
+	r.add(drawnRow{kind: RowTask, task: task, version: r.version, lane: uint8(lane), merged: merged}, r.scratch)
+}
+
+// joinRow draws lanes with the same targets running together into one of them.
+func (r *router) joinRow(set laneSet, into int) {
+	r.begin()
+	arms := r.gather(set, into)
+	joined := &r.lanes[into]
+	joined.strand = r.strand(arms[0], arms[1])
+	r.connect(arms[2], joined.strand)
+	for i := range r.lanes {
+		if set.has(i) && i != into {
+			joined.sources = append(joined.sources, r.lanes[i].sources...)
+			r.lanes[i] = lane{}
+		}
+	}
+	r.finish(RowLink)
+}
+
+// forkRow splits a passing line in two, of which one ends at the next task.
+// For a merged task that is the one nearer the trunk.
+func (r *router) forkRow(t traffic, merged bool) {
+	from := t.passing.last()
+	if merged {
+		from = t.passing.first()
+	}
+	to := t.free.nearest(from)
+	r.begin()
+	whole := r.lanes[from]
+	side := r.sweep(only(from), from, to)
+	ending := newLane(none, slices.Clip(whole.sources), whole.targets[:1])
+	onward := whole
+	onward.pass()
+	r.lanes[from], r.lanes[to] = onward, ending
+	if merged && from < to {
+		r.lanes[from], r.lanes[to] = ending, onward
+	}
+	r.lanes[from].strand, r.lanes[to].strand = r.strand(whole.strand, none), side
+	r.finish(RowLink)
+}
+
+// gather runs the lines of set into the centre of lane, and returns the
+// strands that arrive from above, the left and the right, or none for each.
+func (r *router) gather(set laneSet, lane int) [3]int32 {
+	arms := [3]int32{r.scratch[lane].up, none, none}
+	if left := set.leftOf(lane); left != 0 {
+		arms[1] = r.sweep(left, left.first(), lane)
+	}
+	if right := set.rightOf(lane); right != 0 {
+		arms[2] = r.sweep(right, right.last(), lane)
+	}
+	return arms
+}
+
+// sweep draws a horizontal line between two lanes that picks up the lines of
+// set and crosses the others. It returns the strand that arrives.
+func (r *router) sweep(set laneSet, from, to int) int32 {
+	step := 1
+	if to < from {
+		step = -1
+	}
+	carried := none
+	for i := from; i != to; i += step {
+		if set.has(i) {
+			carried = r.strand(carried, r.lanes[i].strand)
+		} else {
+			r.scratch[i].cross = !r.lanes[i].free()
+		}
+		r.scratch[min(i, i+step)].right = carried
+	}
+	return carried
+}
+
+// begin starts a row with the lines that enter it from above.
+func (r *router) begin() {
+	for i := range r.lanes {
+		r.scratch[i] = drawnCell{up: none, down: none, right: none}
+		if l := &r.lanes[i]; !l.free() {
+			r.scratch[i].up = l.strand
+		}
+	}
+}
+
+// settle adds the lines that leave the row downwards.
+func (r *router) settle() {
+	for i := range r.lanes {
+		if l := &r.lanes[i]; !l.free() {
+			r.scratch[i].down = l.strand
+		}
+	}
+}
+
+func (r *router) finish(kind RowKind) {
+	r.settle()
+	r.add(drawnRow{kind: kind, task: none, version: r.version}, r.scratch)
+}
