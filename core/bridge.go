@@ -1,0 +1,124 @@
+package core
+
+import "time"
+
+// Bridge is a workstation's link to the workbench.
+type Bridge struct {
+	// ID is the name of the bridge's token.
+	ID     string       `json:"id"`
+	Status BridgeStatus `json:"status"`
+	BridgeHello
+	// Since is when it took its status; zero if the server stopped while it was online.
+	Since time.Time `json:"since,omitzero"`
+}
+
+// BridgeStatus is online or offline.
+type BridgeStatus string
+
+// The statuses of a bridge.
+const (
+	BridgeOnline  BridgeStatus = "online"
+	BridgeOffline BridgeStatus = "offline"
+)
+
+// BridgeHello is what a bridge says of itself on connecting.
+type BridgeHello struct {
+	Machine string `json:"machine"`
+	Version string `json:"version"`
+	Hosts   []Host `json:"hosts"`
+}
+
+// Host is an agent program that a bridge knows how to drive.
+type Host struct {
+	Name      string `json:"name"`
+	Available bool   `json:"available"`
+	Version   string `json:"version,omitempty"`
+	// Reason says why the host is not available, and how to fix that.
+	Reason string `json:"reason,omitempty"`
+}
+
+// OrderKind is what an order asks. A bridge answers one that it does not know with OrderUnsupported.
+type OrderKind string
+
+// The kinds of order.
+const (
+	// OrderStart creates the session's conversation on its host.
+	OrderStart OrderKind = "start"
+	// OrderDeliver runs one turn, first creating the conversation if the session has none.
+	OrderDeliver OrderKind = "deliver"
+	// OrderStop ends the turn of Message, or keeps it from starting. That message's deliver
+	// order then ends as OrderCancelled, unless it had already ended.
+	OrderStop OrderKind = "stop"
+	// OrderRelease stops any turn and ends the processes of a session that was archived.
+	OrderRelease OrderKind = "release"
+)
+
+// Order is one thing that the server asks of a bridge. A bridge gets each unsettled order again,
+// oldest first, whenever it connects.
+type Order struct {
+	ID      string        `json:"id"`
+	Kind    OrderKind     `json:"kind"`
+	Bridge  string        `json:"bridge"`
+	Session OrderSession  `json:"session"`
+	Message *OrderMessage `json:"message,omitempty"`
+}
+
+// OrderSession is the session that an order concerns, as it stood when the order was made.
+type OrderSession struct {
+	ID   SessionID `json:"id"`
+	Name string    `json:"name"`
+	Role Role      `json:"role"`
+	Host string    `json:"host"`
+	// NativeID is empty until the result of some order has named it.
+	NativeID string `json:"native_id,omitempty"`
+	// Directory is empty if the bridge is to choose.
+	Directory string `json:"directory,omitempty"`
+	// Instructions tell the agent who it is. The host gives them as system text, never as a turn.
+	Instructions string `json:"instructions,omitempty"`
+}
+
+// OrderMessage is the message to deliver or stop. Text is exactly what the model is to see.
+type OrderMessage struct {
+	ID   MessageID `json:"id"`
+	UUID string    `json:"uuid"`
+	Text string    `json:"text,omitempty"`
+}
+
+// OrderOutcome is how far an order has come.
+type OrderOutcome string
+
+// The outcomes of an order. All but OrderDelivered settle it; OrderUnknown does so only with HostIdle.
+const (
+	// OrderDelivered says that the host has taken the message, and the turn is not over.
+	OrderDelivered OrderOutcome = "delivered"
+	OrderDone      OrderOutcome = "done"
+	OrderFailed    OrderOutcome = "failed"
+	// OrderNotSent says that the message surely did not reach the host, and that trying again may
+	// help. The server does so, within a bound, by a new order for the same message.
+	OrderNotSent     OrderOutcome = "not_sent"
+	OrderCancelled   OrderOutcome = "cancelled"
+	OrderUnknown     OrderOutcome = "unknown"
+	OrderUnsupported OrderOutcome = "unsupported"
+)
+
+// OrderResult is a bridge's word on an order. Posting one twice changes nothing, and a later
+// result can settle a message that is unknown.
+type OrderResult struct {
+	ID      string       `json:"id"`
+	Outcome OrderOutcome `json:"outcome"`
+	// NativeID and Directory, if present, are recorded on the session.
+	NativeID  string `json:"native_id,omitempty"`
+	Directory string `json:"directory,omitempty"`
+	// Reply is all the visible text of the turn. Past 1 MiB its middle is cut, with a mark.
+	Reply string `json:"reply,omitempty"`
+	// Problem can come with any outcome. Reason explains it, or any outcome but success.
+	Problem  Problem `json:"problem,omitempty"`
+	Reason   string  `json:"reason,omitempty"`
+	HostIdle bool    `json:"host_idle,omitempty"`
+}
+
+// OrderText is all the visible text so far of a deliver order's turn.
+type OrderText struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}

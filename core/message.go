@@ -1,0 +1,86 @@
+package core
+
+import "time"
+
+// MessageStatus is how far a message has come.
+type MessageStatus string
+
+// The statuses of a message. Unknown means that nothing shows whether the model saw it.
+const (
+	MessageQueued    MessageStatus = "queued"
+	MessageSending   MessageStatus = "sending"
+	MessageDelivered MessageStatus = "delivered"
+	MessageAnswered  MessageStatus = "answered"
+	MessageFailed    MessageStatus = "failed"
+	MessageCancelled MessageStatus = "cancelled"
+	MessageUnknown   MessageStatus = "unknown"
+)
+
+// Pending reports whether the message will move on without anyone's help.
+func (s MessageStatus) Pending() bool { return s == MessageQueued || s.inFlight() }
+
+func (s MessageStatus) inFlight() bool { return s == MessageSending || s == MessageDelivered }
+
+// Wait is why a message is held up, for programs and translations.
+type Wait string
+
+// What a message can wait for.
+const (
+	WaitBridgeOffline Wait = "bridge_offline"
+	WaitBusy          Wait = "busy"
+	WaitUnknownAhead  Wait = "unknown_ahead"
+	WaitRetry         Wait = "retry"
+	WaitNoDelivery    Wait = "no_delivery"
+)
+
+// Message is one turn of a conversation: what was said to a session, and its reply.
+type Message struct {
+	ID     MessageID     `json:"id"`
+	Status MessageStatus `json:"status"`
+	// UUID is how hosts and journals know the message.
+	UUID      string    `json:"uuid"`
+	Session   string    `json:"session"`
+	SessionID SessionID `json:"session_id"`
+	// From is a session's name, or "owner" for the person.
+	From   string    `json:"from"`
+	FromID SessionID `json:"from_id,omitzero"`
+	Text   string    `json:"text"`
+	// Reply is the agent's visible text; while the turn runs, as much as has come.
+	Reply string `json:"reply"`
+	Wait  Wait   `json:"wait,omitempty"`
+	// Why says in English why the message waits, failed, was cancelled or is unknown.
+	Why         string    `json:"why,omitempty"`
+	CreatedAt   time.Time `json:"created_at"`
+	DeliveredAt time.Time `json:"delivered_at,omitzero"`
+	SettledAt   time.Time `json:"settled_at,omitzero"`
+
+	// Tries counts the deliveries that surely did not reach the host; RetryAt is the next.
+	Tries   int       `json:"-"`
+	RetryAt time.Time `json:"-"`
+	// HoldsQueue is set while the message is in flight, or unknown with its host not yet seen idle.
+	HoldsQueue bool `json:"-"`
+	// Order is the UUID of the latest order to deliver it.
+	Order string `json:"-"`
+}
+
+// MessageSend queues text for a session, or with no Session for the controller.
+type MessageSend struct {
+	Session string `json:"session,omitempty"`
+	Text    string `json:"text"`
+	// Wait says that the caller will wait for the reply, which a session may not do.
+	Wait bool `json:"wait,omitempty"`
+}
+
+// MessageList chooses messages, newest first.
+type MessageList struct {
+	Page
+	Session string   `json:"session,omitempty"`
+	Status  []string `json:"status,omitempty"`
+	Search  string   `json:"search,omitempty"`
+}
+
+// MessageResolve settles an unknown message.
+type MessageResolve struct {
+	ID string `json:"id"`
+	As string `json:"as" enum:"answered,drop,resend"`
+}

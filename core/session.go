@@ -1,0 +1,141 @@
+package core
+
+import "time"
+
+// Role is what a session may do.
+type Role string
+
+// The roles. There is at most one controller and one deputy.
+const (
+	RoleController Role = "controller"
+	RoleDeputy     Role = "deputy"
+	RoleExecutor   Role = "executor"
+	RoleLiaison    Role = "liaison"
+)
+
+// SessionStatus is active or archived.
+type SessionStatus string
+
+// The statuses of a session.
+const (
+	SessionActive   SessionStatus = "active"
+	SessionArchived SessionStatus = "archived"
+)
+
+// SessionMode is how wb reaches a session.
+type SessionMode string
+
+// The bridge started a managed session. An attached one is open in the person's own terminal.
+// A registered one has no host.
+const (
+	ModeManaged    SessionMode = "managed"
+	ModeAttached   SessionMode = "attached"
+	ModeRegistered SessionMode = "registered"
+)
+
+// Activity is what a session is doing, as far as wb can see.
+type Activity string
+
+// The activities of a session.
+const (
+	ActivityWorking  Activity = "working"
+	ActivityNeedsYou Activity = "needs_you"
+	ActivityIdle     Activity = "idle"
+	ActivityUnknown  Activity = "unknown"
+)
+
+// Problem is the last thing that went wrong in a session. A turn with no problem clears it.
+type Problem string
+
+// The problems of a session.
+const (
+	ProblemAuthMissing      Problem = "auth_missing"
+	ProblemRateLimited      Problem = "rate_limited"
+	ProblemQueueTimeout     Problem = "queue_timeout"
+	ProblemPermissionDenied Problem = "permission_denied"
+	ProblemHostMissing      Problem = "host_missing"
+)
+
+// Session is a conversation with an agent.
+type Session struct {
+	ID     SessionID     `json:"id"`
+	Status SessionStatus `json:"status"`
+	Name   string        `json:"name"`
+	Role   Role          `json:"role"`
+	Mode   SessionMode   `json:"mode"`
+	Host   string        `json:"host,omitempty"`
+	// NativeID is the host's own id for the conversation; empty until the host has created it.
+	NativeID      string   `json:"native_id,omitempty"`
+	Bridge        string   `json:"bridge,omitempty"`
+	Directory     string   `json:"directory,omitempty"`
+	Facts         Facts    `json:"facts"`
+	Activity      Activity `json:"activity"`
+	Problem       Problem  `json:"problem,omitempty"`
+	ProblemDetail string   `json:"problem_detail,omitempty"`
+	// InFlight is the message whose turn is running.
+	InFlight MessageID `json:"in_flight,omitzero"`
+	// Queued counts the messages that wait.
+	Queued int `json:"queued"`
+	// Tasks lists what the session has claimed.
+	Tasks []TaskID `json:"tasks"`
+}
+
+// Facts are four separate things known of a session. None implies another.
+type Facts struct {
+	Registered   Fact `json:"registered"`
+	BridgeOnline Fact `json:"bridge_online"`
+	ModelReplied Fact `json:"model_replied"`
+	// Verified says that work of the session's was accepted.
+	Verified Fact `json:"verified"`
+}
+
+// Fact is something that holds or not. At is when that was last seen to change or happen.
+type Fact struct {
+	Holds bool      `json:"holds"`
+	At    time.Time `json:"at,omitzero"`
+}
+
+// SessionNew asks a bridge to start a managed session.
+type SessionNew struct {
+	Name      string `json:"name"`
+	Host      string `json:"host"`
+	Role      string `json:"role,omitempty"`
+	Directory string `json:"directory,omitempty" doc:"absolute; the bridge's first allowed directory if absent"`
+	Bridge    string `json:"bridge,omitempty" doc:"needed only if several bridges have the host"`
+}
+
+// SessionAttach gives the conversation that the caller is in its identity.
+type SessionAttach struct {
+	Name      string `json:"name,omitempty"`
+	Role      string `json:"role,omitempty"`
+	Directory string `json:"directory,omitempty"`
+}
+
+// SessionRegister makes a session that has no host.
+type SessionRegister struct {
+	Name      string `json:"name"`
+	Role      string `json:"role,omitempty"`
+	Directory string `json:"directory,omitempty"`
+}
+
+// SessionEdit changes the fields that are present.
+type SessionEdit struct {
+	ID   string  `json:"id"`
+	Name *string `json:"name,omitempty"`
+	Role *string `json:"role,omitempty"`
+	// Handover takes the role from its holder, who becomes an executor.
+	Handover bool `json:"handover,omitempty"`
+}
+
+// SessionList chooses sessions: the active ones, unless All is set.
+type SessionList struct {
+	Page
+	All bool `json:"all,omitempty"`
+}
+
+// SessionHistory asks for a session's latest messages. They come oldest first, and the list's
+// cursor leads to earlier ones.
+type SessionHistory struct {
+	ID string `json:"id"`
+	Page
+}

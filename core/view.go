@@ -1,0 +1,119 @@
+package core
+
+import "time"
+
+// About describes the running server.
+type About struct {
+	// Name is the workbench's name.
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	// URL is where the server listens on TCP. If it is empty, URLProblem says why.
+	URL        string `json:"url"`
+	URLProblem string `json:"url_problem,omitempty"`
+	PID        int    `json:"pid"`
+	TokenFile  string `json:"token_file"`
+	// Sample says that the data is made up, and must be labelled so.
+	Sample bool `json:"sample"`
+}
+
+// Status is the state of a workbench, and who the caller is in it.
+type Status struct {
+	About
+	Position
+	StartedAt time.Time  `json:"started_at"`
+	Caller    Caller     `json:"caller"`
+	Bridges   []Bridge   `json:"bridges"`
+	Tasks     TaskCounts `json:"tasks"`
+}
+
+// Caller is who the server takes a request to come from.
+type Caller struct {
+	// Kind is a TokenKind, or "unattached" for an agent that has no session yet.
+	Kind    string    `json:"kind"`
+	Name    string    `json:"name"`
+	Session SessionID `json:"session,omitzero"`
+	Role    Role      `json:"role,omitempty"`
+	// Directory is the session's; inside an agent wb reads files only under it.
+	Directory string `json:"directory,omitempty"`
+}
+
+// Overview answers, in order: what needs me, what changed since I last looked, will the version
+// ship, who is doing what, and is anything broken.
+type Overview struct {
+	Seq int64 `json:"seq"`
+	// NeedsYou holds the first 50 of NeedsYouTotal.
+	NeedsYou      []Attention `json:"needs_you"`
+	NeedsYouTotal int         `json:"needs_you_total"`
+	Changes       Changes     `json:"changes"`
+	// Versions holds the planned versions, in order.
+	Versions []Version  `json:"versions"`
+	Tasks    TaskCounts `json:"tasks"`
+	Sessions []Session  `json:"sessions"`
+	// Claimed holds the first 50 tasks that are doing or blocked.
+	Claimed  []TaskBrief `json:"claimed"`
+	Problems []Attention `json:"problems"`
+	Bridges  []Bridge    `json:"bridges"`
+}
+
+// AttentionKind is why something is listed on the overview.
+type AttentionKind string
+
+// What can need the person, then what can be broken.
+const (
+	// AttentionAccept is done work that no session may accept.
+	AttentionAccept AttentionKind = "accept"
+	// AttentionUnknownMessage is a message that only a person can settle.
+	AttentionUnknownMessage AttentionKind = "unknown_message"
+	// AttentionSession is a session's Problem; Detail starts with its name.
+	AttentionSession AttentionKind = "session_problem"
+
+	AttentionBridgeOffline         AttentionKind = "bridge_offline"
+	AttentionBlocked               AttentionKind = "blocked"
+	AttentionStale                 AttentionKind = "stale"
+	AttentionPrerequisiteCancelled AttentionKind = "prerequisite_cancelled"
+)
+
+// Attention points to one thing that needs the person or is broken.
+type Attention struct {
+	Kind AttentionKind `json:"kind"`
+	// Subject is an id, as in Event.
+	Subject string `json:"subject"`
+	// Session is where to look in Chat, if the subject is a session or a message.
+	Session SessionID `json:"session,omitzero"`
+	Title   string    `json:"title"`
+	Detail  string    `json:"detail,omitempty"`
+	At      time.Time `json:"at,omitzero"`
+}
+
+// Changes is what others did to tasks and versions after the event Since.
+type Changes struct {
+	Since int64 `json:"since"`
+	// Total stops at 1,000, and Latest holds the last 20, oldest first.
+	Total  int     `json:"total"`
+	Latest []Event `json:"latest"`
+}
+
+// OverviewQuery asks for the overview. Without Since, changes count from the last OverviewSeen.
+type OverviewQuery struct {
+	Since *int64 `json:"since,omitempty"`
+}
+
+// OverviewSeen records that the person has looked at everything up to Seq. It makes no event.
+type OverviewSeen struct {
+	Seq int64 `json:"seq"`
+}
+
+// Brief tells a caller its role, its tasks and what to do next. Each list holds at most five
+// tasks, with titles cut short, so that its text stays under 2 KB.
+type Brief struct {
+	Caller
+	// Tasks are the open ones assigned to the caller, claimed ones first.
+	Tasks      []TaskBrief `json:"tasks"`
+	TasksTotal int         `json:"tasks_total"`
+	// Ready is listed for a caller that holds no claim, and Review for one that may judge reports.
+	Ready       []TaskBrief `json:"ready"`
+	ReadyTotal  int         `json:"ready_total"`
+	Review      []TaskBrief `json:"review"`
+	ReviewTotal int         `json:"review_total"`
+	Next        string      `json:"next"`
+}
