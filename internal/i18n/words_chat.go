@@ -1,0 +1,4 @@
+package i18n
+
+// chatWords are the words of Chat.
+var chatWords = []entry{}

@@ -1,0 +1,126 @@
+package term
+
+import (
+	"strings"
+
+	"wb/core"
+)
+
+// Glyph chooses between a character and its 7-bit stand-in.
+func (t *Theme) Glyph(unicode, ascii string) string {
+	if t.ASCII {
+		return ascii
+	}
+	return unicode
+}
+
+// Punctuation gives a phrase of wb's own with 7-bit punctuation, if the theme is ASCII.
+func (t *Theme) Punctuation(phrase string) string {
+	if !t.ASCII {
+		return phrase
+	}
+	return strings.NewReplacer("…", "...", "·", "-", "→", "->", "←", "<-", "↑", "^", "↓", "v").Replace(phrase)
+}
+
+// Join sets a dot between the parts that are not empty.
+func (t *Theme) Join(parts ...string) string {
+	line := ""
+	for _, part := range parts {
+		if line != "" && part != "" {
+			line += t.Faint.Render(t.Glyph(" · ", " - "))
+		}
+		line += part
+	}
+	return line
+}
+
+// Rule is a faint horizontal line.
+func (t *Theme) Rule(width int) string {
+	return t.Faint.Render(strings.Repeat(t.Glyph("─", "-"), max(width, 0)))
+}
+
+// Mark is a one-column glyph and its colour. Within a set, the glyphs alone tell marks apart.
+type Mark struct {
+	Glyph string
+	Style
+}
+
+// String gives the glyph in its colour.
+func (m Mark) String() string { return m.Render(m.Glyph) }
+
+// Label gives the glyph and a word, both in the colour.
+func (m Mark) Label(word string) string { return m.Render(m.Glyph + " " + word) }
+
+// Task marks the status of a task. A ready task is brighter than one that waits.
+func (t *Theme) Task(status core.TaskStatus, ready bool) Mark {
+	switch status {
+	case core.TaskDoing:
+		return Mark{t.Glyph("◐", "%"), t.Active}
+	case core.TaskBlocked:
+		return Mark{t.Glyph("⊘", "!"), t.Bad}
+	case core.TaskDone:
+		return Mark{t.Glyph("◉", "@"), t.Warn}
+	case core.TaskAccepted:
+		return Mark{t.Glyph("●", "*"), t.Good}
+	case core.TaskCancelled:
+		return Mark{t.Glyph("✕", "x"), t.Muted}
+	}
+	if ready {
+		return Mark{t.Glyph("○", "o"), t.Accent}
+	}
+	return Mark{t.Glyph("○", "o"), t.Muted}
+}
+
+// Version marks the status of a version.
+func (t *Theme) Version(status core.VersionStatus) Mark {
+	if status == core.VersionReleased {
+		return Mark{t.Glyph("◆", "#"), t.Good}
+	}
+	return Mark{t.Glyph("◇", "V"), t.Accent}
+}
+
+// Activity marks what a session is doing.
+func (t *Theme) Activity(activity core.Activity) Mark {
+	switch activity {
+	case core.ActivityWorking:
+		return Mark{t.Glyph("◐", "%"), t.Active}
+	case core.ActivityNeedsYou:
+		return t.Warning()
+	case core.ActivityIdle:
+		return Mark{t.Glyph("○", "o"), t.Muted}
+	}
+	return Mark{"?", t.Muted}
+}
+
+// Message marks how far a message has come.
+func (t *Theme) Message(status core.MessageStatus) Mark {
+	switch status {
+	case core.MessageQueued:
+		return Mark{t.Glyph("○", "o"), t.Warn}
+	case core.MessageSending:
+		return Mark{t.Glyph("◔", ">"), t.Active}
+	case core.MessageDelivered:
+		return Mark{t.Glyph("◐", "%"), t.Active}
+	case core.MessageAnswered:
+		return Mark{t.Glyph("✓", "+"), t.Muted}
+	case core.MessageFailed:
+		return t.Failure()
+	case core.MessageCancelled:
+		return Mark{t.Glyph("✕", "x"), t.Muted}
+	}
+	return Mark{"?", t.Warn}
+}
+
+// Fact marks something that holds, or does not.
+func (t *Theme) Fact(holds bool) Mark {
+	if holds {
+		return Mark{t.Glyph("✓", "+"), t.Good}
+	}
+	return Mark{t.Glyph("–", "-"), t.Muted}
+}
+
+// Warning marks what wants the person's attention.
+func (t *Theme) Warning() Mark { return Mark{t.Glyph("▲", "^"), t.Warn} }
+
+// Failure marks what went wrong.
+func (t *Theme) Failure() Mark { return Mark{"!", t.Bad} }
