@@ -1,0 +1,47 @@
+package bridge
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"wb/core"
+)
+
+// backoff spaces out retries. Its zero value starts from the shortest pause.
+type backoff struct{ pause time.Duration }
+
+func (b *backoff) next() time.Duration {
+	const shortest, longest = 100 * time.Millisecond, 5 * time.Second
+	b.pause = min(max(2*b.pause, shortest), longest)
+	return b.pause/2 + rand.N(b.pause/2)
+}
+
+// wait pauses, or less if sooner is closed, and reports whether ctx lasted.
+func (b *backoff) wait(ctx context.Context, sooner <-chan struct{}) bool {
+	select {
+	case <-time.After(b.next()):
+	case <-sooner:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
+
+// passing reports whether the same call may succeed later.
+func passing(err error) bool {
+	code := core.CodeOf(err)
+	return code == core.Unreachable || code == core.Internal
+}
+
+// persist repeats a call to the server until it is answered or ctx ends.
+func (b *bridge) persist(ctx context.Context, call func() error) error {
+	var retry backoff
+	for {
+		b.mu.Lock()
+		reconnected := b.reconnected
+		b.mu.Unlock()
+		if err := call(); !passing(err) || !retry.wait(ctx, reconnected) {
+			return err
+		}
+	}
+}
