@@ -1,0 +1,58 @@
+package graphtext
+
+import (
+	"wb/core"
+	"wb/internal/i18n"
+	"wb/internal/term"
+)
+
+// Status says where a task stands, with its glyph and colour, in at most width columns.
+func (p Painter) Status(task core.TaskBrief, width int) string {
+	return p.Theme.Task(task.Status, task.Ready).String() + " " + p.statusStyle(task).Render(p.status(task, width-2))
+}
+
+func (p Painter) statusStyle(task core.TaskBrief) term.Style {
+	if len(task.Flags) > 0 {
+		return p.Theme.Warn
+	}
+	return p.Theme.Task(task.Status, task.Ready).Style
+}
+
+// status gives the fullest wording of a task's status that fits.
+func (p Painter) status(task core.TaskBrief, width int) string {
+	var wording string
+	for _, wording = range p.wordings(task) {
+		if wording = p.Theme.Punctuation(term.Line(wording)); term.Width(wording) <= width {
+			return wording
+		}
+	}
+	return p.Theme.Truncate(wording, width)
+}
+
+// wordings lists the ways to say a task's status, longest first.
+func (p Painter) wordings(task core.TaskBrief) []string {
+	w := p.Words
+	name := i18n.Name(w, "task", task.Status)
+	switch {
+	case len(task.Flags) > 0:
+		flag := i18n.Name(w, "flag", task.Flags[0])
+		return []string{name + " · " + flag, flag, name + " " + p.Theme.Warning().Glyph}
+	case task.Status == core.TaskAccepted && task.Merged:
+		return []string{w.T("graph.merged", task.Version), name}
+	case task.Status == core.TaskAccepted:
+		return []string{w.T("graph.unmerged"), name}
+	case task.Status == core.TaskDone:
+		return []string{w.T("graph.done"), name}
+	case task.Ready:
+		return []string{w.T("task.ready")}
+	case task.Status == core.TaskTodo && len(task.WaitsFor) > 0:
+		var wordings []string
+		for n := min(len(task.WaitsFor), 3); n > 0; n-- {
+			wordings = append(wordings, w.T("graph.waits", join(task.WaitsFor[:n], ", ")+more(len(task.WaitsFor)-n)))
+		}
+		return append(wordings, w.T("graph.waiting"))
+	case task.Status.Open() && !task.ETA.IsZero():
+		return []string{name + " · " + w.T("word.eta", w.Time(task.ETA, p.Now)), name}
+	}
+	return []string{name}
+}

@@ -1,0 +1,46 @@
+package graphtext
+
+import (
+	"wb/core"
+	"wb/internal/term"
+)
+
+// Version gives a version's name and how it stands on one line, most important first, so that
+// it can be cut to any width.
+func (p Painter) Version(v core.Version) string {
+	theme, w := p.Theme, p.Words
+	var parts []string
+	say := func(style term.Style, text string) { parts = append(parts, style.Render(term.Line(text))) }
+	switch {
+	case v.Release != nil:
+		say(theme.Good, w.T("graph.released", w.Day(v.Release.At, p.Now)))
+		say(theme.Muted, w.T("graph.accepted", v.Progress.Accepted))
+	case v.Progress.Total == 0:
+		say(theme.Muted, w.T("graph.no_tasks"))
+	default:
+		say(theme.Muted, w.T("graph.progress", v.Progress.Accepted, v.Progress.Total))
+	}
+	if v.Status == core.VersionPlanned {
+		if v.Late {
+			say(theme.Bad, w.T("word.late"))
+		}
+		if v.Due != "" {
+			say(theme.Muted, w.T("word.due", w.Date(v.Due, p.Now)))
+		}
+		if !v.ETA.IsZero() {
+			say(theme.Muted, w.T("word.eta", w.Time(v.ETA, p.Now)))
+		}
+		if len(v.CriticalPath) > 1 {
+			say(theme.Muted, theme.Punctuation(w.T("graph.critical", path(v.CriticalPath))))
+		}
+	}
+	say(theme.Muted, v.Goal)
+	return theme.Bold.Render(term.Line(v.ID)) + gap + theme.Join(parts...)
+}
+
+func path(ids []core.TaskID) string {
+	if len(ids) > 3 {
+		return ids[0].String() + " → … → " + ids[len(ids)-1].String()
+	}
+	return join(ids, " → ")
+}
