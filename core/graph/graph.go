@@ -2,11 +2,10 @@
 // trunk of versions, one row a task, and lanes that carry prerequisites. It is
 // a pure function of its input and describes geometry, not glyphs.
 //
-// One rule reads the picture: a task needs every task from which a line
-// reaches it by running down or sideways, never up and never through a third
-// task. Lines that cross do not join. The layout draws an edge only where that
-// rule yields no edge besides the real ones, and names every other edge in
-// [Row.UndrawnNeeds].
+// One rule reads the picture: a line leaves a task at the bottom and runs down
+// or sideways, never up, to the tasks that need it. Lines that cross do not
+// join. The layout draws an edge only where that rule yields no edge besides
+// the real ones, and names every other edge in [Row.UndrawnNeeds].
 package graph
 
 const (

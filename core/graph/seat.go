@@ -4,8 +4,10 @@ package graph
 const (
 	costPerLane  = 2 // Away from the trunk.
 	costBend     = 1
+	costWeave    = 3 // A bend while other lines run alongside.
 	costCrossing = 3
 	costLinkRow  = 5
+	costLeftTwig = 6   // Branches are easiest to read on the right of their line, as in a tree.
 	costDrift    = 100 // Opening a lane beyond one that ends here anyway.
 )
 
@@ -42,12 +44,17 @@ func (r *router) cost(t traffic, lane int) int {
 	span := t.feeds() | only(lane)
 	crossed := (^(span | t.free)).rightOf(span.first()).leftOf(span.last())
 	cost := costPerLane*lane + costCrossing*crossed.count()
+	if t.passing.rightOf(lane) != 0 {
+		cost += costLeftTwig
+	}
 	switch {
 	case t.ending.has(lane) && lane == r.above():
 		cost += costLinkRow
 	case t.ending.has(lane):
 	case t.ending.leftOf(lane) != 0:
 		cost += costDrift
+	case (t.free | t.feeds()).count() < len(r.lanes):
+		cost += costWeave
 	default:
 		cost += costBend
 	}
