@@ -1,0 +1,42 @@
+package main
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+)
+
+func taking(name string, milliseconds ...time.Duration) *subject {
+	s := &subject{name: name}
+	for _, n := range milliseconds {
+		s.times = append(s.times, n*time.Millisecond)
+	}
+	return s
+}
+
+func TestATargetIsJudgedOnMedians(t *testing.T) {
+	base, fsync := taking("base", 90, 4, 3), taking("fsync", 2)
+	for _, c := range []struct {
+		median time.Duration
+		plus   *subject
+		want   string
+	}{
+		{10, nil, "2.50\t10.00\tmet: 2.5 × base"},
+		{11, nil, "2.75\t10.00\tMISSED: 2.5 × base"},
+		{11, fsync, "2.25\t12.00\tmet: 2.5 × base + fsync"},
+	} {
+		s := taking("write", 1, 500, c.median)
+		s.target = target{2.5, base, c.plus}
+		if got := s.verdict(); got != c.want {
+			t.Errorf("verdict = %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestAFailingCommandIsNeverTimed(t *testing.T) {
+	s := &subject{name: "wb task add", run: func() (time.Duration, error) { return 1, errors.New("exit status 6") }}
+	if err := measure(t.Context(), []*subject{s}, 3); err == nil || !strings.Contains(err.Error(), s.name) || s.times != nil {
+		t.Errorf("measure = %v with times %v, want an error that names the command", err, s.times)
+	}
+}
