@@ -1,0 +1,77 @@
+// Package tui is the cockpit in the terminal: a root model that owns the frame, the keys and the
+// link to the server, and one small model for each tab under tui/internal.
+package tui
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"wb/core"
+	"wb/internal/client"
+	"wb/internal/i18n"
+	"wb/internal/term"
+	"wb/tui/internal/ui"
+)
+
+// Config says what to show, and where.
+type Config struct {
+	Client *client.Client
+	// Language is "en" or "zh"; if empty, the locale decides.
+	Language string
+	// ASCII draws with 7-bit characters, whatever the locale.
+	ASCII bool
+	// Setup is offered first, if it is not nil.
+	Setup *Setup
+	// Terminal and Environ are the process's own if nil.
+	Terminal *os.File
+	Environ  []string
+}
+
+// Setup is what a first run offers to do.
+type Setup struct {
+	// Directory is where agents would be allowed to work.
+	Directory string
+	Hosts     []core.Host
+	// Files are those that Apply would change.
+	Files []string
+	Apply func(context.Context) error
+}
+
+// Run shows the cockpit until the person quits or ctx ends.
+func Run(ctx context.Context, config Config) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if config.Environ == nil {
+		config.Environ = os.Environ()
+	}
+	getenv := func(name string) string {
+		for _, pair := range config.Environ {
+			if value, ok := strings.CutPrefix(pair, name+"="); ok {
+				return value
+			}
+		}
+		return ""
+	}
+	look := term.Detect(getenv)
+	look.ASCII = look.ASCII || config.ASCII
+	env := &ui.Env{
+		Theme: term.New(look), Words: i18n.New(i18n.Detect(config.Language, getenv)),
+		Context: ctx, Client: config.Client, Now: time.Now,
+	}
+	options := []tea.ProgramOption{tea.WithEnvironment(config.Environ)}
+	if config.Terminal != nil {
+		options = append(options, tea.WithInput(config.Terminal), tea.WithOutput(config.Terminal))
+	}
+	program := tea.NewProgram(newRoot(env, config.Setup), options...)
+	defer context.AfterFunc(ctx, program.Quit)()
+	go follow(ctx, config.Client, program.Send)
+	if _, err := program.Run(); err != nil {
+		return fmt.Errorf("run the cockpit: %w", err)
+	}
+	return nil
+}
