@@ -1,4 +1,5 @@
-// Package tasks is the Tasks tab.
+// Package tasks is the Tasks tab: the version-branch graph or a list, the detail of what is
+// selected, and the forms that change tasks and versions.
 package tasks
 
 import (
@@ -6,50 +7,124 @@ import (
 
 	"wb/core"
 	"wb/internal/api"
-	"wb/internal/term"
 	"wb/tui/internal/ui"
 )
 
 type tab struct {
-	env    *ui.Env
-	loader ui.Loader
-	list   ui.List
-	tasks  []core.Task
+	env *ui.Env
+	// listed shows the list in place of the graph, and history closed tasks too.
+	listed, history bool
+	filter          filter
+	// search is the input for the filter's text, while that is being typed.
+	search *ui.Input
+
+	rows   rows
+	detail detail
+	// What the forms offer to choose from.
+	versions []core.Version
+	sessions []core.Session
+
+	rowLoader, versionLoader, sessionLoader, finder ui.Loader
+	// width and height are the size last drawn.
+	width, height int
 }
 
 // New makes the tab.
-func New(env *ui.Env) ui.Tab { return &tab{env: env} }
+func New(env *ui.Env) ui.Tab {
 
-func (t *tab) Load() tea.Cmd {
-	return t.loader.Fetch(t.env, ui.Call(api.TaskList, core.TaskList{}, func(page core.List[core.Task]) tea.Cmd {
-		keys := make([]string, len(page.Items))
-		for i, task := range page.Items {
-			keys[i] = task.ID.String()
-		}
-		t.tasks = page.Items
-		t.list.SetRows(keys)
-		return nil
-	}))
+	// The finder counts as loaded so that its failures are shown as notices.
+	return &tab{env: env, width: 80, height: 20, finder: ui.Loader{Loaded: true}}
 }
 
-func (t *tab) Actions() []ui.Action { return nil }
+func (t *tab) Load() tea.Cmd {
+	all := 0
+	return tea.Batch(
+		t.refresh(),
+		t.versionLoader.Fetch(t.env, ui.Call(api.VersionList, core.None{}, func(list core.List[core.Version]) tea.Cmd {
+			t.versions = list.Items
+			return nil
+		})),
+		t.sessionLoader.Fetch(t.env, ui.Call(api.SessionList, core.SessionList{Page: core.Page{Limit: &all}}, func(list core.List[core.Session]) tea.Cmd {
+			t.sessions = list.Items
+			return nil
+		})),
+	)
+}
+
+// refresh fetches what depends on the selection.
+func (t *tab) refresh() tea.Cmd { return tea.Batch(t.fetchRows(), t.fetchDetail()) }
+
+func (t *tab) Typing() bool { return t.search != nil }
 
 func (t *tab) Update(msg tea.Msg) tea.Cmd {
-	if show, ok := msg.(ui.Show); ok {
-		t.list.Select(show.Task.String())
+	switch msg := msg.(type) {
+	case ui.Pulse:
+		if msg.Reset {
+			t.forget()
+		}
+	case ui.Show:
+		return t.show(msg)
+	case tea.MouseClickMsg:
+		return t.click(msg.X, msg.Y)
+	case tea.MouseWheelMsg:
+		if t.inDetail(msg.X) {
+			t.detail.move(ui.Movement(msg, t.height))
+			return nil
+		}
+		return t.move(ui.Movement(msg, t.height))
+	case tea.PasteMsg:
+		if t.search != nil {
+			return t.typeSearch(msg)
+		}
+	case tea.KeyPressMsg:
+		switch {
+		case t.search != nil && msg.Code != tea.KeyUp && msg.Code != tea.KeyDown:
+			return t.typeSearch(msg)
+		case t.detail.open:
+			t.detail.move(ui.Movement(msg, t.height))
+		default:
+			return t.move(ui.Movement(msg, t.height-barHeight))
+		}
 	}
-	t.list.Move(msg)
 	return nil
 }
 
-func (t *tab) View(width, height int) (frame ui.Frame) {
-	if !t.loader.Loaded {
-		return t.env.Waiting(&t.loader, width, height)
+// forget drops all that came from a database which the server no longer has.
+func (t *tab) forget() {
+	t.rows = rows{turn: t.rows.turn + 1}
+	t.filter, t.search, t.versions, t.sessions = filter{}, nil, nil, nil
+	t.detail.open, t.detail.task = false, nil
+}
+
+func (t *tab) click(x, y int) tea.Cmd {
+	if t.inDetail(x) {
+		if id, ok := t.detail.linkAt(y); ok {
+			return t.show(ui.Show{Task: id})
+		}
+		return nil
 	}
-	from, to := t.list.Window(height)
-	for _, task := range t.tasks[from:to] {
-		line := t.env.Task(task.Status, task.Ready).Label(task.ID.String()) + " " + term.Line(task.Title)
-		frame.Add(t.env.Row(line, task.ID.String() == t.list.Key(), width))
+	t.search = nil
+	row, ok := t.rows.onLine(y - barHeight)
+	if !ok {
+		return nil
 	}
-	return frame
+	t.detail.open = row == t.rows.cursor
+	t.rows.choose(row)
+	return t.refresh()
+}
+
+// show selects a task or a version that something else named.
+func (t *tab) show(to ui.Show) tea.Cmd {
+	t.search = nil
+	switch {
+	case to.Task != 0:
+		return t.finder.Fetch(t.env, ui.Call(api.TaskShow, core.Ref{ID: to.Task.String()}, func(task core.TaskDetail) tea.Cmd {
+			t.detail.set(&task)
+			return t.seek(subject{task: task.ID})
+		}))
+	case to.Version != "":
+		t.listed, t.filter.status, t.detail.open = false, "", false
+		return t.seek(subject{version: to.Version})
+	}
+	return nil
 }

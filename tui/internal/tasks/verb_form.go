@@ -1,0 +1,135 @@
+package tasks
+
+import (
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"wb/core"
+	"wb/internal/api"
+	"wb/internal/term"
+	"wb/tui/internal/ui"
+)
+
+// verbForm opens a form about one task, whose title heads the note.
+func (t *tab) verbForm(task core.TaskBrief, verb, note string, submit func(ui.Values) ui.Request, fields ...ui.Field) tea.Cmd {
+	e := t.env
+	return e.Open(&ui.Form{
+		Title: e.T("tasks."+verb+".title", task.ID), Verb: e.T("tasks." + verb),
+		Note:   strings.TrimSuffix(e.Bold.Render(e.Truncate(term.Line(task.Title), noteWidth))+"\n"+note, "\n"),
+		Fields: fields, Submit: submit,
+	})
+}
+
+// noteWidth keeps each part of a form's note to one line.
+const noteWidth = 72
+
+// changed says what became of a task, and what that made ready.
+func (t *tab) changed(change core.TaskChange) tea.Cmd {
+	e := t.env
+	text := e.T("tasks.changed", change.ID, ui.Name(e, "task", change.Status))
+	switch {
+	case change.KeptAsNote:
+		text = e.T("tasks.kept_as_note", change.ID)
+	case change.Merged:
+		text = change.ID.String() + " " + e.T("graph.merged", change.Version)
+	case change.Status == core.TaskAccepted:
+		text = change.ID.String() + " " + e.T("graph.unmerged")
+	}
+	var ready []core.TaskID
+	for _, task := range change.BecameReady {
+		ready = append(ready, task.ID)
+	}
+	switch {
+	case len(ready) > 0:
+		text += e.T("tasks.now_ready", strings.Join(names(ready), ", "))
+	case !change.Status.Open() && !t.history:
+		text += e.T("tasks.see_history")
+	}
+	return ui.Say(text)
+}
+
+func (t *tab) acceptForm(task core.TaskBrief) tea.Cmd {
+	// A version's name cannot hold a space.
+	const noMerge = "no merge"
+	e := t.env
+	var note []string
+	quote := func(label, text string) {
+		if text != "" {
+			note = append(note, e.Truncate(e.Muted.Render(term.Pad(label+" ", labelWidth))+term.Line(text), noteWidth))
+		}
+	}
+	if detail := t.selectedDetail(); detail != nil && detail.Report != nil {
+		quote(e.T("tasks.field.criteria"), detail.Criteria)
+		quote(e.T("tasks.section.report"), detail.Report.Summary)
+	}
+	into, targets := task.Version, append(t.plannedVersions(), ui.Choice{Value: noMerge, Label: e.T("tasks.no_merge")})
+	if into == "" {
+		into = noMerge
+	}
+	return t.verbForm(task, "accept", strings.Join(note, "\n"), func(v ui.Values) ui.Request {
+		terms := core.AcceptTerms{Evidence: v["evidence"], NoMerge: v["into"] == noMerge}
+		if !terms.NoMerge {
+			terms.Into = v["into"]
+		}
+		return ui.Call(api.TaskAccept, core.TaskAccept{ID: task.ID.String(), AcceptTerms: terms}, t.changed)
+	},
+		ui.Field{Name: "evidence", Label: e.T("tasks.field.evidence"), Hint: e.T("tasks.hint.evidence"), Multiline: true},
+		choice("into", e.T("tasks.field.into"), into, targets))
+}
+
+// reasonForm asks why, for a verb that takes only that.
+func (t *tab) reasonForm(task core.TaskBrief, verb string, endpoint api.Endpoint[core.TaskReason, core.TaskChange], hint string) tea.Cmd {
+	e := t.env
+	return t.verbForm(task, verb, e.Muted.Render(e.T("tasks."+verb+".note")), func(v ui.Values) ui.Request {
+		return ui.Call(endpoint, core.TaskReason{ID: task.ID.String(), Why: v["why"]}, t.changed)
+	}, ui.Field{Name: "why", Label: e.T("tasks.field.why"), Hint: hint, Multiline: true})
+}
+
+func (t *tab) rejectForm(task core.TaskBrief) tea.Cmd {
+	return t.reasonForm(task, "reject", api.TaskReject, t.env.T("tasks.hint.reject"))
+}
+
+func (t *tab) cancelForm(task core.TaskBrief) tea.Cmd {
+	return t.reasonForm(task, "cancel", api.TaskCancel, t.env.T("tasks.hint.optional"))
+}
+
+func (t *tab) reopenForm(task core.TaskBrief) tea.Cmd {
+	return t.reasonForm(task, "reopen", api.TaskReopen, t.env.T("tasks.hint.optional"))
+}
+
+func (t *tab) unclaimForm(task core.TaskBrief) tea.Cmd {
+	return t.reasonForm(task, "unclaim", api.TaskUnclaim, t.env.T("tasks.hint.optional"))
+}
+
+func (t *tab) blockForm(task core.TaskBrief) tea.Cmd {
+	return t.reasonForm(task, "block", api.TaskBlock, "")
+}
+
+func (t *tab) unblockForm(task core.TaskBrief) tea.Cmd {
+	return t.reasonForm(task, "unblock", api.TaskUnblock, t.env.T("tasks.hint.optional"))
+}
+
+func (t *tab) claimForm(task core.TaskBrief) tea.Cmd {
+	return t.verbForm(task, "claim", t.env.Muted.Render(t.env.T("tasks.claim.note")), func(ui.Values) ui.Request {
+		return ui.Call(api.TaskClaim, core.Ref{ID: task.ID.String()}, t.changed)
+	})
+}
+
+func (t *tab) reportForm(task core.TaskBrief) tea.Cmd {
+	e := t.env
+	return t.verbForm(task, "report", "", func(v ui.Values) ui.Request {
+		return ui.Call(api.TaskReport, core.TaskReport{ID: task.ID.String(), Summary: v["summary"], Commit: v["commit"]}, t.changed)
+	},
+		ui.Field{Name: "summary", Label: e.T("tasks.field.summary"), Multiline: true},
+		ui.Field{Name: "commit", Label: e.T("tasks.field.commit"), Hint: e.T("tasks.hint.optional")})
+}
+
+func (t *tab) noteForm(task core.TaskBrief) tea.Cmd {
+	e := t.env
+	return t.verbForm(task, "note", "", func(v ui.Values) ui.Request {
+		return ui.Call(api.TaskNote, core.TaskNote{ID: task.ID.String(), Text: v["text"]}, func(core.TaskChange) tea.Cmd {
+			return ui.Say(e.T("tasks.noted", task.ID))
+		})
+	}, ui.Field{Name: "text", Label: e.T("tasks.field.note"), Multiline: true})
+}
