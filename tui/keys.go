@@ -57,7 +57,7 @@ func (r *root) switchLanguage() tea.Cmd {
 
 func (r *root) key(msg tea.KeyPressMsg) tea.Cmd {
 	key := msg.String()
-	r.notice = ui.Notice{}
+	r.notice, r.warned = ui.Notice{}, r.warned && (key == "q" || key == "ctrl+c")
 	switch {
 	case key == "ctrl+c":
 		return r.quit()

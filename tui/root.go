@@ -8,7 +8,11 @@ import (
 	"wb/core"
 	"wb/internal/api"
 	"wb/internal/term"
+	"wb/tui/internal/chat"
+	"wb/tui/internal/cluster"
 	"wb/tui/internal/decisions"
+	"wb/tui/internal/eventlog"
+	"wb/tui/internal/overview"
 	"wb/tui/internal/tasks"
 	"wb/tui/internal/ui"
 )
@@ -29,6 +33,8 @@ type root struct {
 	dialog   dialog
 	lastForm *ui.Form
 	notice   ui.Notice
+	// warned says that the last key asked to quit, and was told of a draft.
+	warned bool
 
 	status     ui.Loader
 	connected  bool
@@ -46,7 +52,7 @@ type poll struct{}
 
 func newRoot(env *ui.Env, offer *Setup) *root {
 	r := &root{env: env, tabs: []ui.Tab{
-		decisions.New(env), tasks.New(env), decisions.New(env), decisions.New(env), decisions.New(env), decisions.New(env),
+		overview.New(env), tasks.New(env), cluster.New(env), chat.New(env), decisions.New(env), eventlog.New(env),
 	}}
 	env.Open = func(form *ui.Form) tea.Cmd {
 		form.Start(env, r.lastForm)
@@ -157,6 +163,10 @@ func (r *root) open(id ui.TabID) tea.Cmd {
 
 // quit gives the tab a moment to finish, but never waits long on a server that hangs.
 func (r *root) quit() tea.Cmd {
+	if drafts, ok := r.tabs[ui.Chat].(interface{ Unsent() bool }); ok && drafts.Unsent() && !r.warned {
+		r.warned, r.notice = true, ui.Notice{Text: r.env.T("chat.unsent"), Failed: true}
+		return nil
+	}
 	return tea.Batch(tea.Sequence(r.leave(), tea.Quit), tea.Tick(time.Second/2, func(time.Time) tea.Msg { return tea.Quit() }))
 }
 

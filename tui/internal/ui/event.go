@@ -44,3 +44,11 @@ func ShowEvent(event core.Event) (Show, bool) {
 	}
 	return Show{Tab: Chat, Session: event.Session}, event.Session != 0
 }
+
+// ActivityName names what a session is doing. A bare "unknown" would not say what is unknown.
+func (e *Env) ActivityName(activity core.Activity) string {
+	if activity == core.ActivityUnknown {
+		return e.T("chat.activity_unknown")
+	}
+	return Name(e, "activity", activity)
+}

@@ -1,0 +1,144 @@
+package chat
+
+import (
+	"slices"
+	"time"
+
+	"wb/core"
+	"wb/internal/i18n"
+	"wb/internal/term"
+	"wb/tui/internal/markdown"
+	"wb/tui/internal/ui"
+)
+
+// transcript is the drawn conversation, and the place in it.
+type transcript struct {
+	// anchor is the message at the top of the view, and offset the line within it, so that new
+	// text moves nothing that is being read. With no anchor the view follows the end.
+	anchor core.MessageID
+	offset int
+	// The rest is as last drawn: starts holds the first line of each of ids.
+	ids                []core.MessageID
+	starts             []int
+	top, total, height int
+	bodies             map[core.MessageID]body
+}
+
+// body is a message's wrapped text and reply, kept until what they were drawn from changes.
+type body struct {
+	from        bodySource
+	text, reply []string
+}
+
+type bodySource struct {
+	reply string
+	width int
+	look  term.Options
+}
+
+// move scrolls, and reports whether the start is then near.
+func (t *transcript) move(lines int) (nearTop bool) {
+	last := max(t.total-t.height, 0)
+	t.top, t.anchor = min(max(t.top+lines, 0), last), 0
+	if t.top < last {
+		i, exact := slices.BinarySearch(t.starts, t.top)
+		if !exact {
+			i = max(i-1, 0)
+		}
+		t.anchor, t.offset = t.ids[i], t.top-t.starts[i]
+	}
+	return t.top < t.height
+}
+
+func (c *conversation) view(session core.Session, live map[core.MessageID]string, width, height int) []string {
+	e, lines := c.env, []string(nil)
+	if c.earlier != "" {
+		lines = append(lines, e.Muted.Render(e.T("chat.earlier")))
+	}
+	c.ids, c.starts = c.ids[:0], c.starts[:0]
+	for i, m := range c.messages {
+		if i > 0 {
+			lines = append(lines, "")
+		}
+		if m.Status.Pending() && len(live[m.ID]) > len(m.Reply) {
+			m.Reply = live[m.ID]
+		}
+		c.ids, c.starts = append(c.ids, m.ID), append(c.starts, len(lines))
+		lines = c.drawMessage(lines, session, m, width)
+	}
+	c.total, c.height, c.top = len(lines), height, max(len(lines)-height, 0)
+	if i := slices.Index(c.ids, c.anchor); i >= 0 {
+		c.top = min(max(c.starts[i]+c.offset, 0), c.top)
+	}
+	shown := lines[c.top:min(c.top+height, len(lines))]
+	if below := len(lines) - c.top - height; below > 0 && height > 1 {
+		shown[height-1] = term.PadLeft(e.Accent.Render(e.T("chat.below", below+1)), width)
+	}
+	return shown
+}
+
+func (c *conversation) body(m core.Message, width int) body {
+	e := c.env
+	b, from := c.bodies[m.ID], bodySource{m.Reply, width, e.Options}
+	if b.from == from {
+		return b
+	}
+	b = body{from, term.Wrap(term.Text(m.Text), width-2), markdown.Render(e.Theme, m.Reply, width-2)}
+	bar := e.Accent.Render(e.Glyph("┃ ", "> "))
+	for i := range b.text {
+		b.text[i] = bar + b.text[i]
+	}
+	for i := range b.reply {
+		b.reply[i] = "  " + b.reply[i]
+	}
+	if c.bodies == nil {
+		c.bodies = map[core.MessageID]body{}
+	}
+	c.bodies[m.ID] = b
+	return b
+}
+
+func (c *conversation) drawMessage(lines []string, session core.Session, m core.Message, width int) []string {
+	e, b := c.env, c.body(m, width)
+	heading := func(name string, style term.Style, at time.Time) string {
+		if at.IsZero() {
+			return style.Render(term.Line(name))
+		}
+		return style.Render(term.Line(name)) + " " + e.Muted.Render(e.Words.Moment(at, e.Now()))
+	}
+	mark := e.Message(m.Status)
+	state := e.Muted.Render(m.ID.String())
+	if m.Status == core.MessageAnswered {
+		state = mark.Label(ui.Name(e, "message", m.Status)) + "  " + state
+	}
+	from := e.Accent.Render(e.Glyph("┃ ", "> ")) + heading(e.Words.Actor(m.From), e.Accent.With(e.Bold), m.CreatedAt)
+	lines = append(append(lines, e.Spread(from, state, width)), b.text...)
+	if len(b.reply) > 0 {
+		lines = append(append(lines, "", "  "+heading(session.Name, e.Bold, m.SettledAt)), b.reply...)
+	}
+	if why := c.explain(m); why != "" || m.Status != core.MessageAnswered {
+		margin := mark.String() + " "
+		for _, line := range term.Wrap(e.Join(mark.Render(ui.Name(e, "message", m.Status)), e.Muted.Render(why)), width-2) {
+			lines, margin = append(lines, margin+line), "  "
+		}
+	}
+	return lines
+}
+
+// explain says why a message stands where it does. Delivery is never shown as a sign of life.
+func (c *conversation) explain(m core.Message) string {
+	e := c.env
+	switch {
+	case m.Wait != "" && (m.Why == "" || e.Words.Language() != i18n.English):
+		return ui.Name(e, "wait", m.Wait)
+	case m.Why != "":
+		return term.Line(m.Why)
+	case m.Status == core.MessageDelivered && m.Reply != "":
+		return e.T("chat.replying")
+	case m.Status == core.MessageDelivered && !m.DeliveredAt.IsZero():
+		return e.T("chat.no_reply_for", e.Words.Duration(e.Now().Sub(m.DeliveredAt).Truncate(5*time.Second)))
+	case m.Status == core.MessageAnswered && m.Reply == "":
+		return e.T("chat.no_text")
+	}
+	return ""
+}

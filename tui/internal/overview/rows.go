@@ -1,0 +1,212 @@
+package overview
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"wb/core"
+	"wb/internal/term"
+	"wb/tui/internal/ui"
+)
+
+// rows words an overview in lines of one width.
+type rows struct {
+	*ui.Env
+	overview core.Overview
+	width    int
+}
+
+// cells is a row in the columns that all sections share.
+type cells struct {
+	key                     string
+	mark                    term.Mark
+	name, what, state, when string
+	show                    *ui.Show
+}
+
+func (r rows) sections() []section {
+	o := r.overview
+	changed := strconv.Itoa(o.Changes.Total)
+	if o.Changes.Total > len(o.Changes.Latest) {
+		changed = r.T("overview.latest", len(o.Changes.Latest))
+	}
+	needs := strconv.Itoa(o.NeedsYouTotal)
+	if o.NeedsYouTotal > len(o.NeedsYou) {
+		needs = r.T("overview.first", len(o.NeedsYou), o.NeedsYouTotal)
+	}
+	parts := []struct {
+		title, aside, none string
+		cells              []cells
+	}{
+		{r.T("overview.needs_you"), needs, r.T("overview.nothing"), r.attention("needs", o.NeedsYou)},
+		{r.T("overview.changes"), changed, r.T("overview.nothing"), r.changes()},
+		{r.T("overview.versions"), r.counts(o.Tasks), r.Join(r.T("overview.no_version"), r.counts(o.Tasks)), r.versions()},
+		{r.T("overview.team"), "", r.T("overview.no_session"), r.team()},
+		{r.T("overview.problems"), strconv.Itoa(len(o.Problems)), r.T("overview.none_known"), r.attention("problem", o.Problems)},
+	}
+	var names, times []string
+	for _, part := range parts {
+		for _, c := range part.cells {
+			names, times = append(names, c.name), append(times, c.when)
+		}
+	}
+	nameWidth, whenWidth := widest(names, r.width/7), widest(times, 18)
+	rest := r.width - nameWidth - whenWidth - 8
+	whatWidth := min(rest*11/20, 64)
+	sections := make([]section, len(parts))
+	for i, part := range parts {
+		if sections[i] = (section{title: part.title, aside: part.aside}); len(part.cells) == 0 {
+			sections[i].aside = part.none
+		}
+		for _, c := range part.cells {
+			left := c.mark.String() + " " + r.Fit(c.name, nameWidth) + "  " + r.Fit(c.what, whatWidth) + "  " + c.state
+			sections[i].rows = append(sections[i].rows, line{c.key, r.Spread(left, r.Muted.Render(c.when), r.width), func() tea.Cmd {
+				if c.show == nil {
+					return ui.Send(ui.Show{Tab: ui.Log})
+				}
+				return ui.Send(*c.show)
+			}})
+		}
+	}
+	return sections
+}
+
+func (r rows) attention(group string, items []core.Attention) (all []cells) {
+	for _, item := range items {
+		c := cells{key: group + string(item.Kind) + item.Subject, mark: r.Warning(), name: r.Accent.Render(term.Line(item.Subject)), what: term.Line(item.Title)}
+		state, detail := ui.Name(r.Env, "attention", item.Kind), item.Detail
+		switch item.Kind {
+		case core.AttentionAccept:
+			c.mark = r.Task(core.TaskDone, false)
+		case core.AttentionBlocked:
+			c.mark = r.Task(core.TaskBlocked, false)
+		case core.AttentionUnknownMessage:
+			c.mark = r.Message(core.MessageUnknown)
+		case core.AttentionBridgeOffline:
+			c.mark = r.Failure()
+		case core.AttentionSession:
+			if s, ok := r.session(item.Session); ok && s.Problem != "" {
+				state, detail = ui.Name(r.Env, "problem", s.Problem), s.ProblemDetail
+			}
+		}
+		if c.state = r.Join(c.mark.Render(state), r.Muted.Render(term.Line(detail))); !item.At.IsZero() {
+			c.when = r.Words.Time(item.At, r.Now())
+		}
+		if task := new(core.TaskID); strings.HasPrefix(item.Subject, "T-") && task.UnmarshalText([]byte(item.Subject)) == nil {
+			c.show = &ui.Show{Tab: ui.Tasks, Task: *task}
+		} else if item.Session != 0 {
+			c.show = &ui.Show{Tab: ui.Chat, Session: item.Session}
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+func (r rows) session(id core.SessionID) (core.Session, bool) {
+	for _, s := range r.overview.Sessions {
+		if s.ID == id {
+			return s, true
+		}
+	}
+	return core.Session{}, false
+}
+
+func (r rows) changes() (all []cells) {
+	for _, event := range slices.Backward(r.overview.Changes.Latest) {
+		c := cells{
+			key: fmt.Sprint("event", event.Seq), mark: r.EventMark(event.Kind), name: r.Accent.Render(term.Line(event.Subject)),
+			what: term.Line(event.Summary), when: r.Words.Time(event.At, r.Now()),
+		}
+		c.state = r.Join(c.mark.Render(term.Line(r.Words.Event(event.Kind))), r.Muted.Render(term.Line(r.Words.Actor(event.Actor))))
+		if show, ok := ui.ShowEvent(event); ok {
+			c.show = &show
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+func (r rows) counts(tasks core.TaskCounts) string {
+	var parts []string
+	for i, count := range []int{tasks.Ready, tasks.Doing, tasks.Blocked, tasks.Done} {
+		if count > 0 {
+			parts = append(parts, fmt.Sprint(count, " ", ui.Name(r.Env, "task", []string{"ready", "doing", "blocked", "done"}[i])))
+		}
+	}
+	return r.Join(parts...)
+}
+
+func (r rows) versions() (all []cells) {
+	for _, v := range r.overview.Versions {
+		var late, due, eta, path string
+		if v.Late {
+			late = r.Bad.Render(r.T("word.late"))
+		}
+		if v.Due != "" {
+			due = r.T("word.due", term.Line(r.Words.Date(v.Due, r.Now())))
+		}
+		switch {
+		case v.Progress.Total == 0:
+		case v.Progress.Accepted == v.Progress.Total:
+			eta = r.Good.Render(r.T("overview.all_accepted"))
+		case v.ETA.IsZero():
+			eta = r.Muted.Render(r.T("word.eta", r.T("word.unknown")))
+		default:
+			eta = r.T("word.eta", r.Words.Time(v.ETA, r.Now()))
+		}
+		if len(v.CriticalPath) > 0 {
+			path = r.Muted.Render(r.T("overview.path", strings.Join(strings.Fields(strings.Trim(fmt.Sprint(v.CriticalPath), "[]")), r.Punctuation(" → "))))
+		}
+		progress := r.Meter(float64(v.Progress.Accepted)/float64(max(v.Progress.Total, 1)), r.Good, min(max(r.width/8, 6), 16)) +
+			" " + r.T("overview.accepted", v.Progress.Accepted, v.Progress.Total)
+		if r.width >= 110 {
+			progress = r.Join(progress, r.Muted.Render(term.Line(v.Goal)))
+		}
+		all = append(all, cells{
+			key: "version" + v.ID, mark: r.Version(v.Status), name: r.Bold.Render(term.Line(v.ID)),
+			what: progress, state: r.Join(late, due, eta, path), show: &ui.Show{Tab: ui.Tasks, Version: v.ID},
+		})
+	}
+	return all
+}
+
+// team has a row for each claim, and one for each session that holds none.
+func (r rows) team() (all []cells) {
+	busy := map[core.SessionID]bool{}
+	describe := func(s core.Session) string {
+		return r.Join(r.Activity(s.Activity).Render(r.ActivityName(s.Activity)), r.Muted.Render(ui.Name(r.Env, "role", s.Role)))
+	}
+	for _, task := range r.overview.Claimed {
+		mark := r.Task(task.Status, false)
+		c := cells{
+			key: "claim" + task.ID.String(), mark: mark, name: term.Line(r.Words.Actor(task.Assignee)),
+			what: r.Accent.Render(task.ID.String()) + " " + term.Line(task.Title), state: mark.Render(ui.Name(r.Env, "task", task.Status)),
+			when: r.Words.Time(task.StatusAt, r.Now()), show: &ui.Show{Tab: ui.Tasks, Task: task.ID},
+		}
+		if !task.ETA.IsZero() {
+			c.state = r.Join(c.state, r.T("word.eta", r.Words.Time(task.ETA, r.Now())))
+		}
+		if s, ok := r.session(task.AssigneeID); ok {
+			c.state, busy[s.ID] = r.Join(c.state, describe(s)), true
+		}
+		all = append(all, c)
+	}
+	for _, s := range r.overview.Sessions {
+		if busy[s.ID] {
+			continue
+		}
+		what := r.Muted.Render(r.T("overview.no_claim"))
+		if len(s.Tasks) > 0 {
+			what = r.Accent.Render(strings.Trim(fmt.Sprint(s.Tasks), "[]"))
+		}
+		all = append(all, cells{
+			key: "session" + s.ID.String(), mark: r.Activity(s.Activity), name: term.Line(s.Name),
+			what: what, state: describe(s), show: &ui.Show{Tab: ui.Chat, Session: s.ID},
+		})
+	}
+	return all
+}
