@@ -1,6 +1,12 @@
 package core
 
-import "wb/core/graph"
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"wb/core/graph"
+)
 
 // GraphQuery asks for a window of the version-branch graph.
 type GraphQuery struct {
@@ -36,4 +42,85 @@ type GraphRow struct {
 	Version *Version   `json:"version,omitempty"`
 	// Undrawn lists the task's prerequisites that no line leads to.
 	Undrawn []TaskID `json:"undrawn,omitempty"`
+}
+
+// Graph gives a window of the version-branch graph.
+func (s ViewService) Graph(ctx context.Context, actor Actor, in GraphQuery) (Graph, error) {
+	return readWithSkeleton(ctx, s.engine, actor, "read the graph", func(tx *tx, k *skeleton) (view Graph, err error) {
+		if in.From < 0 || in.Count < 0 {
+			return view, Errorf(Invalid, "from and count cannot be negative")
+		}
+		var selected TaskID
+		if in.Selected != "" {
+			if selected, err = parseTaskID(in.Selected); err != nil {
+				return view, err
+			}
+		}
+		versions, err := tx.versionsWithProgress(k)
+		if err != nil {
+			return view, err
+		}
+		layout, err := tx.layOut(k, versions, in)
+		if err != nil {
+			return view, err
+		}
+		view = Graph{Seq: k.seq, From: min(in.From, layout.Len()), Total: layout.Len(), Lanes: layout.Lanes()}
+		count := cmp.Or(in.Count, layout.Len())
+		if row, shown := layout.RowOf(int64(selected)); shown && in.Follow {
+			view.From = max(min(view.From, row), row-count+1)
+		}
+		view.Rows, err = tx.describeRows(layout.Window(view.From, count, int64(selected)), versions)
+		return view, err
+	})
+}
+
+func (tx *tx) layOut(k *skeleton, versions []Version, in GraphQuery) (*graph.Layout, error) {
+	options := graph.Options{All: in.All, MaxLanes: in.MaxLanes}
+	filter, err := tx.taskFilter(TaskList{All: true, Version: in.Version, Assignee: in.Assignee, Search: in.Search})
+	if err != nil {
+		return nil, err
+	}
+	var trunk []graph.Version
+	for _, version := range versions {
+		if filter.Version == "" || filter.Version == version.ID {
+			trunk = append(trunk, graph.Version{Name: version.ID, Released: version.Status == VersionReleased})
+		}
+	}
+	if filter.Version+filter.Assignee+filter.Search == "" && filter.AssigneeID == 0 {
+		return k.layout(trunk, options), nil
+	}
+	ids, err := tx.Tasks.IDs(filter)
+	tasks := make([]graph.Task, len(ids))
+	for n, id := range ids {
+		i, _ := k.index(id)
+		tasks[n] = k.tasks[i].node()
+	}
+	return graph.New(trunk, tasks, options), err
+}
+
+func (tx *tx) describeRows(rows []graph.Row, versions []Version) ([]GraphRow, error) {
+	ids := []TaskID{}
+	for _, row := range rows {
+		if row.Kind == graph.RowTask {
+			ids = append(ids, TaskID(row.TaskID))
+		}
+	}
+	briefs, _, err := tx.briefs(TaskFilter{IDs: ids}, 0)
+	if err != nil {
+		return nil, err
+	}
+	described := make([]GraphRow, len(rows))
+	for i, row := range rows {
+		described[i].Row = row
+		if n, found := slices.BinarySearchFunc(briefs, row.TaskID, func(t TaskBrief, id int64) int { return cmp.Compare(int64(t.ID), id) }); found {
+			described[i].Task = &briefs[n]
+		}
+		if row.Kind == graph.RowVersion {
+			described[i].Version = &versions[slices.IndexFunc(versions, func(v Version) bool { return v.ID == row.VersionName })]
+		}
+		for _, id := range row.UndrawnNeeds {
+			described[i].Undrawn = append(described[i].Undrawn, TaskID(id))
+		}
+	}
+	return described, nil
 }

@@ -52,9 +52,9 @@ func (p Page) window() (Window, error) {
 	return w, nil
 }
 
-func wholeList[T any](items []T, seq int64) List[T] {
+func wholeList[T any](items []T) List[T] {
 	if items == nil {
 		items = []T{}
 	}
-	return List[T]{Items: items, Total: len(items), Seq: seq}
+	return List[T]{Items: items, Total: len(items)}
 }

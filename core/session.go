@@ -78,6 +78,10 @@ type Session struct {
 	Queued int `json:"queued"`
 	// Tasks lists what the session has claimed.
 	Tasks []TaskID `json:"tasks"`
+
+	// Head is the message that holds up the queue, if any, and HeadStatus is its status.
+	Head       MessageID     `json:"-"`
+	HeadStatus MessageStatus `json:"-"`
 }
 
 // Facts are four separate things known of a session. None implies another.

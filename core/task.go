@@ -57,11 +57,18 @@ type Task struct {
 	CreatedAt   time.Time    `json:"created_at"`
 	UpdatedAt   time.Time    `json:"updated_at"`
 
-	// Unmet counts the prerequisites that are not accepted and the children that are open.
-	Unmet int `json:"-"`
+	// Links is what storage knows of the prerequisites and open children; derive reads it.
+	Links []TaskLink `json:"-"`
 	// StaleAt is when a silent claim is flagged; zero unless the task is claimed and not yet flagged.
 	StaleAt time.Time `json:"-"`
 	Stale   bool      `json:"-"`
+}
+
+// TaskLink is a prerequisite of a task, or an open child.
+type TaskLink struct {
+	ID     TaskID
+	Status TaskStatus
+	Child  bool
 }
 
 // TaskBrief is what one row of a list or graph says of a task.

@@ -45,8 +45,8 @@ func cleanLine(field, text string) (string, error) {
 
 // cleanLines cleans each item, and drops blank and repeated ones.
 func cleanLines(field string, items []string) ([]string, error) {
-	if len(items) > maxListItems {
-		return nil, Errorf(TooLarge, "%s has %d items; the limit is 1,000", field, len(items))
+	if err := withinListLimit(field, len(items)); err != nil {
+		return nil, err
 	}
 	lines := []string{}
 	for _, item := range items {
@@ -108,4 +108,22 @@ func clip(text string, limit int) string {
 		}
 	}
 	return string(line)
+}
+
+// parseChoices reads words given one by one or with commas between them.
+func parseChoices[T ~string](field string, texts []string, choices ...T) ([]T, error) {
+	var chosen []T
+	for _, text := range splitList(texts) {
+		choice, err := parseChoice(field, text, choices...)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, choice)
+	}
+	return chosen, nil
+}
+
+// splitList gives the words in texts, which commas or spaces part.
+func splitList(texts []string) []string {
+	return strings.FieldsFunc(strings.Join(texts, ","), func(r rune) bool { return r == ',' || r == '，' || r == '、' || unicode.IsSpace(r) })
 }

@@ -21,7 +21,9 @@ type Version struct {
 	Due      string     `json:"due,omitempty"`
 	Progress TaskCounts `json:"progress"`
 	// CriticalPath is the longest chain of open tasks that the version waits for, first to last.
-	CriticalPath []TaskID `json:"critical_path"`
+	// It holds the first 20 of CriticalPathLength.
+	CriticalPath       []TaskID `json:"critical_path"`
+	CriticalPathLength int      `json:"critical_path_length"`
 	// ETA is known only when every task on the critical path has one.
 	ETA time.Time `json:"eta,omitzero"`
 	// Late says that the due day has passed, or that ETA falls after it.

@@ -1,0 +1,96 @@
+package core
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	briefRows       = 5
+	briefTitleBytes = 60
+)
+
+// Brief tells the caller its role, its tasks and what to do next.
+func (s ViewService) Brief(ctx context.Context, actor Actor, _ None) (Brief, error) {
+	return read(ctx, s.engine, actor, mayRead, "read its brief", func(tx *tx) (brief Brief, err error) {
+		brief = Brief{Caller: actor.Caller, Tasks: []TaskBrief{}, Ready: []TaskBrief{}, Review: []TaskBrief{}}
+		if actor.may(mayWork) {
+			if err := tx.briefWork(&brief); err != nil {
+				return brief, err
+			}
+		}
+		if actor.may(mayPlan) {
+			if err := tx.briefReview(&brief); err != nil {
+				return brief, err
+			}
+		}
+		brief.Next = brief.nextStep(actor)
+		return brief, nil
+	})
+}
+
+func (tx *tx) briefWork(brief *Brief) error {
+	own := tx.ownTasks()
+	for _, status := range []TaskStatus{TaskDoing, TaskBlocked, TaskTodo, TaskDone} {
+		own.Statuses = []TaskStatus{status}
+		list, err := tx.tasks(own, Window{Limit: briefRows})
+		if err != nil {
+			return err
+		}
+		brief.Tasks, brief.TasksTotal = appendBriefly(brief.Tasks, list.Items), brief.TasksTotal+list.Total
+	}
+	if len(brief.Tasks) > 0 && brief.Tasks[0].Status == TaskDoing {
+		return nil
+	}
+	ready, total, err := tx.claimable(briefRows)
+	brief.Ready, brief.ReadyTotal = appendBriefly(brief.Ready, ready), total
+	return err
+}
+
+func (tx *tx) briefReview(brief *Brief) error {
+	others := TaskFilter{Statuses: []TaskStatus{TaskDone}, NotAssigneeID: tx.actor.Session}
+	done, err := tx.tasks(others, Window{Limit: briefRows})
+	brief.Review, brief.ReviewTotal = appendBriefly(brief.Review, done.Items), done.Total
+	return err
+}
+
+func appendBriefly(rows []TaskBrief, tasks []Task) []TaskBrief {
+	for _, t := range tasks[:min(len(tasks), briefRows-len(rows))] {
+		if len(t.Title) > briefTitleBytes {
+			t.Title = strings.ToValidUTF8(t.Title[:briefTitleBytes-len("…")], "") + "…"
+		}
+		t.WaitsFor = t.WaitsFor[:min(len(t.WaitsFor), 3)]
+		rows = append(rows, t.TaskBrief)
+	}
+	return rows
+}
+
+func (b Brief) nextStep(actor Actor) string {
+	own := func(status TaskStatus) TaskID {
+		if i := slices.IndexFunc(b.Tasks, func(t TaskBrief) bool { return t.Status == status }); i >= 0 {
+			return b.Tasks[i].ID
+		}
+		return 0
+	}
+	switch {
+	case actor.Role == RoleLiaison:
+		return "Relay the person's words with `wb request TEXT`, and answer their questions from `wb task list`."
+	case !actor.may(mayWork):
+		return "You can only read: see `wb task list`."
+	case len(b.Review) > 0 && actor.may(mayJudge):
+		return fmt.Sprintf("Check %[1]s against its criteria (`wb task show %[1]s`), then `wb task accept %[1]s --evidence TEXT` or `wb task reject %[1]s --why TEXT`.", b.Review[0].ID)
+	case len(b.Review) > 0:
+		return fmt.Sprintf("Check %[1]s against its criteria (`wb task show %[1]s`); note what you found, or `wb task reject %[1]s --why TEXT`.", b.Review[0].ID)
+	case own(TaskDoing) != 0:
+		return fmt.Sprintf("Go on with %[1]s (`wb task show %[1]s`); when it meets its criteria, `wb task report %[1]s --summary TEXT`.", own(TaskDoing))
+	case len(b.Ready) > 0:
+		return fmt.Sprintf("`wb task claim` takes %s.", b.Ready[0].ID)
+	case own(TaskBlocked) != 0:
+		return fmt.Sprintf("%[1]s is blocked; once it can go on, `wb task unblock %[1]s`.", own(TaskBlocked))
+	case actor.may(mayPlan) && b.TasksTotal == 0:
+		return "Nothing waits for you. Plan a request with `wb version add` and `wb task add`; otherwise stop here."
+	}
+	return "Nothing is ready for you. End your turn, and do not poll."
+}

@@ -1,0 +1,136 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+)
+
+const (
+	maxTries   = 3
+	firstRetry = 2 * time.Second
+)
+
+// dispatch sends a session's next message, if its bridge is there and nothing holds up its queue.
+// While the bridge is away a message stays queued, where it can still be cancelled.
+func (tx *tx) dispatch(id SessionID) error {
+	session, err := tx.session(id)
+	if err != nil || session.Status != SessionActive || session.Mode != ModeManaged || !session.Facts.BridgeOnline.Holds || session.Head != 0 {
+		return err
+	}
+	message, err := tx.Messages.NextQueued(id)
+	if err != nil || message == nil || !message.RetryAt.IsZero() {
+		return err
+	}
+	message.Order, err = tx.order(OrderDeliver, session, &OrderMessage{ID: message.ID, UUID: message.UUID, Text: message.prompt()})
+	if err != nil {
+		return err
+	}
+	message.Status, message.Why, message.HoldsQueue = MessageSending, "", true
+	tx.emitMessage(message, message.Text)
+	return tx.Messages.Update(message)
+}
+
+// prompt is what the model sees. A session's words are labelled, so that they cannot pass for the person's.
+func (m *Message) prompt() string {
+	if m.FromID == 0 {
+		return m.Text
+	}
+	return fmt.Sprintf("[wb] Message %s from the session %s, not from the person. To answer it, run `wb send %s TEXT`.\n\n%s", m.ID, m.From, m.From, m.Text)
+}
+
+// settle ends a message, and sends the session's next.
+func (tx *tx) settle(message *Message, status MessageStatus, why string) error {
+	message.Status, message.Why, message.SettledAt = status, why, tx.now
+	message.HoldsQueue, message.RetryAt = false, time.Time{}
+	tx.emitMessage(message, cmp.Or(why, message.Reply))
+	if err := tx.Orders.Settle(message.Order); err != nil {
+		return err
+	}
+	return tx.leaveFlight(message)
+}
+
+func (tx *tx) leaveFlight(message *Message) error {
+	id := message.ID
+	tx.afterCommit(func() { tx.engine.feed.endReply(id) })
+	if err := tx.Messages.Update(message); err != nil {
+		return err
+	}
+	return tx.dispatch(message.SessionID)
+}
+
+func (tx *tx) stopTurn(session *Session, message *Message) error {
+	tx.emitSession(session, "stopping", message.ID.String())
+	// A stopped message must not come back as a retry.
+	message.Tries = maxTries
+	if err := tx.Messages.Update(message); err != nil {
+		return err
+	}
+	_, err := tx.order(OrderStop, session, &OrderMessage{ID: message.ID, UUID: message.UUID})
+	return err
+}
+
+func (tx *tx) failPendingMessages(session *Session) error {
+	pending, err := tx.Messages.List(MessageFilter{Session: session.ID, Statuses: []MessageStatus{MessageQueued, MessageSending, MessageDelivered}}, Window{})
+	for i := len(pending.Items) - 1; err == nil && i >= 0; i-- {
+		message, why := &pending.Items[i], session.Name+" was archived before this was sent"
+		if message.Status.inFlight() {
+			message.Reply, why = tx.engine.feed.replySoFar(message.ID), session.Name+" was archived during this turn; the model may have seen it"
+		}
+		err = tx.settle(message, MessageFailed, why)
+	}
+	return err
+}
+
+// advance moves a message on by what its bridge says of it.
+func (tx *tx) advance(message *Message, result OrderResult) error {
+	message.Reply = cmp.Or(result.Reply, message.Reply)
+	switch result.Outcome {
+	case OrderDelivered:
+		if message.Status == MessageDelivered || !message.HoldsQueue {
+			return nil
+		}
+		message.Status, message.Why, message.DeliveredAt = MessageDelivered, "", tx.now
+		tx.emitMessage(message, message.Text)
+		return tx.Messages.Update(message)
+	case OrderDone:
+		return tx.settle(message, MessageAnswered, "")
+	case OrderCancelled:
+		return tx.settle(message, MessageCancelled, cmp.Or(result.Reason, "the turn was stopped"))
+	case OrderUnknown:
+		return tx.loseTrack(message, result)
+	case OrderNotSent:
+		if message.Tries++; message.Tries < maxTries && message.Status == MessageSending {
+			return tx.requeue(message, result.Reason)
+		}
+	case OrderFailed, OrderUnsupported:
+	}
+	return tx.settle(message, MessageFailed, cmp.Or(result.Reason, "the bridge said "+string(result.Outcome)+" and gave no reason"))
+}
+
+func (tx *tx) loseTrack(message *Message, result OrderResult) error {
+	holds := message.HoldsQueue && !result.HostIdle
+	if message.Status == MessageUnknown && holds == message.HoldsQueue {
+		return nil
+	}
+	message.Status, message.HoldsQueue = MessageUnknown, holds
+	message.Why = cmp.Or(result.Reason, "nothing shows whether the model saw it")
+	tx.emitMessage(message, message.Why)
+	return tx.leaveFlight(message)
+}
+
+func (tx *tx) requeue(message *Message, why string) error {
+	message.Status, message.Why, message.HoldsQueue = MessageQueued, why, false
+	message.RetryAt = tx.dueIn(firstRetry << (2 * (message.Tries - 1)))
+	tx.emitMessage(message, why)
+	return tx.Messages.Update(message)
+}
+
+func (tx *tx) retryMessages() error {
+	due, err := tx.Messages.List(MessageFilter{RetryBy: tx.now}, Window{})
+	for i := 0; err == nil && i < len(due.Items); i++ {
+		due.Items[i].RetryAt = time.Time{}
+		err = tx.leaveFlight(&due.Items[i])
+	}
+	return err
+}

@@ -1,0 +1,215 @@
+package core
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// MessageService holds the use cases of messages.
+type MessageService struct{ engine *engine }
+
+// List gives a page of messages, newest first.
+func (s MessageService) List(ctx context.Context, actor Actor, in MessageList) (List[Message], error) {
+	return read(ctx, s.engine, actor, mayRead, "list messages", func(tx *tx) (list List[Message], err error) {
+		window, err := in.window()
+		if err != nil {
+			return list, err
+		}
+		var filter MessageFilter
+		if filter.Search, err = cleanLine("search", in.Search); err != nil {
+			return list, err
+		}
+		filter.Statuses, err = parseChoices("message status", in.Status,
+			MessageQueued, MessageSending, MessageDelivered, MessageAnswered, MessageFailed, MessageCancelled, MessageUnknown)
+		if err != nil {
+			return list, err
+		}
+		if filter.Session, err = tx.optionalSession(in.Session); err != nil {
+			return list, err
+		}
+		list, err = tx.Messages.List(filter, window)
+		for i := 0; err == nil && i < len(list.Items); i++ {
+			err = tx.explain(&list.Items[i])
+		}
+		return sequenced(tx, list, err)
+	})
+}
+
+// Show gives one message.
+func (s MessageService) Show(ctx context.Context, actor Actor, in Ref) (Message, error) {
+	return read(ctx, s.engine, actor, mayRead, "read a message", func(tx *tx) (Message, error) {
+		id, err := parseMessageID(in.ID)
+		if err != nil {
+			return Message{}, err
+		}
+		return tx.explained(id)
+	})
+}
+
+// Send queues text for a session, or for the controller if none is named.
+func (s MessageService) Send(ctx context.Context, actor Actor, in MessageSend) (Message, error) {
+	return write(ctx, s.engine, actor, mayNote, "send a message", in, func(tx *tx) (Message, error) {
+		if in.Wait && actor.Session != 0 {
+			return Message{}, Errorf(Forbidden, "a session cannot wait for a reply, since two could wait for each other; send without --wait and end your turn")
+		}
+		text, err := requiredText("the message", in.Text)
+		if err != nil {
+			return Message{}, err
+		}
+		target, err := tx.addressee(in.Session)
+		if err != nil {
+			return Message{}, err
+		}
+		if target.ID == actor.Session {
+			return Message{}, Errorf(Invalid, "%s is you; a session cannot message itself", target.Name)
+		}
+		return tx.queue(target, Message{From: actor.Name, FromID: actor.Session, Text: text})
+	})
+}
+
+func (tx *tx) addressee(name string) (*Session, error) {
+	if strings.TrimSpace(name) != "" {
+		return tx.activeSession(name)
+	}
+	controller, err := tx.Sessions.ByRole(RoleController)
+	if err == nil && controller == nil {
+		err = Errorf(Conflict, "there is no controller to take a request; start one with `wb session new NAME --host codex --role controller`")
+	}
+	return controller, err
+}
+
+func (tx *tx) queue(target *Session, message Message) (Message, error) {
+	message.UUID, message.Status, message.CreatedAt = uuid.NewString(), MessageQueued, tx.now
+	message.Session, message.SessionID = target.Name, target.ID
+	if err := tx.Messages.Insert(&message); err != nil {
+		return Message{}, err
+	}
+	tx.emitMessage(&message, message.Text)
+	if err := tx.dispatch(target.ID); err != nil {
+		return Message{}, err
+	}
+	return tx.explained(message.ID)
+}
+
+// Cancel withdraws a queued message, or asks the bridge to stop the turn of one in flight.
+func (s MessageService) Cancel(ctx context.Context, actor Actor, in Ref) (Message, error) {
+	return s.change(ctx, actor, mayNote, "cancel a message", in.ID, in, func(tx *tx, message *Message) error {
+		if message.FromID != actor.Session {
+			if err := actor.require(mayOwn, "cancel another's message"); err != nil {
+				return err
+			}
+		}
+		if message.Status == MessageQueued {
+			return tx.settle(message, MessageCancelled, "cancelled by "+actor.Name+" before it was sent")
+		}
+		if !message.Status.inFlight() {
+			return Errorf(Conflict, "%s is %s, so there is nothing to cancel", message.ID, message.Status)
+		}
+		session, err := tx.session(message.SessionID)
+		if err != nil {
+			return err
+		}
+		return tx.stopTurn(session, message)
+	})
+}
+
+// Resolve settles an unknown message on the person's word. Resending gives the new message.
+func (s MessageService) Resolve(ctx context.Context, actor Actor, in MessageResolve) (Message, error) {
+	return s.change(ctx, actor, mayOwn, "resolve a message", in.ID, in, func(tx *tx, message *Message) error {
+		as, err := parseChoice("way to resolve a message", in.As, "answered", "drop", "resend")
+		if err != nil {
+			return err
+		}
+		if message.Status != MessageUnknown {
+			return Errorf(Conflict, "%s is %s; only an unknown message can be resolved", message.ID, message.Status)
+		}
+		switch as {
+		case "answered":
+			return tx.settle(message, MessageAnswered, "marked as answered by "+actor.Name+"; wb did not see the reply")
+		case "drop":
+			return tx.settle(message, MessageCancelled, "dropped by "+actor.Name+"; the model may have seen it")
+		}
+		target, err := tx.activeSession(message.SessionID.String())
+		if err != nil {
+			return err
+		}
+		again, err := tx.queue(target, Message{From: message.From, FromID: message.FromID, Text: message.Text})
+		if err != nil {
+			return err
+		}
+		err = tx.settle(message, MessageCancelled, "sent again as "+again.ID.String()+" by "+actor.Name)
+		message.ID = again.ID
+		return err
+	})
+}
+
+// change runs do on a message, and gives the one whose id it leaves there.
+func (s MessageService) change(ctx context.Context, actor Actor, need access, action, name string, in any, do func(*tx, *Message) error) (Message, error) {
+	return write(ctx, s.engine, actor, need, action, in, func(tx *tx) (Message, error) {
+		id, err := parseMessageID(name)
+		if err != nil {
+			return Message{}, err
+		}
+		message, err := tx.message(id)
+		if err != nil {
+			return Message{}, err
+		}
+		if err := do(tx, message); err != nil {
+			return Message{}, err
+		}
+		return tx.explained(message.ID)
+	})
+}
+
+func (tx *tx) message(id MessageID) (*Message, error) {
+	message, err := tx.Messages.Get(id)
+	if err == nil && message == nil {
+		err = Errorf(NotFound, "there is no message %s; see `wb message list`", id)
+	}
+	return message, err
+}
+
+func (tx *tx) explained(id MessageID) (Message, error) {
+	message, err := tx.message(id)
+	if err != nil {
+		return Message{}, err
+	}
+	err = tx.explain(message)
+	return *message, err
+}
+
+// explain adds to a pending message what is true only now: why it waits, and its reply so far.
+// The result must not be stored.
+func (tx *tx) explain(message *Message) error {
+	if !message.Status.Pending() {
+		return nil
+	}
+	session, err := tx.session(message.SessionID)
+	if err != nil {
+		return err
+	}
+	message.Reply = tx.engine.feed.replySoFar(message.ID)
+	switch {
+	case session.Mode != ModeManaged:
+		message.Wait, message.Why = WaitNoDelivery, session.Name+" is "+string(session.Mode)+", and wb delivers only to sessions that it started"
+	case !session.Facts.BridgeOnline.Holds:
+		message.Wait, message.Why = WaitBridgeOffline, "bridge "+session.Bridge+" is offline; start it with `wb up`"
+	case message.Status == MessageDelivered && message.Reply == "":
+		message.Why = "no reply for " + tx.now.Sub(message.DeliveredAt).Round(time.Second).String()
+	case message.Status != MessageQueued:
+	case session.HeadStatus == MessageUnknown:
+		message.Wait, message.Why = WaitUnknownAhead, "nothing shows what became of "+session.Head.String()+"; see `wb message resolve --help`"
+	case !message.RetryAt.IsZero():
+		message.Wait, message.Why = WaitRetry, "it did not reach the host, and will be tried again: "+message.Why
+	default:
+		message.Wait, message.Why = WaitBusy, session.Name+" has an earlier message to answer"
+	}
+	return nil
+}
+
+func (tx *tx) emitMessage(message *Message, summary string) {
+	tx.emit(Event{Kind: "message." + string(message.Status), Subject: message.ID.String(), Session: message.SessionID, Summary: summary})
+}

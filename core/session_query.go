@@ -1,0 +1,82 @@
+package core
+
+import "strings"
+
+// derive works out a session's activity. Only a turn that the host has taken counts as work.
+func (s *Session) derive() *Session {
+	s.InFlight, s.Activity = 0, ActivityUnknown
+	if s.HeadStatus.inFlight() {
+		s.InFlight = s.Head
+	}
+	switch {
+	case s.Status != SessionActive:
+	case s.HeadStatus == MessageUnknown:
+		s.Activity = ActivityNeedsYou
+	case s.Mode != ModeManaged || !s.Facts.BridgeOnline.Holds || s.HeadStatus == MessageSending:
+	case s.HeadStatus == MessageDelivered:
+		s.Activity = ActivityWorking
+	case s.stuck():
+		s.Activity = ActivityNeedsYou
+	case s.NativeID != "":
+		s.Activity = ActivityIdle
+	}
+	return s
+}
+
+// stuck reports whether the session has a problem that only the person can fix.
+func (s *Session) stuck() bool {
+	return s.Problem == ProblemAuthMissing || s.Problem == ProblemHostMissing || (s.Problem != "" && s.Mode == ModeManaged && s.NativeID == "")
+}
+
+func (tx *tx) session(id SessionID) (*Session, error) {
+	session, err := tx.Sessions.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	if session == nil {
+		return nil, Errorf(NotFound, "there is no session %s; see `wb session list --all`", id)
+	}
+	return session.derive(), nil
+}
+
+func (tx *tx) findSession(name string) (*Session, error) {
+	if id, err := parseSessionID(name); err == nil {
+		return tx.session(id)
+	}
+	session, err := tx.Sessions.ByName(strings.TrimSpace(name))
+	if err != nil {
+		return nil, err
+	}
+	if session == nil {
+		return nil, Errorf(NotFound, "there is no session named %q; see `wb session list`", clip(name, maxNameChars))
+	}
+	return session.derive(), nil
+}
+
+func (tx *tx) activeSession(name string) (*Session, error) {
+	session, err := tx.findSession(name)
+	if err == nil && session.Status != SessionActive {
+		err = Errorf(Conflict, "%s is archived; `wb session list` shows the active sessions", session.Name)
+	}
+	return session, err
+}
+
+func (tx *tx) sessions(all bool, window Window) (List[Session], error) {
+	list, err := tx.Sessions.List(all, window)
+	for i := range list.Items {
+		list.Items[i].derive()
+	}
+	return list, err
+}
+
+// optionalSession gives the id of the session named, or 0 for a blank name.
+func (tx *tx) optionalSession(name string) (SessionID, error) {
+	if strings.TrimSpace(name) == "" {
+		return 0, nil
+	}
+	session, err := tx.findSession(name)
+	if err != nil {
+		return 0, err
+	}
+	return session.ID, nil
+}

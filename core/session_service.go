@@ -1,0 +1,190 @@
+package core
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// SessionService holds the use cases of sessions.
+type SessionService struct{ engine *engine }
+
+// List gives a page of sessions, oldest first.
+func (s SessionService) List(ctx context.Context, actor Actor, in SessionList) (List[Session], error) {
+	return read(ctx, s.engine, actor, mayRead, "list sessions", func(tx *tx) (List[Session], error) {
+		window, err := in.window()
+		if err != nil {
+			return List[Session]{}, err
+		}
+		list, err := tx.sessions(in.All, window)
+		return sequenced(tx, list, err)
+	})
+}
+
+// Show gives a session by its name or id.
+func (s SessionService) Show(ctx context.Context, actor Actor, in Ref) (Session, error) {
+	return read(ctx, s.engine, actor, mayRead, "read a session", func(tx *tx) (Session, error) {
+		return valueOf(tx.findSession(in.ID))
+	})
+}
+
+// History gives a session's latest messages, oldest first.
+func (s SessionService) History(ctx context.Context, actor Actor, in SessionHistory) (List[Message], error) {
+	if strings.TrimSpace(in.ID) == "" {
+		return List[Message]{}, Errorf(Invalid, "name a session; see `wb session list`")
+	}
+	list, err := MessageService(s).List(ctx, actor, MessageList{Page: in.Page, Session: in.ID})
+	slices.Reverse(list.Items)
+	return list, err
+}
+
+// change runs do on an active session, and gives the session as it then stands. A session needs
+// no more than mayNote to change itself.
+func (s SessionService) change(ctx context.Context, actor Actor, action, name string, in any, do func(*tx, *Session) error) (Session, error) {
+	return write(ctx, s.engine, actor, mayNote, action+" a session", in, func(tx *tx) (Session, error) {
+		session, err := tx.activeSession(name)
+		if err != nil {
+			return Session{}, err
+		}
+		if session.ID != actor.Session {
+			need := mayPlan
+			if session.Role == RoleController {
+				need = mayOwn
+			}
+			if err := actor.require(need, action+" "+session.Name); err != nil {
+				return Session{}, err
+			}
+		}
+		if err := do(tx, session); err != nil {
+			return Session{}, err
+		}
+		return valueOf(tx.session(session.ID))
+	})
+}
+
+// Edit renames a session or changes its role.
+func (s SessionService) Edit(ctx context.Context, actor Actor, in SessionEdit) (Session, error) {
+	return write(ctx, s.engine, actor, mayNote, "edit a session", in, func(tx *tx) (Session, error) {
+		session, err := tx.activeSession(in.ID)
+		if err != nil {
+			return Session{}, err
+		}
+		if session.ID != actor.Session {
+			if err := actor.require(mayJudge, "edit another session"); err != nil {
+				return Session{}, err
+			}
+		}
+		if err := tx.editSession(session, in); err != nil {
+			return Session{}, err
+		}
+		return valueOf(tx.session(session.ID))
+	})
+}
+
+func (tx *tx) editSession(session *Session, in SessionEdit) (err error) {
+	before := *session
+	if in.Name != nil {
+		if session.Name, err = tx.freeSessionName(*in.Name, session.ID); err != nil {
+			return err
+		}
+	}
+	if in.Role != nil {
+		if err := tx.giveRole(session, *in.Role, in.Handover); err != nil {
+			return err
+		}
+	}
+	if session.Name == before.Name && session.Role == before.Role {
+		return nil
+	}
+	if len(session.Tasks) > 0 && session.Role == RoleLiaison {
+		return Errorf(Conflict, "%s holds %s, and a liaison takes no tasks; free them first", session.Name, joinIDs(session.Tasks, ", "))
+	}
+	tx.emitSession(session, "edited", "was "+before.Name+", "+string(before.Role))
+	if err := tx.Sessions.Update(session); err != nil {
+		return err
+	}
+	return tx.eachTask(TaskFilter{AssigneeID: session.ID}, func(t *Task) error {
+		t.Assignee = session.Name
+		return tx.Tasks.Update(t)
+	})
+}
+
+// Stop asks the bridge to end the session's running turn. Queued messages stay queued.
+func (s SessionService) Stop(ctx context.Context, actor Actor, in Ref) (Session, error) {
+	return s.change(ctx, actor, "stop", in.ID, in, func(tx *tx, session *Session) error {
+		if session.Mode != ModeManaged {
+			return Errorf(Unsupported, "%s is %s, so wb cannot stop its turn; stop it where it runs", session.Name, session.Mode)
+		}
+		if session.InFlight == 0 {
+			return Errorf(Conflict, "%s has no turn running", session.Name)
+		}
+		message, err := tx.message(session.InFlight)
+		if err != nil {
+			return err
+		}
+		return tx.stopTurn(session, message)
+	})
+}
+
+// Unclaim frees every task that a session has claimed.
+func (s SessionService) Unclaim(ctx context.Context, actor Actor, in TaskReason) (List[TaskChange], error) {
+	return write(ctx, s.engine, actor, mayWork, "free a session's claims", in, func(tx *tx) (List[TaskChange], error) {
+		session, err := tx.findSession(in.ID)
+		if err != nil {
+			return List[TaskChange]{}, err
+		}
+		var freed []TaskChange
+		err = tx.eachTask(TaskFilter{AssigneeID: session.ID, Statuses: claimedStatuses()}, func(t *Task) error {
+			if err := tx.permit(verbUnclaim, t); err != nil {
+				return err
+			}
+			err := tx.unclaim(t, in.Why)
+			freed = append(freed, TaskChange{Task: *t})
+			return err
+		})
+		return sequenced(tx, wholeList(freed), err)
+	})
+}
+
+// Archive ends a session: its role falls vacant, its token is revoked, its unreported tasks are
+// freed, and the messages that it had not answered fail. Its history stays.
+func (s SessionService) Archive(ctx context.Context, actor Actor, in Ref) (Session, error) {
+	return s.change(ctx, actor, "archive", in.ID, in, (*tx).archive)
+}
+
+func (tx *tx) archive(session *Session) error {
+	session.Status = SessionArchived
+	tx.emitSession(session, "archived", "")
+	if err := tx.Sessions.Update(session); err != nil {
+		return err
+	}
+	if err := tx.failPendingMessages(session); err != nil {
+		return err
+	}
+	if err := tx.revokeNamed(session.ID.String()); err != nil {
+		return err
+	}
+	if session.Mode == ModeManaged {
+		if _, err := tx.order(OrderRelease, session, nil); err != nil {
+			return err
+		}
+	}
+	return tx.eachTask(TaskFilter{AssigneeID: session.ID, Statuses: append(claimedStatuses(), TaskTodo)}, func(t *Task) error {
+		return tx.unclaim(t, "its session was archived")
+	})
+}
+
+func (tx *tx) emitSession(session *Session, kind, detail string) {
+	summary := session.Name + ", " + string(session.Role)
+	if detail != "" {
+		summary += ": " + detail
+	}
+	tx.emit(Event{Kind: "session." + kind, Subject: session.ID.String(), Session: session.ID, Summary: summary})
+}
+
+func valueOf[T any](pointer *T, err error) (value T, _ error) {
+	if err != nil {
+		return value, err
+	}
+	return *pointer, nil
+}

@@ -1,0 +1,204 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// fill checks the fields that are present, and sets them on t. It stores nothing.
+func (tx *tx) fill(t *Task, in TaskEdit) error {
+	err := cmp.Or(
+		set(&t.Title, in.Title, "the title", cleanLine),
+		set(&t.Body, in.Body, "the body", cleanText),
+		set(&t.Criteria, in.Criteria, "criteria", cleanText),
+		set(&t.Labels, in.Labels, "labels", cleanLines),
+		set(&t.Repo, in.Repo, "repo", cleanLine),
+		set(&t.Paths, in.Paths, "paths", cleanLines),
+		set(&t.Check, in.Check, "check", cleanLine),
+	)
+	if err != nil {
+		return err
+	}
+	if t.Title == "" {
+		return Errorf(Invalid, "a task needs a title")
+	}
+	if in.Priority != nil {
+		if t.Priority = *in.Priority; t.Priority < 0 || t.Priority > lastPriority {
+			return Errorf(Invalid, "priority %d is out of range; it runs from 0 (first) to %d", t.Priority, lastPriority)
+		}
+	}
+	if in.ETA != nil {
+		if t.ETA, err = parseMoment("eta", *in.ETA, tx.localNow()); err != nil {
+			return err
+		}
+	}
+	if in.Version != nil && !strings.EqualFold(strings.TrimSpace(*in.Version), t.Version) {
+		if _, err := tx.plannedVersion(t.Version, "move a task out of it"); err != nil {
+			return err
+		}
+		if t.Version, err = tx.plannedVersion(*in.Version, "add a task to it"); err != nil {
+			return err
+		}
+	}
+	if in.Assignee != nil && !strings.EqualFold(strings.TrimSpace(*in.Assignee), t.Assignee) {
+		if err := tx.assign(t, strings.TrimSpace(*in.Assignee)); err != nil {
+			return err
+		}
+	}
+	return tx.fillLinks(t, in)
+}
+
+// set stores a cleaned value, if there is one.
+func set[T any](field, value *T, name string, clean func(string, T) (T, error)) (err error) {
+	if value != nil {
+		*field, err = clean(name, *value)
+	}
+	return err
+}
+
+func (tx *tx) assign(t *Task, name string) error {
+	switch {
+	case name == "":
+		t.Assignee, t.AssigneeID = "", 0
+		return nil
+	case strings.EqualFold(name, OwnerName):
+		t.Assignee, t.AssigneeID = OwnerName, 0
+	default:
+		session, err := tx.activeSession(name)
+		if err != nil {
+			return err
+		}
+		if !(Actor{Caller: session.caller()}).may(mayWork) {
+			return Errorf(Conflict, "%s is a %s, which takes no tasks; assign an executor", session.Name, session.Role)
+		}
+		t.Assignee, t.AssigneeID = session.Name, session.ID
+	}
+	if t.assignedTo(tx.actor) {
+		return nil
+	}
+	return tx.actor.require(mayPlan, "assign a task to another")
+}
+
+func (tx *tx) fillLinks(t *Task, in TaskEdit) error {
+	if in.Parent != nil {
+		parents, err := tx.taskIDs("parents", []string{*in.Parent})
+		if err != nil {
+			return err
+		}
+		if t.Parent = 0; len(parents) > 1 {
+			return Errorf(Invalid, "a task has one parent, not %d", len(parents))
+		} else if len(parents) == 1 {
+			t.Parent = parents[0]
+		}
+	}
+	needs, added := slices.Clone(t.Needs), in.AddNeeds
+	if in.Needs != nil {
+		needs, added = nil, slices.Concat(*in.Needs, added)
+	}
+	more, err := tx.taskIDs("prerequisites", added)
+	if err != nil {
+		return err
+	}
+	fewer, err := tx.taskIDs("prerequisites", in.RemoveNeeds)
+	if err != nil {
+		return err
+	}
+	needs = slices.DeleteFunc(append(needs, more...), func(id TaskID) bool { return slices.Contains(fewer, id) })
+	slices.Sort(needs)
+	t.Needs = slices.Compact(needs)
+	return withinListLimit("prerequisites", len(t.Needs))
+}
+
+func withinListLimit(what string, count int) error {
+	if count > maxListItems {
+		return Errorf(TooLarge, "%d %s are too many; the limit is 1,000", count, what)
+	}
+	return nil
+}
+
+// taskIDs reads the ids of tasks that must exist, each once, in the order given.
+func (tx *tx) taskIDs(what string, texts []string) ([]TaskID, error) {
+	words := splitList(texts)
+	if err := withinListLimit(what, len(words)); err != nil || len(words) == 0 {
+		return nil, err
+	}
+	var ids []TaskID
+	for _, word := range words {
+		id, err := parseTaskID(word)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	existing, err := tx.Tasks.IDs(TaskFilter{IDs: ids})
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		if _, found := slices.BinarySearch(existing, id); !found {
+			return nil, Errorf(NotFound, "there is no task %s (named among the %s); see `wb task list --all`", id, what)
+		}
+	}
+	return ids, nil
+}
+
+// link stores t.Needs, and reloads t.Links to match.
+func (tx *tx) link(t *Task) error {
+	if len(t.Needs) == 0 && len(t.Links) == 0 {
+		return nil
+	}
+	if err := tx.Tasks.SetNeeds(t.ID, t.Needs); err != nil {
+		return err
+	}
+	linked, err := tx.task(t.ID)
+	if err == nil {
+		t.Links = linked.Links
+	}
+	return err
+}
+
+// refuseCycles follows the stored links from some tasks, and names the first cycle that it finds.
+// A parent waits for its children as a task does for its prerequisites.
+func (tx *tx) refuseCycles(from []TaskID, name func(TaskID) string) error {
+	const onPath, cleared = 1, 2
+	state := map[TaskID]int{}
+	var path []TaskID
+	var visit func(TaskID) error
+	visit = func(id TaskID) error {
+		switch state[id] {
+		case cleared:
+			return nil
+		case onPath:
+			return cycleError(append(path[slices.Index(path, id):], id), name)
+		}
+		state[id], path = onPath, append(path, id)
+		upstream, err := tx.Tasks.Upstream(id)
+		for i := 0; err == nil && i < len(upstream); i++ {
+			err = visit(upstream[i])
+		}
+		state[id], path = cleared, path[:len(path)-1]
+		return err
+	}
+	for _, id := range from {
+		if err := visit(id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func cycleError(cycle []TaskID, name func(TaskID) string) error {
+	const shownAtEachEnd = 15
+	var names []string
+	for i, id := range cycle {
+		if i < shownAtEachEnd || i >= len(cycle)-shownAtEachEnd {
+			names = append(names, name(id))
+		} else if i == shownAtEachEnd {
+			names = append(names, "…")
+		}
+	}
+	return Errorf(Conflict, "that would make a cycle, each waiting for the next: %s; remove one of those links", strings.Join(names, " → "))
+}

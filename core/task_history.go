@@ -1,0 +1,54 @@
+package core
+
+import "time"
+
+// record saves a task, and says in its history and in an event what happened to it.
+func (tx *tx) record(t *Task, kind, text string) error {
+	t.UpdatedAt = tx.now
+	t.derive()
+	if err := tx.Tasks.Update(t); err != nil {
+		return err
+	}
+	tx.emitTask(t, kind, text)
+	return tx.Tasks.AddRecord(t, TaskRecord{Stamp: tx.stamp(), Kind: kind, Attempt: t.Attempt, Text: text})
+}
+
+func (tx *tx) emitTask(t *Task, kind, text string) {
+	summary := t.Title
+	if text != "" {
+		summary = clip(t.Title, maxSummaryChars/2) + ": " + clip(text, maxSummaryChars)
+	}
+	tx.emit(Event{Kind: "task." + kind, Subject: t.ID.String(), Task: t.ID, Session: t.AssigneeID, Summary: summary})
+}
+
+// recount stores again what the tasks that match wait for, and gives those that became ready.
+// Call it only on tasks that have just gained or lost something to wait for.
+func (tx *tx) recount(filter TaskFilter) (ready []TaskBrief, err error) {
+	err = tx.eachTask(filter, func(t *Task) error {
+		if t.Ready {
+			ready = append(ready, t.TaskBrief)
+			tx.emitTask(t, "ready", "")
+		}
+		return tx.Tasks.Update(t)
+	})
+	return ready, err
+}
+
+// passOn tells the tasks that wait for t that it has closed or opened, and gives those that became ready.
+func (tx *tx) passOn(t *Task) ([]TaskBrief, error) {
+	waiting, err := tx.Tasks.IDs(TaskFilter{Needing: t.ID})
+	if err != nil {
+		return nil, err
+	}
+	if t.Parent != 0 {
+		waiting = append(waiting, t.Parent)
+	}
+	return tx.recount(TaskFilter{IDs: waiting})
+}
+
+func (tx *tx) flagStaleClaims() error {
+	return tx.eachTask(TaskFilter{StaleBy: tx.now}, func(t *Task) error {
+		t.Stale, t.StaleAt = true, time.Time{}
+		return tx.record(t, "stale", "no word from "+t.Assignee+" for 2 hours")
+	})
+}

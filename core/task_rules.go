@@ -1,0 +1,160 @@
+package core
+
+import (
+	"slices"
+	"time"
+)
+
+const staleAfter = 2 * time.Hour
+
+// derive works out what follows from a task's status, records and links.
+func (t *Task) derive() {
+	t.Needs, t.WaitsFor, t.Flags = []TaskID{}, []TaskID{}, []TaskFlag{}
+	var cancelled, reopened bool
+	for _, link := range t.Links {
+		if !link.Child {
+			t.Needs = append(t.Needs, link.ID)
+			cancelled = cancelled || link.Status == TaskCancelled
+			reopened = reopened || link.Status.Open()
+		}
+		if link.Status != TaskAccepted && (!link.Child || !slices.Contains(t.Needs, link.ID)) {
+			t.WaitsFor = append(t.WaitsFor, link.ID)
+		}
+	}
+	t.Ready = t.Status == TaskTodo && len(t.WaitsFor) == 0
+	t.Merged = t.Status == TaskAccepted && t.Integration != nil
+	if t.Stale {
+		t.Flags = append(t.Flags, FlagStale)
+	}
+	if cancelled && t.Status.Open() {
+		t.Flags = append(t.Flags, FlagPrerequisiteCancelled)
+	}
+	if reopened && t.started() {
+		t.Flags = append(t.Flags, FlagPrerequisiteReopened)
+	}
+}
+
+func (t *Task) started() bool { return t.Status != TaskTodo && t.Status != TaskCancelled }
+
+func (t *Task) assignedTo(a Actor) bool {
+	return t.Assignee != "" && t.AssigneeID == a.Session && (a.Session != 0 || a.isOwner())
+}
+
+func (t *Task) moveTo(status TaskStatus, now time.Time) {
+	t.Status, t.StatusAt, t.Blocker = status, now, ""
+	t.heardFrom(now)
+}
+
+// heardFrom restarts the silence after which a claim is stale.
+func (t *Task) heardFrom(now time.Time) {
+	t.Stale, t.StaleAt = false, time.Time{}
+	if t.Status.claimed() {
+		t.StaleAt = now.Add(staleAfter)
+	}
+}
+
+// free returns the task to whoever claims it next.
+func (t *Task) free(now time.Time) {
+	t.moveTo(TaskTodo, now)
+	t.Assignee, t.AssigneeID, t.ETA = "", 0, time.Time{}
+	t.Report, t.Acceptance, t.Integration = nil, nil, nil
+}
+
+// verb is a change of status: who may make it, and from where.
+type verb struct {
+	name string
+	need access
+	// others is the right that it takes on a task that is not the caller's own.
+	others access
+	from   []TaskStatus
+}
+
+func claimedStatuses() []TaskStatus { return []TaskStatus{TaskDoing, TaskBlocked} }
+func openStatuses() []TaskStatus    { return []TaskStatus{TaskTodo, TaskDoing, TaskBlocked, TaskDone} }
+
+var (
+	verbClaim    = verb{"claim", mayWork, mayWork, []TaskStatus{TaskTodo}}
+	verbUnclaim  = verb{"unclaim", mayWork, mayPlan, []TaskStatus{TaskDoing, TaskBlocked}}
+	verbProgress = verb{"record progress on", mayWork, mayOwn, []TaskStatus{TaskDoing, TaskBlocked}}
+	verbBlock    = verb{"block", mayWork, mayPlan, []TaskStatus{TaskDoing}}
+	verbUnblock  = verb{"unblock", mayWork, mayPlan, []TaskStatus{TaskBlocked}}
+	verbReport   = verb{"report", mayWork, mayOwn, []TaskStatus{TaskDoing, TaskBlocked}}
+	verbAccept   = verb{"accept", mayJudge, mayJudge, []TaskStatus{TaskDone}}
+	verbReject   = verb{"reject", mayPlan, mayPlan, []TaskStatus{TaskDone}}
+	verbCancel   = verb{"cancel", mayPlan, mayPlan, []TaskStatus{TaskTodo, TaskDoing, TaskBlocked, TaskDone}}
+	verbReopen   = verb{"reopen", mayJudge, mayJudge, []TaskStatus{TaskAccepted, TaskCancelled}}
+)
+
+func (v verb) action() string { return v.name + " a task" }
+
+// permit refuses a verb that the actor may not use on the task as it stands.
+func (tx *tx) permit(v verb, t *Task) error {
+	actor := tx.actor
+	if err := actor.require(v.need, v.action()); err != nil {
+		return err
+	}
+	if !slices.Contains(v.from, t.Status) {
+		if v.name == verbClaim.name && t.Status.claimed() {
+			return Errorf(Conflict, "%s is held by %s; run `wb task claim` to take another", t.ID, t.Assignee)
+		}
+		return Errorf(Conflict, "cannot %s %s: it is %s, not %s; see `wb task show %s`", v.name, t.ID, t.Status, either(v.from), t.ID)
+	}
+	if !t.assignedTo(actor) {
+		if err := actor.require(v.others, v.name+" "+t.ID.String()+", which "+t.Assignee+" holds"); err != nil {
+			return err
+		}
+	}
+	switch v.name {
+	case verbClaim.name:
+		return t.claimableBy(actor)
+	case verbAccept.name:
+		if actor.Session != 0 && (t.AssigneeID == actor.Session || t.Report.ByID == actor.Session) {
+			return Errorf(Forbidden, "%s is %s's own work, and no session accepts its own; the person will review it", t.ID, actor.Name)
+		}
+	case verbReopen.name:
+		_, err := tx.plannedVersion(t.Version, "reopen "+t.ID.String())
+		return err
+	}
+	return nil
+}
+
+func (t *Task) claimableBy(a Actor) error {
+	switch {
+	case t.Assignee != "" && !t.assignedTo(a):
+		return Errorf(Conflict, "%s is assigned to %s; run `wb task claim` to take another", t.ID, t.Assignee)
+	case slices.Contains(t.Flags, FlagPrerequisiteCancelled):
+		return Errorf(Conflict, "%s is not ready: a prerequisite was cancelled, and holds it up until that link is removed; see `wb task show %s`", t.ID, t.ID)
+	case !t.Ready:
+		return Errorf(Conflict, "%s is not ready: it waits for %s; see `wb task ready`", t.ID, clip(joinIDs(t.WaitsFor, ", "), 120))
+	}
+	return nil
+}
+
+// verbsFor names the changes of status that the actor could make to a task now.
+func (tx *tx) verbsFor(t *Task) ([]string, error) {
+	names := []string{}
+	for _, v := range []verb{verbClaim, verbUnclaim, verbBlock, verbUnblock, verbReport, verbAccept, verbReject, verbCancel, verbReopen} {
+		switch err := tx.permit(v, t); {
+		case err == nil:
+			names = append(names, v.name)
+		case CodeOf(err) == Internal:
+			return nil, err
+		}
+	}
+	return names, nil
+}
+
+func either[T ~string](choices []T) string {
+	text := ""
+	for i, choice := range choices {
+		switch {
+		case i == 0:
+		case i == len(choices)-1:
+			text += " or "
+		default:
+			text += ", "
+		}
+		text += string(choice)
+	}
+	return text
+}

@@ -1,0 +1,216 @@
+package core
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// useVerb runs do on the task named, if the actor may use the verb on it.
+func (s TaskService) useVerb(ctx context.Context, actor Actor, v verb, id string, in any, do func(*tx, *Task) ([]TaskBrief, error)) (TaskChange, error) {
+	return write(ctx, s.engine, actor, v.need, v.action(), in, func(tx *tx) (TaskChange, error) {
+		t, err := tx.findTask(id)
+		if err != nil {
+			return TaskChange{}, err
+		}
+		if err := tx.permit(v, t); err != nil {
+			return TaskChange{}, err
+		}
+		ready, err := do(tx, t)
+		return TaskChange{Task: *t, BecameReady: ready}, err
+	})
+}
+
+// Claim gives a ready task to the caller. Claiming what you hold changes nothing.
+func (s TaskService) Claim(ctx context.Context, actor Actor, in Ref) (TaskChange, error) {
+	return write(ctx, s.engine, actor, mayWork, verbClaim.action(), in, func(tx *tx) (TaskChange, error) {
+		t, err := tx.findTask(in.ID)
+		if err != nil {
+			return TaskChange{}, err
+		}
+		if !t.Status.claimed() || !t.assignedTo(actor) {
+			err = tx.claim(t)
+		}
+		return TaskChange{Task: *t}, err
+	})
+}
+
+// ClaimNext gives the caller the first ready task that is assigned to it, or else to nobody.
+// With none it returns NotFound.
+func (s TaskService) ClaimNext(ctx context.Context, actor Actor, in None) (TaskChange, error) {
+	return write(ctx, s.engine, actor, mayWork, verbClaim.action(), in, func(tx *tx) (TaskChange, error) {
+		tasks, _, err := tx.claimable(1)
+		if err != nil {
+			return TaskChange{}, err
+		}
+		if len(tasks) == 0 {
+			return TaskChange{}, Errorf(NotFound, "no task is ready for you; `wb task list` shows what the open ones wait for")
+		}
+		err = tx.claim(&tasks[0])
+		return TaskChange{Task: tasks[0]}, err
+	})
+}
+
+// claimable gives the first tasks that the actor could claim, best first, and how many there are.
+func (tx *tx) claimable(limit int) ([]Task, int, error) {
+	own := tx.ownTasks()
+	own.Ready = true
+	assigned, err := tx.tasks(own, Window{Limit: limit})
+	if err != nil {
+		return nil, 0, err
+	}
+	free, err := tx.tasks(TaskFilter{Ready: true, Unassigned: true}, Window{Limit: limit})
+	assigned.Items = append(assigned.Items, free.Items...)
+	return assigned.Items[:min(limit, len(assigned.Items))], assigned.Total + free.Total, err
+}
+
+func (tx *tx) ownTasks() TaskFilter {
+	if tx.actor.Session == 0 {
+		return TaskFilter{Assignee: OwnerName}
+	}
+	return TaskFilter{AssigneeID: tx.actor.Session}
+}
+
+func (tx *tx) claim(t *Task) error {
+	if err := tx.permit(verbClaim, t); err != nil {
+		return err
+	}
+	t.Assignee, t.AssigneeID = tx.actor.Name, tx.actor.Session
+	t.Attempt++
+	t.moveTo(TaskDoing, tx.now)
+	return tx.record(t, "claimed", "")
+}
+
+// Unclaim frees a claimed task for anyone to take.
+func (s TaskService) Unclaim(ctx context.Context, actor Actor, in TaskReason) (TaskChange, error) {
+	return s.useVerb(ctx, actor, verbUnclaim, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
+		return nil, tx.unclaim(t, in.Why)
+	})
+}
+
+func (tx *tx) unclaim(t *Task, why string) error {
+	why, err := cleanText("why", why)
+	if err != nil {
+		return err
+	}
+	if !t.assignedTo(tx.actor) {
+		why = strings.TrimSuffix("freed from "+t.Assignee+": "+why, ": ")
+	}
+	t.free(tx.now)
+	return tx.record(t, "unclaimed", why)
+}
+
+// Note adds text to the history of a task in any status.
+func (s TaskService) Note(ctx context.Context, actor Actor, in TaskNote) (TaskChange, error) {
+	return write(ctx, s.engine, actor, mayNote, "add a note", in, func(tx *tx) (TaskChange, error) {
+		t, err := tx.findTask(in.ID)
+		if err != nil {
+			return TaskChange{}, err
+		}
+		text, err := requiredText("the note", in.Text)
+		if err != nil {
+			return TaskChange{}, err
+		}
+		if t.assignedTo(actor) {
+			t.heardFrom(tx.now)
+		}
+		err = tx.record(t, "note", text)
+		return TaskChange{Task: *t}, err
+	})
+}
+
+// Progress records how a claimed task goes, and with an ETA when it should be done.
+func (s TaskService) Progress(ctx context.Context, actor Actor, in TaskProgress) (TaskChange, error) {
+	return s.useVerb(ctx, actor, verbProgress, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
+		text, err := requiredText("the progress text", in.Text)
+		if err != nil {
+			return nil, err
+		}
+		if in.ETA != "" {
+			if t.ETA, err = parseMoment("eta", in.ETA, tx.localNow()); err != nil {
+				return nil, err
+			}
+		}
+		t.heardFrom(tx.now)
+		return nil, tx.record(t, "progress", text)
+	})
+}
+
+// Block says that a task cannot go on, and why.
+func (s TaskService) Block(ctx context.Context, actor Actor, in TaskReason) (TaskChange, error) {
+	return s.useVerb(ctx, actor, verbBlock, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
+		why, err := requiredText("why", in.Why)
+		if err != nil {
+			return nil, err
+		}
+		t.moveTo(TaskBlocked, tx.now)
+		t.Blocker = why
+		return nil, tx.record(t, "blocked", why)
+	})
+}
+
+// Unblock says that a blocked task can go on.
+func (s TaskService) Unblock(ctx context.Context, actor Actor, in TaskReason) (TaskChange, error) {
+	return s.useVerb(ctx, actor, verbUnblock, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
+		why, err := cleanText("why", in.Why)
+		if err != nil {
+			return nil, err
+		}
+		t.moveTo(TaskDoing, tx.now)
+		return nil, tx.record(t, "unblocked", why)
+	})
+}
+
+// Report makes a claimed task done. A report on an attempt that is over is kept as a note.
+func (s TaskService) Report(ctx context.Context, actor Actor, in TaskReport) (TaskChange, error) {
+	return write(ctx, s.engine, actor, mayWork, verbReport.action(), in, func(tx *tx) (TaskChange, error) {
+		t, err := tx.findTask(in.ID)
+		if err != nil {
+			return TaskChange{}, err
+		}
+		report := Report{Stamp: tx.stamp()}
+		if report.Summary, err = requiredText("summary", in.Summary); err != nil {
+			return TaskChange{}, err
+		}
+		if report.Commit, err = cleanLine("commit", in.Commit); err != nil {
+			return TaskChange{}, err
+		}
+		text := report.Summary
+		if report.Commit != "" {
+			text += "\n\nCommit: " + report.Commit
+		}
+		attempt, err := tx.endedAttempt(t, in.Attempt)
+		if err != nil {
+			return TaskChange{}, err
+		}
+		if attempt != 0 {
+			err = tx.record(t, "note", fmt.Sprintf("Late report on attempt %d: %s", attempt, text))
+			return TaskChange{Task: *t, KeptAsNote: true}, err
+		}
+		if err := tx.permit(verbReport, t); err != nil {
+			return TaskChange{}, err
+		}
+		t.Report = &report
+		t.moveTo(TaskDone, tx.now)
+		err = tx.record(t, "reported", text)
+		return TaskChange{Task: *t}, err
+	})
+}
+
+// endedAttempt gives the attempt that the actor speaks of if it has been freed or superseded, else 0.
+func (tx *tx) endedAttempt(t *Task, attempt int) (int, error) {
+	if attempt < 0 || attempt > t.Attempt {
+		return 0, Errorf(Invalid, "%s has had no attempt %d; see `wb task show %s`", t.ID, attempt, t.ID)
+	}
+	holds := t.assignedTo(tx.actor) && t.Status != TaskTodo
+	if attempt == 0 && !holds && tx.actor.Session != 0 {
+		var err error
+		if attempt, err = tx.Tasks.LastAttemptBy(t.ID, tx.actor.Session); err != nil {
+			return 0, err
+		}
+	}
+	if attempt < t.Attempt || t.Status == TaskTodo || t.Assignee == "" {
+		return attempt, nil
+	}
+	return 0, nil
+}

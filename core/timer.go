@@ -1,0 +1,85 @@
+package core
+
+import (
+	"context"
+	"time"
+)
+
+// The timer looks at least this often, since the clock can jump and the machine can sleep.
+const longestNap = time.Minute
+
+// dueWork is work that falls due at a stored time.
+type dueWork struct {
+	// next is the earliest such time, or zero.
+	next func(Tables) (time.Time, error)
+	run  func(*tx) error
+}
+
+func allDueWork() []dueWork {
+	return []dueWork{
+		{func(t Tables) (time.Time, error) { return t.Tasks.NextStale() }, (*tx).flagStaleClaims},
+		{func(t Tables) (time.Time, error) { return t.Messages.NextRetry() }, (*tx).retryMessages},
+	}
+}
+
+// Run does work as it falls due, until ctx ends.
+func (w *Workbench) Run(ctx context.Context) {
+	e := w.engine
+	var swept time.Time
+	for {
+		changed, nap := e.due.next(), longestNap
+		next, err := w.RunDue(ctx)
+		if err == nil && e.now().Sub(swept).Abs() > 24*time.Hour {
+			swept = e.now()
+			err = e.commit(ctx, system(), func(tx *tx) error { return tx.Keys.DeleteBefore(tx.now.Add(-keyRetention)) })
+		}
+		if err != nil && ctx.Err() == nil {
+			e.Log.Error("do work that is due", "error", err)
+		} else if !next.IsZero() {
+			nap = min(nap, next.Sub(e.now()))
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-changed:
+		case <-time.After(nap):
+		}
+	}
+}
+
+// RunDue does the work that is due by the workbench's clock, and says when more will be, or zero.
+func (w *Workbench) RunDue(ctx context.Context) (time.Time, error) {
+	e := w.engine
+	var earliest time.Time
+	for _, work := range allDueWork() {
+		var next time.Time
+		look := func(tables Tables) (err error) {
+			next, err = work.next(tables)
+			return err
+		}
+		err := e.Storage.Read(ctx, look)
+		if err == nil && !next.IsZero() && !next.After(e.now()) {
+			err = e.commit(ctx, system(), func(tx *tx) error {
+				if err := work.run(tx); err != nil {
+					return err
+				}
+				return look(tx.Tables)
+			})
+		}
+		if err != nil {
+			return time.Time{}, err
+		}
+		if !next.IsZero() && (earliest.IsZero() || next.Before(earliest)) {
+			earliest = next
+		}
+	}
+	return earliest, nil
+}
+
+// dueIn is a time for the timer to act on.
+func (tx *tx) dueIn(wait time.Duration) time.Time {
+	if wait < longestNap {
+		tx.afterCommit(tx.engine.due.raise)
+	}
+	return tx.now.Add(wait)
+}

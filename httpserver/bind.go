@@ -1,0 +1,68 @@
+package httpserver
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+	"github.com/gin-gonic/gin/binding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"wb/core"
+)
+
+// bind fills in from the request, as package api describes.
+func bind(c *gin.Context, in any) error {
+	fields := map[string][]string{}
+	if c.Request.Method == http.MethodGet {
+		fields = c.Request.URL.Query()
+		for name, values := range fields {
+			if len(values) == 1 && values[0] == "" {
+				delete(fields, name)
+			}
+		}
+	} else if err := decodeBody(c, in); err != nil {
+		return err
+	}
+	if id, found := c.Params.Get("id"); found {
+		fields["id"] = []string{id}
+	}
+	if len(fields) == 0 {
+		return nil
+	}
+	if err := binding.MapFormWithTag(in, fields, "json"); err != nil {
+		return core.Errorf(core.Invalid, "a query parameter has the wrong type (%.200v); see /api/v1/openapi.json", err)
+	}
+	return nil
+}
+
+// decodeBody refuses a field that the use case does not have, so that a typo is never ignored.
+func decodeBody(c *gin.Context, in any) error {
+	tooLarge := core.Errorf(core.TooLarge, "the request is over the limit of 16 MiB; send it in parts")
+	if c.Request.ContentLength > core.MaxRequestBytes {
+		return tooLarge
+	}
+	body := http.MaxBytesReader(c.Writer, c.Request.Body, core.MaxRequestBytes)
+	decoder := json.NewDecoder(transform.NewReader(body, unicode.BOMOverride(transform.Nop)))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(in)
+	if err == nil {
+		if _, err = decoder.Token(); err == nil {
+			err = errors.New("more follows the first value")
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLarge
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return core.Errorf(core.Invalid, "the field %s cannot be a JSON %.40s; see /api/v1/openapi.json", wrong.Field, wrong.Value)
+	}
+	return core.Errorf(core.Invalid, "the body is not the JSON that this route takes (%.200s); see /api/v1/openapi.json", strings.TrimPrefix(err.Error(), "json: "))
+}

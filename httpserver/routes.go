@@ -1,0 +1,118 @@
+package httpserver
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/gin-gonic/gin"
+
+	"wb/core"
+	"wb/internal/api"
+)
+
+// route is one endpoint with its handler, and its types for the OpenAPI document.
+type route struct {
+	method, path, summary string
+	in, out               reflect.Type
+	handle                gin.HandlerFunc
+}
+
+func (s *server) useCases() []route {
+	w := s.workbench
+	return []route{
+		serve(s, api.TaskList, w.Tasks.List),
+		serve(s, api.TaskAdd, w.Tasks.Add),
+		serve(s, api.TaskShow, w.Tasks.Show),
+		serve(s, api.TaskEdit, w.Tasks.Edit),
+		serve(s, api.TaskClaimNext, w.Tasks.ClaimNext),
+		serve(s, api.TaskClaim, w.Tasks.Claim),
+		serve(s, api.TaskUnclaim, w.Tasks.Unclaim),
+		serve(s, api.TaskNote, w.Tasks.Note),
+		serve(s, api.TaskProgress, w.Tasks.Progress),
+		serve(s, api.TaskBlock, w.Tasks.Block),
+		serve(s, api.TaskUnblock, w.Tasks.Unblock),
+		serve(s, api.TaskReport, w.Tasks.Report),
+		serve(s, api.TaskReject, w.Tasks.Reject),
+		serve(s, api.TaskAccept, w.Tasks.Accept),
+		serve(s, api.TaskAcceptMany, w.Tasks.AcceptMany),
+		serve(s, api.TaskCancel, w.Tasks.Cancel),
+		serve(s, api.TaskReopen, w.Tasks.Reopen),
+		serve(s, api.PlanApply, w.Tasks.Apply),
+
+		serve(s, api.VersionList, w.Versions.List),
+		serve(s, api.VersionAdd, w.Versions.Add),
+		serve(s, api.VersionShow, w.Versions.Show),
+		serve(s, api.VersionEdit, w.Versions.Edit),
+		serve(s, api.VersionRelease, w.Versions.Release),
+
+		serve(s, api.SessionList, w.Sessions.List),
+		serve(s, api.SessionNew, w.Sessions.New),
+		serve(s, api.SessionAttach, w.Sessions.Attach),
+		serve(s, api.SessionRegister, w.Sessions.Register),
+		serve(s, api.SessionShow, w.Sessions.Show),
+		serve(s, api.SessionEdit, w.Sessions.Edit),
+		serve(s, api.SessionHistory, w.Sessions.History),
+		serve(s, api.SessionStop, w.Sessions.Stop),
+		serve(s, api.SessionUnclaim, w.Sessions.Unclaim),
+		serve(s, api.SessionArchive, w.Sessions.Archive),
+
+		serve(s, api.MessageList, w.Messages.List),
+		serve(s, api.MessageSend, w.Messages.Send),
+		serve(s, api.MessageShow, w.Messages.Show),
+		serve(s, api.MessageCancel, w.Messages.Cancel),
+		serve(s, api.MessageResolve, w.Messages.Resolve),
+
+		serve(s, api.TokenList, w.Tokens.List),
+		serve(s, api.TokenCreate, w.Tokens.Create),
+		serve(s, api.TokenRevoke, w.Tokens.Revoke),
+		serve(s, api.TokenRotate, w.Tokens.Rotate),
+
+		serve(s, api.Status, w.Views.Status),
+		serve(s, api.Overview, w.Views.Overview),
+		serve(s, api.OverviewSeen, w.Views.Seen),
+		serve(s, api.Graph, w.Views.Graph),
+		serve(s, api.Brief, w.Views.Brief),
+		serve(s, api.Cluster, w.Views.Cluster),
+		serve(s, api.EventList, w.Events.List),
+
+		serve(s, api.OrderResult, w.Bridges.Result),
+		serve(s, api.OrderText, w.Bridges.Text),
+		serve(s, api.SessionToken, w.Bridges.SessionToken),
+	}
+}
+
+func serve[In, Out any](s *server, endpoint api.Endpoint[In, Out], useCase func(context.Context, core.Actor, In) (Out, error)) route {
+	return route{endpoint.Method, endpoint.Path, endpoint.Summary, reflect.TypeFor[In](), reflect.TypeFor[Out](), func(c *gin.Context) {
+		var in In
+		if err := bind(c, &in); err != nil {
+			s.refuse(c, err)
+			return
+		}
+		out, err := useCase(c.Request.Context(), actorOf(c), in)
+		if err != nil {
+			s.refuse(c, err)
+			return
+		}
+		c.PureJSON(http.StatusOK, out)
+	}}
+}
+
+func (s *server) addRoutes(engine *gin.Engine) {
+	engine.GET(api.Prefix+api.PathHealth, func(c *gin.Context) { c.JSON(http.StatusOK, health{Status: "ok"}) })
+	private := engine.Group(api.Prefix, s.authenticate)
+	routes := s.useCases()
+	for _, r := range routes {
+		private.Handle(r.method, strings.ReplaceAll(r.path, "{id}", ":id"), r.handle)
+	}
+	private.GET(api.PathEventStream, s.streamEvents)
+	private.POST(api.PathOrderStream, s.streamOrders)
+	document := sync.OnceValue(func() any { return openAPI(routes) })
+	private.GET(api.PathOpenAPI, func(c *gin.Context) { c.JSON(http.StatusOK, document()) })
+}
+
+type health struct {
+	Status string `json:"status"`
+}

@@ -1,0 +1,17 @@
+package store
+
+import "wb/core"
+
+type bridges struct{ *conn }
+
+func bridgeColumns(b *core.Bridge) columns {
+	return columns{{"name", &b.ID}, {"status", &b.Status}, {"since", millis{&b.Since}}, {"hello", asJSON{&b.BridgeHello}}}
+}
+
+func (s bridges) List() ([]core.Bridge, error) {
+	return all(s.conn, fieldsOf(bridgeColumns), "SELECT "+namesOf(bridgeColumns)+" FROM bridges ORDER BY name")
+}
+
+func (s bridges) Put(bridge core.Bridge) error {
+	return s.replaceRow("bridges", bridgeColumns(&bridge))
+}

@@ -1,0 +1,25 @@
+package store
+
+import "wb/core"
+
+type orders struct{ *conn }
+
+const selectOrders = "SELECT serial, settled, body FROM orders WHERE "
+
+func orderFields(o *core.StoredOrder) []any { return []any{&o.Serial, &o.Settled, asJSON{&o.Order}} }
+
+func (s orders) Get(id string) (*core.StoredOrder, error) {
+	return one(s.conn, orderFields, selectOrders+"id = ?", id)
+}
+
+func (s orders) Unsettled(bridge string, after int64) ([]core.StoredOrder, error) {
+	return all(s.conn, orderFields, selectOrders+"bridge = ? AND NOT settled AND serial > ? ORDER BY serial", bridge, after)
+}
+
+func (s orders) Insert(order core.Order) error {
+	return s.exec("INSERT INTO orders (id, bridge, settled, body) VALUES (?, ?, false, ?)", order.ID, order.Bridge, asJSON{order})
+}
+
+func (s orders) Settle(id string) error {
+	return s.exec("UPDATE orders SET settled = true, body = json_remove(body, '$.message.text', '$.session.instructions') WHERE id = ? AND NOT settled", id)
+}

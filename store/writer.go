@@ -1,0 +1,99 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+
+	"wb/core"
+)
+
+// A batch is bounded so that its first write does not wait long for its last.
+const largestBatch = 128
+
+type queuedWrite struct {
+	fn   func(core.Tables) error
+	err  error
+	done chan struct{}
+}
+
+// Write runs fn alone, and returns once its changes are on disk, or undone if it failed. ctx can
+// only keep it from starting.
+func (s *Store) Write(ctx context.Context, fn func(core.Tables) error) error {
+	write := &queuedWrite{fn: fn, done: make(chan struct{})}
+	select {
+	case s.writes <- write:
+		<-write.done
+		return write.err
+	case <-s.closing:
+		return errClosed()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *Store) commitLoop() {
+	defer close(s.stopped)
+	for {
+		select {
+		case first := <-s.writes:
+			batch, err := s.commitBatch(first)
+			if err != nil {
+				// SQLite may have rolled back already, as it does when the disk is full.
+				_ = s.writer.exec("ROLLBACK")
+			}
+			for _, write := range batch {
+				if err != nil {
+					write.err = fmt.Errorf("nothing was saved: %w", err)
+				}
+				close(write.done)
+			}
+		case <-s.closing:
+			return
+		}
+	}
+}
+
+// commitBatch takes the writes that are waiting, and pays one fsync for them all.
+func (s *Store) commitBatch(first *queuedWrite) (batch []*queuedWrite, err error) {
+	batch = []*queuedWrite{first}
+	if err := s.writer.exec("BEGIN IMMEDIATE"); err != nil {
+		return batch, err
+	}
+	for i := 0; i < len(batch); i++ {
+		if err := s.runAlone(batch[i]); err != nil {
+			return batch, err
+		}
+		if len(batch) < largestBatch {
+			select {
+			case next := <-s.writes:
+				batch = append(batch, next)
+			default:
+			}
+		}
+	}
+	return batch, s.writer.exec("COMMIT")
+}
+
+// runAlone leaves the write's own failure in write.err, and returns one that spoils the batch.
+func (s *Store) runAlone(write *queuedWrite) error {
+	if err := s.writer.exec("SAVEPOINT one_write"); err != nil {
+		return err
+	}
+	if write.err = contained(func() error { return write.fn(s.writer.tables()) }); write.err != nil {
+		if s.writer.exec("ROLLBACK TO one_write") != nil {
+			return write.err
+		}
+	}
+	return s.writer.exec("RELEASE one_write")
+}
+
+// contained keeps one write's panic from taking the server down with it.
+func contained(fn func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return fn()
+}
