@@ -41,6 +41,9 @@ func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
 	default:
 		result = cutShort(j, result, j.Session.Host+" gave up")
 	}
+	if result.Problem == core.ProblemAuthMissing {
+		j.session.close() // A new process reads the login afresh.
+	}
 	result.NativeID, result.Directory = sent.NativeID, sent.Directory
 	return result
 }

@@ -37,7 +37,7 @@ func namesACaller(name string) bool {
 	switch name {
 	case "CODEX_THREAD_ID", "CODEX_SESSION_ID",
 		"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_MESSAGING_SOCKET",
-		"OPENCODE", "OPENCODE_PID", "QWEN_CODE", "QWEN_CODE_SESSION_ID":
+		"OPENCODE", "OPENCODE_PID", "QWEN_CODE", "QWEN_CODE_SESSION_ID", "GEMINI_CLI":
 		return true
 	}
 	return strings.HasPrefix(name, "WB_") || strings.HasPrefix(name, "CODEX_SANDBOX")

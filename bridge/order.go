@@ -97,7 +97,7 @@ func (b *bridge) carryOut(ctx context.Context, j *job, journaled *entry, ahead [
 	if result.Outcome == "" {
 		return result
 	}
-	result.ID, result.Reply, result.Reason = j.ID, clip(result.Reply, core.MaxTextBytes), clip(result.Reason, maxReasonBytes)
+	result.ID, result.Reply, result.Reason = j.ID, clip(result.Reply, maxPostedBytes), clip(result.Reason, maxPostedBytes)
 	b.Log.Info("order ended", "kind", j.Kind, "session", j.Session.ID, "outcome", result.Outcome, "problem", result.Problem)
 	if settles(result) {
 		if err := b.journal.write(j.ID, entry{Result: &result}); err != nil {

@@ -16,8 +16,9 @@ const (
 	// textInterval spaces the posts of a streaming reply.
 	textInterval = 100 * time.Millisecond
 	// farewell is how long an ending bridge keeps trying to post results.
-	farewell       = 2 * time.Second
-	maxReasonBytes = 2000
+	farewell = 2 * time.Second
+	// maxPostedBytes lets a text fit in a request however much JSON escapes it.
+	maxPostedBytes = core.MaxRequestBytes / 16
 )
 
 // A report is the latest that the server should hear of one order. Writing to it
@@ -42,7 +43,7 @@ func (r *report) progress(sent entry, p host.Progress) {
 	r.update(func() {
 		r.delivered = core.OrderResult{
 			ID: r.orderID, Outcome: core.OrderDelivered, NativeID: sent.NativeID, Directory: sent.Directory,
-			Problem: p.Problem, Reason: clip(p.Reason, maxReasonBytes),
+			Problem: p.Problem, Reason: clip(p.Reason, maxPostedBytes),
 		}
 		r.text, r.textIsNew = p.Text, r.textIsNew || p.Text != r.text
 	})
@@ -93,7 +94,7 @@ func (b *bridge) post(ctx context.Context, r *report) (core.OrderResult, error) 
 			posted = delivered
 		}
 		if text != "" {
-			_, _ = client.Call(ctx, b.Client, api.OrderText, core.OrderText{ID: r.orderID, Text: clip(text, core.MaxTextBytes)})
+			_, _ = client.Call(ctx, b.Client, api.OrderText, core.OrderText{ID: r.orderID, Text: clip(text, maxPostedBytes)})
 			select {
 			case <-time.After(textInterval):
 			case <-r.finished:

@@ -105,9 +105,6 @@ func (b *bridge) issueToken(ctx context.Context, id core.SessionID) error {
 	var token core.IssuedToken
 	err := b.persist(ctx, func() (err error) {
 		token, err = client.Call(ctx, b.Client, api.SessionToken, core.Ref{ID: id.String()})
-		if err == nil && token.Secret == "" {
-			return core.Errorf(core.Unreachable, "the one answer that held the secret was lost")
-		}
 		return err
 	})
 	if err != nil {
