@@ -1,0 +1,98 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"wb/core"
+)
+
+// stage is where the story is played. After a step fails, later ones do nothing.
+type stage struct {
+	ctx context.Context
+	wb  *core.Workbench
+	err error
+
+	now time.Time
+	// behind is the time.Duration by which the story's clock is behind now.
+	behind atomic.Int64
+
+	bridge core.Actor
+	orders *core.OrderStream
+	actors map[string]core.Actor
+	// ids holds each task's id by its key.
+	ids map[string]string
+}
+
+// act runs one use case, which takes the story a little time.
+func act[In, Out any](s *stage, useCase func(context.Context, core.Actor, In) (Out, error), actor core.Actor, in In) (out Out) {
+	if s.err != nil {
+		return out
+	}
+	s.pass(25 * time.Second)
+	out, err := useCase(s.ctx, actor, in)
+	if err != nil {
+		s.err = fmt.Errorf("%s, %T: %w", actor.Name, in, err)
+	}
+	return out
+}
+
+func (s *stage) clock() time.Time     { return s.now.Add(-time.Duration(s.behind.Load())) }
+func (s *stage) ago(d time.Duration)  { s.behind.Store(int64(d)) }
+func (s *stage) pass(d time.Duration) { s.behind.Add(-int64(d)) }
+
+func (s *stage) date(fromNow time.Duration) string { return s.now.Add(fromNow).Format(time.DateOnly) }
+
+func (s *stage) apply(who string, plan core.Plan) {
+	for _, task := range act(s, s.wb.Tasks.Apply, s.actors[who], plan).Tasks {
+		s.ids[task.Key] = task.ID
+	}
+}
+
+// finish takes a task from its claim to its acceptance.
+func (s *stage) finish(who, key, summary, evidence string) {
+	s.claim(who, key)
+	s.report(who, key, summary)
+	s.accept(key, evidence)
+}
+
+func (s *stage) claim(who, key string) {
+	act(s, s.wb.Tasks.Claim, s.actors[who], core.Ref{ID: s.ids[key]})
+}
+
+func (s *stage) progress(who, key, text, eta string) {
+	act(s, s.wb.Tasks.Progress, s.actors[who], core.TaskProgress{ID: s.ids[key], Text: text, ETA: eta})
+}
+
+func (s *stage) note(who, key, text string) {
+	act(s, s.wb.Tasks.Note, s.actors[who], core.TaskNote{ID: s.ids[key], Text: text})
+}
+
+func (s *stage) block(who, key, why string) {
+	act(s, s.wb.Tasks.Block, s.actors[who], core.TaskReason{ID: s.ids[key], Why: why})
+}
+
+func (s *stage) report(who, key, summary string) {
+	s.pass(47 * time.Minute)
+	act(s, s.wb.Tasks.Report, s.actors[who], core.TaskReport{ID: s.ids[key], Summary: summary})
+}
+
+func (s *stage) reject(key, why string) {
+	s.pass(6 * time.Minute)
+	act(s, s.wb.Tasks.Reject, s.actors[reviewer], core.TaskReason{ID: s.ids[key], Why: why})
+}
+
+func (s *stage) accept(key, evidence string) {
+	s.pass(18 * time.Minute)
+	act(s, s.wb.Tasks.Accept, s.actors[planner], core.TaskAccept{ID: s.ids[key], AcceptTerms: core.AcceptTerms{Evidence: evidence}})
+}
+
+func (s *stage) cancel(key, why string) {
+	act(s, s.wb.Tasks.Cancel, s.actors[planner], core.TaskReason{ID: s.ids[key], Why: why})
+}
+
+func (s *stage) release(version string) {
+	act(s, s.wb.Versions.Release, s.actors[person], core.Ref{ID: version})
+}
