@@ -1,0 +1,151 @@
+// Package config reads and edits a workbench's private config.toml.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"wb/core"
+	"wb/internal/textfile"
+)
+
+// The address that a workbench serves unless its config names another.
+const (
+	DefaultBind = "127.0.0.1"
+	DefaultPort = 8796
+)
+
+// Config is config.toml, with defaults filled in and every path absolute.
+type Config struct {
+	// Projects are the directories in which wb finds this workbench without being told.
+	Projects []string `toml:"projects"`
+	// DataDir holds the database, locks and socket. Empty means the home.
+	DataDir string `toml:"data_dir"`
+	Bind    string `toml:"bind"`
+	// Port 0 lets the system choose one at each start.
+	Port int `toml:"port"`
+	// Hostname replaces Bind in the URL that is shown.
+	Hostname string `toml:"hostname"`
+	// Language is empty to follow the locale.
+	Language string `toml:"language"`
+	ASCII    bool   `toml:"ascii"`
+	// Directories are where the bridge may run agents.
+	Directories []string        `toml:"directories"`
+	Hosts       map[string]Host `toml:"hosts"`
+}
+
+// Host names an agent program that is not on PATH under its usual name.
+type Host struct {
+	// Command is the program, then any arguments that go before wb's own.
+	Command string `toml:"command"`
+}
+
+// Commands maps each host that the config names to its command.
+func (c *Config) Commands() map[string]string {
+	commands := map[string]string{}
+	for name, host := range c.Hosts {
+		commands[name] = host.Command
+	}
+	return commands
+}
+
+// Load reads the config at path. A fault in it is an Invalid error that names the file.
+func Load(path string) (Config, error) {
+	text, err := read(path)
+	if err != nil {
+		return Config{}, err
+	}
+	return parse(path, text)
+}
+
+func read(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", fmt.Errorf("read the config: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	return textfile.Read(file, path, core.MaxTextBytes)
+}
+
+func parse(path, text string) (Config, error) {
+	c := Config{Bind: DefaultBind, Port: DefaultPort}
+	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c); err != nil {
+		return Config{}, core.Errorf(core.Invalid, "%s", describe(path, err))
+	}
+	if err := errors.Join(c.expandPaths(), c.check()); err != nil {
+		return Config{}, core.Errorf(core.Invalid, "%s: %v", path, err)
+	}
+	return c, nil
+}
+
+func describe(path string, err error) string {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		faults := make([]string, len(unknown.Errors))
+		for i, fault := range unknown.Errors {
+			line, _ := fault.Position()
+			faults[i] = fmt.Sprintf("%s:%d: unknown key %q", path, line, strings.Join(fault.Key(), "."))
+		}
+		return strings.Join(faults, "\n") + "; the keys are projects, data_dir, bind, port, hostname, language, ascii and directories, then command under [hosts.NAME]"
+	}
+	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := fault.Position()
+		return fmt.Sprintf("%s:%d: %s", path, line, strings.TrimPrefix(fault.Error(), "toml: "))
+	}
+	return fmt.Sprintf("%s: %v", path, err)
+}
+
+func (c *Config) check() error {
+	if c.Port < 0 || c.Port > 65535 {
+		return fmt.Errorf("port %d is out of range; use 1 to 65535, or 0 for any free one", c.Port)
+	}
+	if _, err := parseBind(c.Bind); err != nil {
+		return err
+	}
+	if err := checkHostname(c.Hostname); err != nil {
+		return err
+	}
+	if language := strings.ToLower(c.Language); language != "" && language != "auto" && !strings.HasPrefix(language, "en") && !strings.HasPrefix(language, "zh") {
+		return fmt.Errorf("language %q is not one that wb speaks; use en or zh, or leave it out to follow the locale", c.Language)
+	}
+	for name, host := range c.Hosts {
+		if strings.TrimSpace(host.Command) == "" {
+			return fmt.Errorf(`hosts.%s needs a command, such as command = "/opt/bin/%[1]s"`, name)
+		}
+	}
+	return nil
+}
+
+func (c *Config) expandPaths() error {
+	var faults []error
+	expand := func(key string, path *string) {
+		if *path = expandTilde(*path); !filepath.IsAbs(*path) {
+			faults = append(faults, fmt.Errorf("%s holds %q; write a path that starts with / or ~/", key, *path))
+		}
+		*path = filepath.Clean(*path)
+	}
+	if c.DataDir != "" {
+		expand("data_dir", &c.DataDir)
+	}
+	for i := range c.Projects {
+		expand("projects", &c.Projects[i])
+	}
+	for i := range c.Directories {
+		expand("directories", &c.Directories[i])
+	}
+	for name, host := range c.Hosts {
+		c.Hosts[name] = Host{Command: expandTilde(host.Command)}
+	}
+	return errors.Join(faults...)
+}
+
+func expandTilde(path string) string {
+	if user := os.Getenv("HOME"); user != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return user + path[1:]
+	}
+	return path
+}

@@ -1,0 +1,85 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"wb/core"
+)
+
+func saved(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "config.toml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestAConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
+	t.Setenv("HOME", "/home/me")
+	const text = "directories = ['~/项目/']\nport = 9000\n[hosts.codex]\ncommand = '~/bin/codex'\n"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := Config{Bind: DefaultBind, Port: 9000, Directories: []string{"/home/me/项目"}, Hosts: map[string]Host{"codex": {"/home/me/bin/codex"}}}
+	for name, form := range map[string]string{"plain": text, "bom": "\ufeff" + text, "crlf": strings.ReplaceAll(text, "\n", "\r\n"), "utf-16": utf16} {
+		got, err := Load(saved(t, form))
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: error %v, difference:\n%s", name, err, diff)
+		}
+	}
+}
+
+func TestAFaultIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"port = 1\n\nprot = 2":             `:3: unknown key "prot"`,
+		"[hosts.codex]\ncmd = 'x'":         `:2: unknown key "hosts.codex.cmd"`,
+		"\nport = 'many'":                  ":2: ",
+		"bind = '0.0.0.0'":                 "never a wildcard",
+		"bind = '192.0.2.1'":               "never a wildcard or public",
+		"bind = 'fd00::1'":                 "private IPv4",
+		"directories = ['src']":            `directories holds "src"`,
+		"language = 'fr'":                  "use en or zh",
+		"[hosts.codex]\ncommand = ''":      "hosts.codex needs a command",
+		"hostname = 'login1.example:8796'": "no scheme or port",
+		"hostname = 'caf\xe9'":             "UTF-8",
+	} {
+		if _, err := Load(saved(t, text)); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), want) {
+			t.Errorf("Load(%q) = %v, want an invalid that says %s", text, err, want)
+		}
+	}
+}
+
+func TestSetKeepsWhatThePersonWrote(t *testing.T) {
+	path := saved(t, "# Mine.\nprojects = [\n  '/a',\n] # Two lines.\nport = 1 # Low.\n\n[hosts.codex]\ncommand = 'x'\n")
+
+	if err := Set(path, map[string]any{"projects": []string{"/a", "/it's"}, "hostname": "login1"}); err != nil {
+		t.Fatal(err)
+	}
+	if err := Set(path, map[string]any{"port": -1}); core.CodeOf(err) != core.Invalid {
+		t.Errorf("Set of a bad port = %v, want invalid", err)
+	}
+
+	got, _ := os.ReadFile(path)
+	want := "# Mine.\nprojects = ['/a', \"/it's\"] # Two lines.\nport = 1 # Low.\nhostname = 'login1'\n\n[hosts.codex]\ncommand = 'x'\n"
+	if diff := cmp.Diff(want, string(got)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOnlyThisMachinesAddressCanBeBound(t *testing.T) {
+	if err := CheckBind("127.0.0.1"); err != nil {
+		t.Errorf("loopback: %v", err)
+	}
+	// No machine has the broadcast address of a private range as its own.
+	if err := CheckBind("10.255.255.255"); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), "not an address of this machine") {
+		t.Errorf("another's private address: %v", err)
+	}
+}

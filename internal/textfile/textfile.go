@@ -1,0 +1,27 @@
+// Package textfile reads text as editors save it.
+package textfile
+
+import (
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"wb/core"
+)
+
+// Read gives UTF-8, or UTF-16 that has a byte order mark, as text with LF line ends. Other bytes
+// are refused rather than replaced, and reading stops as soon as the text passes limit bytes.
+func Read(r io.Reader, name string, limit int) (string, error) {
+	decoded := transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+	text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
+	switch {
+	case err != nil:
+		return "", core.Errorf(core.Invalid, "%s cannot be read as text (%v); wb reads files saved as UTF-8", name, err)
+	case len(text) > limit:
+		return "", core.Errorf(core.TooLarge, "%s is past the limit of %d MiB", name, limit>>20)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+}
