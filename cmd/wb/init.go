@@ -1,0 +1,108 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"wb/core"
+	"wb/internal/home"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Make a workbench for this project",
+		Long: `Make a workbench for this project: a private config and random tokens. Agents may then be
+started in the project. It prints the path of your token, never the token.
+
+Running it again changes only the settings that you give. With -w NAME it joins this
+project to that workbench.`,
+		Example: `wb init
+wb init -w papers --port 8800
+wb init --bind 10.0.0.5 --hostname login1 --data-dir /scratch/wb`,
+	}
+	flags := cmd.Flags()
+	bind := flags.String("bind", "", "serve on `IP`: loopback, or one private IPv4 address of this machine")
+	port := flags.Int("port", 0, "serve on port `N`; the first free one from 8796 if absent")
+	hostname := flags.String("hostname", "", "show `NAME` in the server's URL")
+	dataDir := fileFlag(cmd, "data-dir", "keep the database, locks and socket in `DIR`, on a local disk")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if err := a.agent.refuse("`wb init`"); err != nil {
+			return err
+		}
+		changes := home.Changes{Bind: given(cmd, "bind", bind), Port: given(cmd, "port", port), Hostname: given(cmd, "hostname", hostname)}
+		if *dataDir != "" {
+			if *dataDir, err = filepath.Abs(*dataDir); err != nil {
+				return err
+			}
+			changes.DataDir = dataDir
+		}
+		h, err := a.initHome(changes)
+		if err != nil {
+			return err
+		}
+		if changes.Bind != nil || changes.Port != nil || changes.Hostname != nil {
+			warnIfRunning(h)
+		}
+		tokenFile := h.TokenFile(core.OwnerTokenName)
+		result := map[string]string{"name": h.Name(), "home": h.Dir, "config_file": h.ConfigFile(), "token_file": tokenFile}
+		return a.print(result, func() { a.out.line("%s", tokenFile) })
+	}
+	return cmd
+}
+
+// initHome makes or completes the workbench that is named or that has this project, or else a new
+// one. Agents are allowed in the project, unless it is an agent that asks.
+func (a *app) initHome(changes home.Changes) (*home.Home, error) {
+	project, err := home.ProjectAt(".")
+	if err != nil {
+		return nil, err
+	}
+	dir, adopted, err := a.placeProject(project, func(home.Survey) (*home.Home, error) { return nil, nil })
+	if err != nil {
+		return nil, err
+	}
+	changes.Projects = adopted
+	if !a.agent.inside() && !project.TooWide() && (project.Repository || adopted != nil) {
+		changes.Directories = []string{project.Checkout}
+	}
+	return home.Init(dir, changes)
+}
+
+// placeProject gives the home for a project, and the directories to add to that home's projects.
+// Where there are workbenches and none has the project, choose picks one, or nil for a new one.
+func (a *app) placeProject(project home.Project, choose func(home.Survey) (*home.Home, error)) (dir string, adopted []string, err error) {
+	if a.server != "" {
+		return "", nil, notLocal()
+	}
+	if dir, err = home.Named(a.workbench); err != nil {
+		return "", nil, err
+	}
+	// A workbench that is named does not depend on the others being readable.
+	survey, err := home.Look(project)
+	if !project.TooWide() && !slices.ContainsFunc(survey.All, func(h *home.Home) bool { return slices.Contains(h.Config.Projects, project.Root) }) {
+		adopted = []string{project.Root}
+	}
+	switch {
+	case dir != "":
+		return dir, adopted, nil
+	case err != nil:
+		return "", nil, err
+	case survey.Match != nil:
+		return survey.Match.Dir, nil, nil
+	case len(survey.All) == 1 && !project.Repository:
+		return survey.All[0].Dir, nil, nil
+	case len(survey.All) > 0:
+		chosen, err := choose(survey)
+		if err != nil {
+			return "", nil, err
+		}
+		if chosen != nil {
+			return chosen.Dir, adopted, nil
+		}
+	}
+	dir, err = home.Unused(project)
+	return dir, adopted, err
+}

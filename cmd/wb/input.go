@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"wb/core"
+	"wb/internal/api"
+	"wb/internal/home"
+	"wb/internal/textfile"
+)
+
+// textFlag adds --NAME and --NAME-file. Whichever is given is in *text by the time cmd runs.
+func (a *app) textFlag(cmd *cobra.Command, text *string, name, usage string) {
+	cmd.Flags().StringVar(text, name, "", usage+" (`TEXT`, or - for stdin)")
+	file := fileFlag(cmd, name+"-file", "read --"+name+" from `FILE`")
+	before := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) (err error) {
+		if before != nil {
+			if err := before(cmd, args); err != nil {
+				return err
+			}
+		}
+		switch fromFile := cmd.Flags().Changed(name + "-file"); {
+		case fromFile && cmd.Flags().Changed(name):
+			return core.Errorf(core.Invalid, "give --%s or --%[1]s-file, not both", name)
+		case fromFile:
+			*text, err = a.readFile(cmd.Context(), *file, core.MaxTextBytes)
+		case *text == "-":
+			*text, err = a.readFile(cmd.Context(), "-", core.MaxTextBytes)
+		}
+		return err
+	}
+}
+
+// textArgument adds --file to a command whose last argument is [TEXT], and returns the function
+// that reads the text. It is given the arguments from that place on.
+func (a *app) textArgument(cmd *cobra.Command) func(rest []string) (string, error) {
+	file := fileFlag(cmd, "file", "read the text from `FILE`")
+	return func(rest []string) (string, error) {
+		switch {
+		case (len(rest) == 0) == (*file == ""):
+			return "", core.Errorf(core.Invalid, "give the text once: as an argument, as - for stdin, or with --file; see `%s --help`", cmd.CommandPath())
+		case *file != "":
+			return a.readFile(cmd.Context(), *file, core.MaxTextBytes)
+		case rest[0] == "-":
+			return a.readFile(cmd.Context(), "-", core.MaxTextBytes)
+		}
+		return rest[0], nil
+	}
+}
+
+func fileFlag(cmd *cobra.Command, name, usage string) *string {
+	path := cmd.Flags().String(name, "", usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, completeFiles)
+	return path
+}
+
+// given is value if its flag was on the command line, and otherwise nil.
+func given[T any](cmd *cobra.Command, flag string, value *T) *T {
+	if cmd.Flags().Changed(flag) || cmd.Flags().Changed(flag+"-file") {
+		return value
+	}
+	return nil
+}
+
+func pageFlags(cmd *cobra.Command, page *core.Page) {
+	page.Limit = cmd.Flags().Int("limit", 50, "list at most `N`; 0 means all")
+	cmd.Flags().StringVar(&page.Cursor, "cursor", "", "go on from `CURSOR`, which the page before gave")
+}
+
+func (a *app) readFile(ctx context.Context, path string, limit int) (string, error) {
+	if path == "-" {
+		if a.stdinRead {
+			return "", core.Errorf(core.Invalid, "only one text can come from stdin; give the other as a file")
+		}
+		a.stdinRead = true
+		return textfile.Read(os.Stdin, "stdin", limit)
+	}
+	open := os.Open
+	if a.agent.inside() {
+		open = func(path string) (*os.File, error) { return a.openAsAgent(ctx, path) }
+	}
+	file, err := open(path)
+	if core.CodeOf(err) == core.Internal {
+		return "", core.Errorf(core.Invalid, "%s cannot be read: %v", path, err)
+	}
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	return textfile.Read(file, path, limit)
+}
+
+// openAsAgent opens only what lies under the session's directory. A host lets wb out of its
+// sandbox, so wb must not read for an agent what the sandbox would have kept from it.
+func (a *app) openAsAgent(ctx context.Context, path string) (*os.File, error) {
+	status, err := call(ctx, a, api.Status, core.None{})
+	if err != nil {
+		return nil, err
+	}
+	if status.Caller.Directory == "" {
+		return nil, core.Errorf(core.Forbidden, "an agent reads files only under its session's directory, and you have none; run `wb session attach`, or give the text itself")
+	}
+	dir, err := filepath.EvalSymlinks(status.Caller.Directory)
+	if err != nil {
+		return nil, err
+	}
+	target, err := filepath.Abs(path)
+	if err == nil {
+		target, err = filepath.EvalSymlinks(target)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !home.Within(dir, target) {
+		return nil, core.Errorf(core.Forbidden, "%s is outside %s, and an agent reads files only under its session's directory; move the file there, or give the text itself", path, dir)
+	}
+	relative, err := filepath.Rel(dir, target)
+	if err != nil {
+		return nil, err
+	}
+	return os.OpenInRoot(dir, relative)
+}

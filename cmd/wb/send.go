@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"wb/core"
+	"wb/internal/api"
+	"wb/internal/client"
+)
+
+func (a *app) sendCommand() *cobra.Command {
+	return a.sending(1, &cobra.Command{
+		Use:   "send SESSION [TEXT]",
+		Short: "Send a message to a session",
+		Long: `Queue a message for a session. With --wait, print its reply; the exit status is then 4 if the
+message ends in any other way than answered. A session cannot wait.`,
+		Example: `wb send parser "T-12 is yours and ready"
+wb send parser --file review.md --wait --timeout 10m`,
+		ValidArgsFunction: firstArgument(a.completeSessions),
+	})
+}
+
+func (a *app) requestCommand() *cobra.Command {
+	return a.sending(0, &cobra.Command{
+		Use:   "request [TEXT]",
+		Short: "Ask the controller for something",
+		Example: `wb request "Add CSV export, with tests"
+wb request - --wait < feature.md`,
+	})
+}
+
+// sending completes a command whose text is the argument at textAt, after the session if it has one.
+func (a *app) sending(textAt int, cmd *cobra.Command) *cobra.Command {
+	var in core.MessageSend
+	readText := a.textArgument(cmd)
+	cmd.Flags().BoolVar(&in.Wait, "wait", false, "wait for the reply, and print it")
+	timeout := cmd.Flags().Duration("timeout", 0, "stop waiting after `DURATION`, such as 90s or 10m")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if textAt > 0 {
+			if in.Session = args[0]; in.Session == "" {
+				return core.Errorf(core.Invalid, "the session's name is empty; `wb request` is for the controller")
+			}
+		}
+		if *timeout != 0 && !in.Wait {
+			return core.Errorf(core.Invalid, "--timeout needs --wait")
+		}
+		if in.Text, err = readText(args[textAt:]); err != nil {
+			return err
+		}
+		if !in.Wait {
+			return show(cmd, a, api.MessageSend, in, a.out.message)
+		}
+		message, err := call(cmd.Context(), a, api.MessageSend, in)
+		if err != nil {
+			return err
+		}
+		if message, err = a.awaitReply(cmd.Context(), message, *timeout); err != nil {
+			return err
+		}
+		if err := a.print(message, func() { a.out.text(message.Reply) }); err != nil || message.Status == core.MessageAnswered {
+			return err
+		}
+		if message.Status.Pending() {
+			return core.Errorf(core.Conflict, "%s is still %s after %s, and stands; follow it with `wb message show %[1]s`", message.ID, message.Status, *timeout)
+		}
+		return core.Errorf(core.Conflict, "%s is %s: %s", message.ID, message.Status, message.Why)
+	}
+	return cmd
+}
+
+// awaitReply gives the message once it is settled, or as it stands when the timeout passes.
+func (a *app) awaitReply(ctx context.Context, message core.Message, timeout time.Duration) (core.Message, error) {
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	if timeout != 0 {
+		defer time.AfterFunc(timeout, done).Stop()
+	}
+	told := ""
+	err := a.follow(ctx, nil, func(frame client.Frame) error {
+		// The frame that opens a connection has no event, and covers all that came before it.
+		if frame.Live != nil || frame.Event != nil && frame.Event.Subject != message.ID.String() {
+			return nil
+		}
+		latest, err := call(ctx, a, api.MessageShow, core.Ref{ID: message.ID.String()})
+		if err != nil {
+			return err
+		}
+		if message = latest; !message.Status.Pending() {
+			done()
+		} else if message.Why != "" && message.Why != told && !a.json {
+			told = message.Why
+			warn("%s is %s: %s", message.ID, message.Status, message.Why)
+		}
+		return nil
+	})
+	if errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	return message, err
+}
