@@ -22,6 +22,7 @@ var chatWords = []entry{
 
 	{"chat.earlier", "↑ earlier messages", "↑ 更早的消息"},
 	{"chat.below", "↓ %d more lines", "↓ 还有 %d 行"},
+	{"chat.bridge_offline", "the bridge is offline; start it with `wb up`", "桥接离线，请用 `wb up` 启动"},
 	{"chat.replying", "replying…", "正在回复…"},
 	{"chat.no_reply_for", "no reply for %s", "%s未回复"},
 	{"chat.no_text", "the turn ended with no text", "本轮结束，没有文字回复"},

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"wb/core"
-	"wb/internal/i18n"
 	"wb/internal/term"
 	"wb/tui/internal/markdown"
 	"wb/tui/internal/ui"
@@ -129,14 +128,16 @@ func (c *conversation) drawMessage(lines []string, session core.Session, m core.
 func (c *conversation) explain(m core.Message) string {
 	e := c.env
 	switch {
-	case m.Wait != "" && (m.Why == "" || e.Words.Language() != i18n.English):
+	case m.Wait == core.WaitBridgeOffline:
+		return e.T("chat.bridge_offline")
+	case m.Wait != "" && m.Wait != core.WaitRetry:
 		return ui.Name(e, "wait", m.Wait)
-	case m.Why != "":
-		return term.Line(m.Why)
 	case m.Status == core.MessageDelivered && m.Reply != "":
 		return e.T("chat.replying")
-	case m.Status == core.MessageDelivered && !m.DeliveredAt.IsZero():
-		return e.T("chat.no_reply_for", e.Words.Duration(e.Now().Sub(m.DeliveredAt).Truncate(5*time.Second)))
+	case m.Status == core.MessageDelivered:
+		return e.T("chat.no_reply_for", e.Words.Duration(e.Now().Sub(m.DeliveredAt)))
+	case m.Why != "":
+		return term.Line(m.Why)
 	case m.Status == core.MessageAnswered && m.Reply == "":
 		return e.T("chat.no_text")
 	}
