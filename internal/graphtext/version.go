@@ -38,9 +38,10 @@ func (p Painter) Version(v core.Version) string {
 	return theme.Bold.Render(term.Line(v.ID)) + gap + theme.Join(parts...)
 }
 
+// path shows only the start of a long path, since the server may have sent no more than that.
 func path(ids []core.TaskID) string {
 	if len(ids) > 3 {
-		return ids[0].String() + " → … → " + ids[len(ids)-1].String()
+		return join(ids[:2], " → ") + " → …"
 	}
 	return join(ids, " → ")
 }

@@ -40,7 +40,7 @@ func (t *tab) graphQuery() core.GraphQuery {
 	margin := 2 * t.height
 	q := core.GraphQuery{
 		All: t.history, Version: t.filter.version, Assignee: t.filter.assignee, Search: t.filter.text,
-		From: max(t.rows.cursor-margin, 0), Count: 2 * margin, MaxLanes: graphtext.Lanes(t.rowsWidth() - gutter),
+		From: max(t.rows.anchor()-margin, 0), Count: 2 * margin, MaxLanes: graphtext.Lanes(t.rowsWidth() - gutter),
 	}
 	if id := t.rows.selected.task; id != 0 {
 		q.Selected, q.Follow = id.String(), true
@@ -50,7 +50,10 @@ func (t *tab) graphQuery() core.GraphQuery {
 
 // listQuery asks for the list down to a page below the cursor, since it pages only forwards.
 func (t *tab) listQuery() core.TaskList {
-	limit := t.rows.cursor + listPage
+	limit := t.rows.anchor() + listPage
+	if !t.rows.placed || t.rows.seeking {
+		limit += int(t.rows.selected.task) // In a list by id, no task lies further down than its id.
+	}
 	q := core.TaskList{
 		Page: core.Page{Limit: &limit}, All: t.history,
 		Version: t.filter.version, Assignee: t.filter.assignee, Search: t.filter.text,
@@ -67,11 +70,12 @@ func (t *tab) listQuery() core.TaskList {
 
 func (t *tab) receive(g core.Graph) tea.Cmd {
 	r := &t.rows
-	was, cursor := r.selected, r.cursor
+	was, anchor := r.selected, r.anchor()
 	switch {
 	case r.replace(g):
-		if !r.flat && max(r.cursor-cursor, cursor-r.cursor) > t.height {
-			return t.fetchRows() // The selection was found far away; fetch what is around it.
+		// The rows may have been fetched around another place, or for another selection.
+		if r.selected != was || !r.flat && max(r.cursor-anchor, anchor-r.cursor) > t.height {
+			return t.refresh()
 		}
 		return nil
 	case r.seeking && t.widen():
@@ -82,7 +86,7 @@ func (t *tab) receive(g core.Graph) tea.Cmd {
 	case t.detail.open && was != subject{}:
 		return nil // What the person is reading stays, though its row is gone.
 	}
-	if r.settle(); r.selected == was {
+	if r.settle(); r.selected == was && !r.awaited {
 		return nil
 	}
 	return t.refresh()
@@ -91,7 +95,7 @@ func (t *tab) receive(g core.Graph) tea.Cmd {
 // seek selects something, and shows more of the workbench if that is needed to show it.
 func (t *tab) seek(s subject) tea.Cmd {
 	t.rows.selected, t.rows.seeking = s, true
-	t.rows.turn++
+	t.rows.restart()
 	return t.refresh()
 }
 
@@ -115,8 +119,8 @@ func (t *tab) widen() bool {
 
 // requery fetches the rows after a change in which of them are shown.
 func (t *tab) requery() tea.Cmd {
-	t.rows.turn++
-	t.rows.cursor, t.rows.top, t.rows.placed = 0, 0, false
+	t.rows.restart()
+	t.rows.placed, t.rows.awaited = false, true
 	return t.fetchRows()
 }
 
@@ -124,6 +128,13 @@ func (t *tab) move(by int) tea.Cmd {
 	was := t.rows.cursor
 	if by == 0 {
 		return nil
+	}
+	if r := &t.rows; (t.env.Stale || t.rowLoader.Err != nil) && len(r.Rows) > 0 {
+		// No more rows are coming, but those that are here can still be read.
+		r.restart()
+		r.unlight()
+		r.cursor = min(max(r.cursor, r.From), r.end()-1)
+		by = min(max(by, r.From-r.cursor), r.end()-1-r.cursor)
 	}
 	if t.rows.move(by); t.rows.cursor == was {
 		return nil

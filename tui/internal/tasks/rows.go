@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"wb/core"
+	"wb/core/graph"
 )
 
 // subject is what a row stands for: a task, a version, or (the zero value) nothing.
@@ -32,9 +33,14 @@ type rows struct {
 	// selected is followed wherever its row goes. While it is nothing, cursor is the row wanted.
 	selected    subject
 	cursor, top int
-	// placed says that the cursor has been on a row, and seeking that the view may be widened to
-	// find selected.
+	// placed says that the cursor belongs to the view now wanted, and seeking that the view may be
+	// widened to find selected.
 	placed, seeking bool
+	// awaited says that the cursor's row has not come: the view changed, or the cursor went beyond
+	// the rows, in direction. queued holds the moves made since.
+	awaited   bool
+	direction int
+	queued    []int
 	// turn counts the changes after which an answer under way is of no use.
 	turn int
 
@@ -70,7 +76,8 @@ func (r *rows) onLine(y int) (row int, ok bool) {
 }
 
 func (r *rows) choose(row int) {
-	r.cursor, r.selected, r.placed, r.seeking = row, r.subjectAt(row), true, false
+	r.cursor, r.selected = row, r.subjectAt(row)
+	r.placed, r.seeking, r.awaited = true, false, false
 }
 
 // nearest finds a row that can be selected: from row on in one direction, or else in the other.
@@ -86,15 +93,24 @@ func (r *rows) nearest(row, direction int) (int, bool) {
 	return 0, false
 }
 
-// move moves the cursor by some rows. Beyond those fetched it selects nothing until they come.
+// move moves the cursor by some rows. Beyond those fetched it selects nothing until they come,
+// and keeps further moves until then, so that a slow link loses no key.
 func (r *rows) move(by int) {
-	target := min(max(r.cursor+by, 0), max(r.Total-1, 0))
-	if !r.holds(target) {
-		r.choose(target)
-		r.turn++
+	if r.awaited {
+		r.queued = append(r.queued, by)
+	}
+	if r.awaited || len(r.Rows) == 0 {
 		return
 	}
-	if row, ok := r.nearest(target, min(max(by, -1), 1)); ok {
+	target := min(max(r.cursor+by, 0), r.Total-1)
+	r.direction = min(max(by, -1), 1)
+	row, ok := r.nearest(target, r.direction)
+	turnedBack, more := (row-target)*by < 0, by < 0 && r.From > 0 || by > 0 && r.end() < r.Total
+	switch {
+	case !r.holds(target) || turnedBack && more:
+		r.cursor, r.selected, r.awaited, r.placed = target, subject{}, true, true
+		r.turn++
+	case ok:
 		r.choose(row)
 	}
 }
@@ -110,23 +126,68 @@ func (r *rows) replace(g core.Graph) (found bool) {
 	r.Graph, r.drawn = g, measured{}
 	row, found := find(g, r.selected)
 	if found {
-		if r.top > 0 {
+		if r.top > 0 || !r.placed {
 			r.top += row - r.cursor
 		}
-		r.choose(row)
+		r.resume(row)
 	}
 	return found
 }
 
-// settle selects the row nearest the cursor or, the first time, the first open task.
+// settle selects the row nearest the cursor or, in a new view, the first open task.
 func (r *rows) settle() {
-	open := slices.IndexFunc(r.Rows, func(row core.GraphRow) bool { return row.Task != nil && row.Task.Status.Open() })
-	if !r.placed && open >= 0 {
-		r.cursor = r.From + open
+	direction := 1
+	switch {
+	case !r.placed:
+		open := slices.IndexFunc(r.Rows, func(row core.GraphRow) bool { return row.Task != nil && row.Task.Status.Open() })
+		r.cursor, r.top = r.From+max(open, 0), r.From
+	case r.awaited:
+		direction = r.direction
 	}
-	if row, ok := r.nearest(r.cursor, 1); ok {
-		r.choose(row)
-	} else {
-		r.selected, r.cursor = subject{}, 0
+	if row, ok := r.nearest(r.cursor, direction); ok {
+		r.resume(row)
+		return
 	}
+	r.selected, r.cursor = subject{}, 0
+	r.placed, r.awaited, r.queued = false, false, nil
+}
+
+// resume selects a row that has just come, and makes the moves that waited for it.
+func (r *rows) resume(row int) {
+	queued := r.queued
+	r.queued = nil
+	r.choose(row)
+	for _, by := range queued {
+		r.move(by)
+	}
+}
+
+// anchor is the row around which to fetch.
+func (r *rows) anchor() int {
+	if !r.placed {
+		return 0
+	}
+	return r.cursor
+}
+
+// unlight takes off a highlight that no longer is the selection's, and cannot be fetched anew.
+func (r *rows) unlight() {
+	for i := range r.Rows {
+		row := &r.Rows[i]
+		row.Highlight = graph.Plain
+		for lane := range row.Cells {
+			cell := &row.Cells[lane]
+			for _, arm := range [...]*graph.Highlight{&cell.Up, &cell.Down, &cell.Left, &cell.Right} {
+				if *arm != "" {
+					*arm = graph.Plain
+				}
+			}
+		}
+	}
+}
+
+// restart gives up the answers and moves under way, for a view that is about to change.
+func (r *rows) restart() {
+	r.turn++
+	r.awaited, r.queued = false, nil
 }

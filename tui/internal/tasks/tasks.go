@@ -33,7 +33,7 @@ type tab struct {
 func New(env *ui.Env) ui.Tab {
 
 	// The finder counts as loaded so that its failures are shown as notices.
-	return &tab{env: env, width: 80, height: 20, finder: ui.Loader{Loaded: true}}
+	return &tab{env: env, width: 80, height: 20, rows: rows{awaited: true}, finder: ui.Loader{Loaded: true}}
 }
 
 func (t *tab) Load() tea.Cmd {
@@ -108,7 +108,9 @@ func (t *tab) click(x, y int) tea.Cmd {
 	if !ok {
 		return nil
 	}
-	t.detail.open = row == t.rows.cursor
+	if t.detail.open = row == t.rows.cursor; t.env.Stale {
+		t.rows.unlight()
+	}
 	t.rows.choose(row)
 	return t.refresh()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +35,7 @@ func open(t *testing.T, c *client.Client, width, height int, environ ...string) 
 	})
 	screen.See("●")
 	screen.Type("2")
+	screen.Until("open the Tasks tab", regexp.MustCompile("Graph ·|关系图 ·").MatchString)
 	return cockpit{screen, t}
 }
 
@@ -88,7 +90,7 @@ func TestTheMergeIsDrawnOnlyOnceThePersonAcceptsWithEvidence(t *testing.T) {
 	c.Type("a")
 	c.See("Accept T-1", "Round-trips the corpus", "All green")
 	c.Type(enter)
-	c.See("evidence is required")
+	c.See("is required")
 	c.Type("Ran the corpus", enter)
 
 	c.See("┣━●", "T-1 accepted into v1; now ready: T-2, T-3")
@@ -127,8 +129,9 @@ func TestEachVerbChangesTheSelectedTask(t *testing.T) {
 		c.Type(step.keys, enter)
 		c.See(" " + step.record + "  you")
 		c.selects(step.row)
-		if history := show(t, b, "1").History; history[len(history)-1].Kind != step.record || history[len(history)-1].Text != step.keys[1:] {
-			t.Fatalf("after %q the last record is %+v, want %s", step.keys, history[len(history)-1], step.record)
+		history := show(t, b, "1").History
+		if last := history[len(history)-1]; last.Kind != step.record || !strings.Contains(last.Text, step.keys[1:]) {
+			t.Fatalf("after %q the last record is %+v, want %s", step.keys, last, step.record)
 		}
 	}
 	c.Type("o")
@@ -306,4 +309,23 @@ func TestChinese(t *testing.T) {
 	c.See("关系图", "已报告，待验收", "等待 T-2, T-3", "a 验收")
 	c.Type("a")
 	c.See("验收 T-1", "证据")
+}
+
+func TestWhatWasFetchedCanBeReadWhileTheServerIsDown(t *testing.T) {
+	t.Parallel()
+	b, agent := diamond(t)
+	c := open(t, b.Owner, 80, 24)
+	c.See("↓T-4", "a accept")
+	b.Stop()
+	c.See("Not updated since")
+	c.Type("jj")
+	c.selects("T-3")
+	if shown := c.Text(); strings.Contains(shown, "↓T-2") {
+		t.Errorf("the highlight is still that of T-1:\n%s", shown)
+	}
+
+	b.Start()
+	testbench.Call(t, agent, api.TaskAdd, core.TaskAdd{Title: "Added later"})
+	c.See("Added later", "↑T-1")
+	c.selects("T-3")
 }

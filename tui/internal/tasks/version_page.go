@@ -55,7 +55,11 @@ func (p *page) version(v core.Version) {
 		}
 		p.add(term.Pad(e.Task(group.status, group.status == statusReady).Label(name), labelWidth+2) + strconv.Itoa(group.count))
 	}
-	p.passage(e.T("tasks.section.critical"), "", strings.Join(names(v.CriticalPath), e.Punctuation(" → ")))
+	path := strings.Join(names(v.CriticalPath), " → ")
+	if v.CriticalPathLength > len(v.CriticalPath) {
+		path += " → …"
+	}
+	p.passage(e.T("tasks.section.critical"), strconv.Itoa(v.CriticalPathLength), e.Punctuation(path))
 }
 
 func names(ids []core.TaskID) []string {
