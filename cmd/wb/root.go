@@ -38,6 +38,7 @@ Exit status: 1 internal, 2 invalid, 3 not found, 4 conflict, 5 not allowed, 6 un
 		Example: `wb
 wb task add "Write the CSV encoder"
 wb task list --json`,
+		PersistentPreRunE: refuseEmptyFlags,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
@@ -114,6 +115,16 @@ func checkArguments(cmd *cobra.Command, args []string) error {
 		return core.Errorf(core.Invalid, "%s is missing; the command is `%s`", strings.TrimSuffix(places[len(args)], "..."), usage)
 	case len(args) > len(places) && !strings.HasSuffix(cmd.Use, "..."):
 		return core.Errorf(core.Invalid, "%q is one argument too many for `%s`; put text that has spaces in quotes", args[len(places)], usage)
+	}
+	return nil
+}
+
+// refuseEmptyFlags keeps a script's unset variable from acting as the owner, or on another workbench.
+func refuseEmptyFlags(cmd *cobra.Command, _ []string) error {
+	for _, name := range []string{"as", "key", "server", "token-file", "workbench"} {
+		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return core.Errorf(core.Invalid, "--%s is empty; give it a value, or leave it out", name)
+		}
 	}
 	return nil
 }

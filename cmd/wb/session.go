@@ -77,9 +77,6 @@ wb session attach reviewer --role deputy`,
 			}
 			return show(cmd, a, api.SessionAttach, in, func(s core.Session) {
 				a.out.session(s)
-				if s.Mode == core.ModeRegistered {
-					a.out.aside("Your host gives no conversation id, so add --as %s to every wb command.", s.Name)
-				}
 				a.out.aside("Next: wb brief")
 			})
 		},

@@ -79,6 +79,9 @@ func issueToken[In any](cmd *cobra.Command, a *app, endpoint api.Endpoint[In, co
 	} else if err := home.WriteSecret(path, issued.Secret); err != nil {
 		return fmt.Errorf("%w; the secret is lost, so run `wb token rotate %s`", err, issued.ID)
 	}
+	if issued.ID == core.BridgeTokenName {
+		warn("a running bridge has lost its connection; run `wb restart`")
+	}
 	return a.print(savedToken{issued.Token, path}, func() { a.out.line("%s", path) })
 }
 
