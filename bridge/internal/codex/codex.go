@@ -72,7 +72,9 @@ func (t *thread) load(ctx context.Context, spec host.Spec) error {
 		config["shell_environment_policy.set."+name] = value
 	}
 	// Codex forgets these when it unloads a thread, so a resume sends them too.
-	settings := object{"cwd": spec.Session.Directory, "sandbox": "workspace-write", "approvalPolicy": "on-request", "config": config}
+	// The directory is left to be the process's own: naming it makes Codex mark the
+	// project as trusted in the person's config.
+	settings := object{"sandbox": "workspace-write", "approvalPolicy": "on-request", "config": config}
 	if spec.Session.Instructions != "" {
 		settings["developerInstructions"] = spec.Session.Instructions
 	}
