@@ -1,0 +1,93 @@
+package bridge
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"wb/core"
+	"wb/internal/agenttest"
+	"wb/internal/api"
+	"wb/internal/fakemodel"
+)
+
+func TestFindHostsLooksOnlyWhereItIsTold(t *testing.T) {
+	t.Parallel()
+	bare, equipped := agenttest.NewMachine(t), agenttest.NewMachine(t)
+	equipped.InstallCodex(t, fakemodel.Start(t))
+	withArguments := filepath.Join(equipped.Bin, "node") + " " + filepath.Join(equipped.Bin, "codex")
+
+	for name, c := range map[string]struct {
+		machine *agenttest.Machine
+		command string
+		reason  string
+	}{
+		"on PATH":           {equipped, "", ""},
+		"named in config":   {bare, withArguments, ""},
+		"not installed":     {bare, "", "npm install -g @openai/codex"},
+		"misnamed":          {equipped, "codx", `"codx", which is not a program`},
+		"installed, broken": {bare, filepath.Join(equipped.Bin, "codex"), "does not work"},
+	} {
+		got := FindHosts(t.Context(), map[string]string{"codex": c.command}, c.machine.Env())[0]
+		if usable := c.reason == ""; got.Available != usable || (got.Version != "") != usable || !strings.Contains(got.Reason, c.reason) {
+			t.Errorf("%s: host = %+v, want available %t with a version, or the reason %q", name, got, usable, c.reason)
+		}
+	}
+	if got := FindHosts(t.Context(), map[string]string{"other": "sh"}, bare.Env())[1]; got.Available || got.Name != "other" {
+		t.Errorf("a host with no driver = %+v, want it listed as unavailable", got)
+	}
+}
+
+func TestAHostThatHasGoneIsReportedAsMissing(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.runBridge()
+	if err := os.Remove(filepath.Join(r.machine.Bin, "codex")); err != nil {
+		t.Fatal(err)
+	}
+	r.newSession("lead")
+
+	m := r.settled(r.send("lead", "anyone?"), core.MessageFailed)
+
+	if s := r.session("lead"); s.Problem != core.ProblemHostMissing || s.NativeID != "" || !strings.Contains(m.Why, "npm install") {
+		t.Errorf("session = %+v and why = %q; want host_missing, no thread and the fix", s, m.Why)
+	}
+}
+
+func TestAHostThatCannotStartSaysWhy(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.wrapCodex("echo 'bad line in config' >&2; exit 1")
+	r.runBridge()
+	r.newSession("lead")
+
+	await(r, api.MessageShow, r.send("lead", "anyone?"), "a retry with the host's words", func(m core.Message) bool {
+		return m.Wait == core.WaitRetry && strings.Contains(m.Why, "bad line in config")
+	})
+}
+
+func TestAllowedDirectoriesAreAskedAtEachUse(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	var allowed atomic.Pointer[[]string]
+	allowed.Store(&[]string{r.project})
+	config := r.setup.config(t.Output())
+	config.Directories = func() []string { return *allowed.Load() }
+	r.runBridgeWith(config)
+	other := r.machine.Project(t, "other")
+	call(r, api.SessionNew, core.SessionNew{Name: "lead", Host: "codex", Directory: other})
+
+	if m := r.settled(r.send("lead", "before it is allowed"), core.MessageFailed); !strings.Contains(m.Why, other) {
+		t.Errorf("why = %q, want it to name the directory", m.Why)
+	}
+	allowed.Store(&[]string{other})
+	r.converse("lead", "while it is allowed")
+	allowed.Store(&[]string{r.project})
+	r.settled(r.send("lead", "after it is allowed"), core.MessageFailed)
+
+	if n := len(r.model.Requests()); n != 1 {
+		t.Errorf("the model was called %d times, want only while the directory was allowed", n)
+	}
+}
