@@ -75,7 +75,7 @@ func read(path string) (string, error) {
 func parse(path, text string) (Config, error) {
 	c := Config{Bind: DefaultBind, Port: DefaultPort}
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c); err != nil {
-		return Config{}, core.Errorf(core.Invalid, "%s", describe(path, err))
+		return Config{}, core.Errorf(core.Invalid, "%s", describe(path, text, err))
 	}
 	if err := errors.Join(c.expandPaths(), c.check()); err != nil {
 		return Config{}, core.Errorf(core.Invalid, "%s: %v", path, err)
@@ -83,7 +83,7 @@ func parse(path, text string) (Config, error) {
 	return c, nil
 }
 
-func describe(path string, err error) string {
+func describe(path, text string, err error) string {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		faults := make([]string, len(unknown.Errors))
 		for i, fault := range unknown.Errors {
@@ -94,7 +94,7 @@ func describe(path string, err error) string {
 	}
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
-		return fmt.Sprintf("%s:%d: %s", path, line, strings.TrimPrefix(fault.Error(), "toml: "))
+		return fmt.Sprintf("%s:%d: %s; the line is %s", path, line, strings.TrimPrefix(fault.Error(), "toml: "), textfile.QuoteLine(text, line))
 	}
 	return fmt.Sprintf("%s: %v", path, err)
 }

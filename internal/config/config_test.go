@@ -42,6 +42,7 @@ func TestAFaultIsNamed(t *testing.T) {
 		"port = 1\n\nprot = 2":             `:3: unknown key "prot"`,
 		"[hosts.codex]\ncmd = 'x'":         `:2: unknown key "hosts.codex.cmd"`,
 		"\nport = 'many'":                  ":2: ",
+		"port =\u00a01":                    `the line is "port =\u00a01"`,
 		"bind = '0.0.0.0'":                 "never a wildcard",
 		"bind = '192.0.2.1'":               "never a wildcard or public",
 		"bind = 'fd00::1'":                 "private IPv4",

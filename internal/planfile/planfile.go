@@ -10,6 +10,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"wb/core"
+	"wb/internal/textfile"
 )
 
 type plan struct {
@@ -56,7 +57,7 @@ func Parse(name, text string) (core.Plan, error) {
 			break
 		}
 		if err != nil {
-			return core.Plan{}, core.Errorf(core.Invalid, "%s%s", name, describe(err))
+			return core.Plan{}, core.Errorf(core.Invalid, "%s%s", name, describe(text, err))
 		}
 		for _, v := range document.Versions {
 			whole.Versions = append(whole.Versions, core.VersionAdd{Name: string(v.Name), Goal: string(v.Goal), Due: string(v.Due), Before: string(v.Before)})
@@ -75,14 +76,15 @@ func Parse(name, text string) (core.Plan, error) {
 	return whole, nil
 }
 
-func describe(err error) string {
+func describe(text string, err error) string {
 	fault, ok := errors.AsType[yaml.Error](err)
 	if !ok || fault.GetToken() == nil {
 		return ": " + err.Error()
 	}
-	message := fmt.Sprintf(":%d: %s", fault.GetToken().Position.Line, fault.GetMessage())
+	line := fault.GetToken().Position.Line
+	message := fmt.Sprintf(":%d: %s", line, fault.GetMessage())
 	if _, isSyntax := errors.AsType[*yaml.SyntaxError](err); isSyntax {
-		return message
+		return message + "; the line is " + textfile.QuoteLine(text, line)
 	}
 	return message + "; " + shape
 }

@@ -43,6 +43,7 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		"tasks:\n- title: [urgent]":              "plan:2: one value is expected",
 		"tasks:\n- title: A\n  needs: {a: b}":    "plan:3: one value is expected",
 		"tasks:\n- title: Fix: the parser":       "plan:2: ",
+		"tasks:\n\t- title: A":                   `the line is "\t- title: A"`,
 		"- title: A":                             "a plan has versions",
 	} {
 		if _, err := Parse("plan", text); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), want) {

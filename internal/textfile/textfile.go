@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -24,4 +25,15 @@ func Read(r io.Reader, name string, limit int) (string, error) {
 		return "", core.Errorf(core.TooLarge, "%s is past the limit of %d MiB", name, limit>>20)
 	}
 	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+}
+
+// QuoteLine gives the start of a line for an error message, counting from 1. Quoting shows the tab
+// or no-break space that a parser stumbled on, and that an editor hides.
+func QuoteLine(text string, number int) string {
+	for line := range strings.SplitSeq(text, "\n") {
+		if number--; number == 0 {
+			return fmt.Sprintf("%.80q", line)
+		}
+	}
+	return `""`
 }
