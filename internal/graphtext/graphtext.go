@@ -84,7 +84,7 @@ func (p *Picture) Row(i int) []string {
 	case row.Task != nil:
 		return p.taskLines(row)
 	case row.Version != nil:
-		return []string{p.heading(row, p.Version(*row.Version))}
+		return []string{p.heading(row, p.version(*row.Version, p.Width-term.Width(p.lines(row))))}
 	case row.Kind == graph.RowNoVersion:
 		return []string{p.heading(row, p.Theme.Bold.Render(p.Words.T("graph.no_version")))}
 	default:

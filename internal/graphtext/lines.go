@@ -2,6 +2,7 @@ package graphtext
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"wb/core"
@@ -56,6 +57,8 @@ func (p *Picture) lines(row core.GraphRow) string {
 		switch {
 		case merging:
 			out.WriteString(heavy)
+		case row.Task != nil && lane == row.Lane && branchesLeft(row.Cells[lane+1:]):
+			out.WriteString(p.lit(cell.Right, p.Theme.Muted).Render(p.Theme.Glyph("◂", "<")))
 		case cell.Right != "":
 			out.WriteString(p.lit(cell.Right, p.Theme.Muted).Render(p.Theme.Glyph("─", "-")))
 		default:
@@ -63,6 +66,12 @@ func (p *Picture) lines(row core.GraphRow) string {
 		}
 	}
 	return out.String()
+}
+
+// branchesLeft reports whether one of the cells holds a line that branches off to the left and
+// goes on. Without an arrowhead, such a branch looks like a line that leaves the task.
+func branchesLeft(cells []graph.Cell) bool {
+	return slices.ContainsFunc(cells, func(c graph.Cell) bool { return c.Left != "" && c.Down != "" && !c.Cross })
 }
 
 // continued draws the lines that run on below a row, for an extra line of its text.

@@ -144,7 +144,7 @@ func TestShapes(t *testing.T) {
 		{"a shared prerequisite lends none of its own", "- - 1,2 2", 0, `
 ┃ ○    T-1
 ┃ │ ○  T-2
-┃ ○─┤  T-3
+┃ ○◂┤  T-3
 ┃ ○─╯  T-4
 `},
 		{"merged work hugs the trunk", "m- m1 m1 m1 m2,3,4 5", 0, `
@@ -264,7 +264,7 @@ H o-'  T-16  Announce                              waits for T-15          you  
 ┣━●   ↑T-12  Tokenizer rewrite     已验收
 ┃ │          依赖 T-9
 ┃ ├─◉  T-13  Streaming decoder     已报告，待验收
-┃ ◐ │  T-14  评测脚本：长上下文…   进行中
+┃ ◐ │  T-14  评测脚本：长上下文…   进行中 · evals
 ┃ ╰─○ ↓T-15  Ship gate             等待 T-13, T-14
 ┃   │
 ◇   │ v2  已验收 0/1 · Public launch

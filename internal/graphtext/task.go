@@ -38,7 +38,7 @@ func (p *Picture) taskLines(row core.GraphRow) []string {
 		width int
 		text  string
 	}{
-		{c.status, status.Render(p.status(task, c.status))},
+		{c.status, status.Render(p.statusCell(task))},
 		{c.priority, muted.Render("P" + strconv.Itoa(task.Priority))},
 		{c.version, muted.Render(term.Line(task.Version))},
 		{c.assignee, muted.Render(p.assignee(task))},
@@ -53,6 +53,21 @@ func (p *Picture) taskLines(row core.GraphRow) []string {
 		lines = append(lines, p.needLines(row)...)
 	}
 	return lines
+}
+
+// statusCell also names who holds a task, if there is room for that here but not for a column.
+func (p *Picture) statusCell(task core.TaskBrief) string {
+	width := p.columns.status
+	held := task.Status == core.TaskDoing || task.Status == core.TaskBlocked
+	if p.columns.assignee == 0 && held && len(task.Flags) == 0 {
+		holder := p.Theme.Punctuation(" · ") + p.assignee(task)
+		for _, wording := range p.wordings(task) {
+			if cell := p.Theme.Punctuation(wording) + holder; term.Width(cell) <= width {
+				return cell
+			}
+		}
+	}
+	return p.status(task, width)
 }
 
 // relation says without colour on which side of the selection a task lies.

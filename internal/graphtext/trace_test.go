@@ -35,10 +35,10 @@ const (
 	nodes      = "○◐◉●⊘✕o%@*!x"
 	reachUp    = "│╯╰├┤┴┼|'+"
 	reachDown  = "│╮╭├┤┬┼|.+"
-	reachLeft  = "─╯╮┤┴┬┼-'.+"
-	reachRight = "─╰╭├┴┬┼-'.+"
+	reachLeft  = "◂<─╯╮┤┴┬┼-'.+"
+	reachRight = "◂<─╰╭├┴┬┼-'.+"
 	verticals  = "│|"
-	dashes     = "─-"
+	dashes     = "◂<─-"
 )
 
 func (r *reader) is(set string, y, x int) bool {
@@ -74,7 +74,7 @@ var (
 	taskID = regexp.MustCompile(`T-(\d+)`)
 	named  = regexp.MustCompile(`(?:needs|依赖)(?: T-\d+,?)*`)
 	stroke = regexp.MustCompile(`^(?:┣━(?:[━│]━)*|H=(?:[=|]=)*)[` + nodes + `]`)
-	lanes  = regexp.MustCompile(`^..(?:[ ━=` + nodes + reachUp + reachDown + `─-][ ━=─-]?)*`)
+	lanes  = regexp.MustCompile(`^..(?:[ ━=` + nodes + reachUp + reachDown + `─-][ ━=◂<─-]?)*`)
 )
 
 func ids(text string) (found []int64) {

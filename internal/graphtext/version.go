@@ -5,9 +5,11 @@ import (
 	"wb/internal/term"
 )
 
-// Version gives a version's name and how it stands on one line, most important first, so that
-// it can be cut to any width.
-func (p Painter) Version(v core.Version) string {
+// leastPart is the fewest columns in which the start of a phrase is worth showing.
+const leastPart = 12
+
+// version gives a version's name and as much of how it stands as suits width, most important first.
+func (p Painter) version(v core.Version, width int) string {
 	theme, w := p.Theme, p.Words
 	var parts []string
 	say := func(style term.Style, text string) { parts = append(parts, style.Render(term.Line(text))) }
@@ -35,7 +37,14 @@ func (p Painter) Version(v core.Version) string {
 		}
 	}
 	say(theme.Muted, v.Goal)
-	return theme.Bold.Render(term.Line(v.ID)) + gap + theme.Join(parts...)
+	name, text := theme.Bold.Render(term.Line(v.ID))+gap, ""
+	for _, part := range parts {
+		if term.Width(name+theme.Join(text, theme.Truncate(part, leastPart))) > width {
+			break
+		}
+		text = theme.Join(text, part)
+	}
+	return name + text
 }
 
 // path shows only the start of a long path, since the server may have sent no more than that.

@@ -58,6 +58,8 @@ func (t *tab) legend() string {
 func (t *tab) position() string {
 	e, r := t.env, &t.rows
 	switch {
+	case r.awaited && r.flat:
+		return e.T("word.loading")
 	case r.Total == 0:
 		return ""
 	case r.flat && r.capped:

@@ -10,8 +10,12 @@ import (
 	"wb/tui/internal/ui"
 )
 
-// listPage is how many tasks the list fetches beyond the cursor.
-const listPage = 200
+const (
+	// listPage is how many tasks the list fetches beyond the cursor.
+	listPage = 200
+	// listReach is how far down a new list is searched for the selection.
+	listReach = 1000
+)
 
 func (t *tab) fetchRows() tea.Cmd {
 	turn, asked := t.rows.turn, t.rows.selected
@@ -52,7 +56,8 @@ func (t *tab) graphQuery() core.GraphQuery {
 func (t *tab) listQuery() core.TaskList {
 	limit := t.rows.anchor() + listPage
 	if !t.rows.placed || t.rows.seeking {
-		limit += int(t.rows.selected.task) // In a list by id, no task lies further down than its id.
+		// In a list by id, no task lies further down than its id.
+		limit += min(int(t.rows.selected.task), listReach)
 	}
 	q := core.TaskList{
 		Page: core.Page{Limit: &limit}, All: t.history,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"wb/core"
 	"wb/internal/term"
@@ -15,7 +16,7 @@ func (p *page) taskHead(task core.TaskBrief) {
 	e := p.env
 	p.hang(e.Accent.With(e.Bold).Render(task.ID.String())+"  ", e.Bold.Render(term.Line(task.Title)))
 	flags := task.Flags
-	task.Flags = nil
+	task.Flags, task.ETA = nil, time.Time{} // Each has a line of its own.
 	p.wrap(e.Join(p.painter.Status(task, p.width), e.Muted.Render(e.Words.Age(task.StatusAt, e.Now()))))
 	for _, flag := range flags {
 		p.wrap(e.Warning().Label(ui.Name(e, "tasks.flag", flag)))

@@ -21,7 +21,7 @@ func (t *tab) verbForm(task core.TaskBrief, verb, note string, submit func(ui.Va
 	})
 }
 
-// noteWidth keeps each part of a form's note to one line.
+// noteWidth is the width of a form's note on a screen of 80 columns or more.
 const noteWidth = 72
 
 // changed says what became of a task, and what that made ready.
@@ -55,9 +55,12 @@ func (t *tab) acceptForm(task core.TaskBrief) tea.Cmd {
 	e := t.env
 	var note []string
 	quote := func(label, text string) {
-		if text != "" {
-			note = append(note, e.Truncate(e.Muted.Render(term.Pad(label+" ", labelWidth))+term.Line(text), noteWidth))
+		p := page{env: e, width: noteWidth}
+		p.fact(label, e.Truncate(term.Line(text), 3*noteWidth))
+		if len(p.lines) > 2 {
+			p.lines = []string{p.lines[0], e.Truncate(p.lines[1]+" "+strings.TrimSpace(p.lines[2]), noteWidth)}
 		}
+		note = append(note, p.lines...)
 	}
 	if detail := t.selectedDetail(); detail != nil && detail.Report != nil {
 		quote(e.T("tasks.field.criteria"), detail.Criteria)
