@@ -188,10 +188,10 @@ func TestShapes(t *testing.T) {
 }
 
 func project() ([]core.Version, []item) {
-	task := func(id core.TaskID, status core.TaskStatus, title, version, assignee string, hoursAgo time.Duration, needs ...int64) item {
+	task := func(id core.TaskID, status core.TaskStatus, title, version, assignee string, hoursAgo int, needs ...int64) item {
 		return item{core.TaskBrief{
 			ID: id, Status: status, Title: title, Version: version, Assignee: assignee, Priority: 2,
-			Merged: status == core.TaskAccepted, StatusAt: now.Add(-hoursAgo * time.Hour),
+			Merged: status == core.TaskAccepted, StatusAt: now.Add(-time.Duration(hoursAgo) * time.Hour),
 		}, needs}
 	}
 	items := []item{

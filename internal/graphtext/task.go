@@ -32,8 +32,8 @@ func (p *Picture) taskLines(row core.GraphRow) []string {
 		}
 	}
 
-	line := term.Pad(p.lines(row), p.gutter()) + p.relation(row.Highlight)
-	line += p.lit(row.Highlight, theme.Accent).Render(term.Pad(task.ID.String(), c.id)) + gap + theme.Fit(title, c.title)
+	id := p.lit(row.Highlight, theme.Accent).Render(term.Pad(task.ID.String(), c.id))
+	cells := []string{term.Pad(p.lines(row), p.gutter()) + p.relation(row.Highlight) + id, theme.Fit(title, c.title)}
 	for _, column := range [...]struct {
 		width int
 		text  string
@@ -45,10 +45,10 @@ func (p *Picture) taskLines(row core.GraphRow) []string {
 		{c.time, muted.Render(p.Words.Time(task.StatusAt, p.Now))},
 	} {
 		if column.width > 0 {
-			line += gap + theme.Fit(column.text, column.width)
+			cells = append(cells, theme.Fit(column.text, column.width))
 		}
 	}
-	lines := []string{theme.Truncate(strings.TrimRight(line, " "), p.Width)}
+	lines := []string{theme.Truncate(strings.TrimRight(strings.Join(cells, gap), " "), p.Width)}
 	if len(undrawn) > 0 {
 		lines = append(lines, p.needLines(row)...)
 	}

@@ -10,7 +10,7 @@ import (
 
 // detail is the pane that shows all about the selection.
 type detail struct {
-	// open gives the pane the keys and, where there is no room for both, the screen.
+	// open gives the pane the screen and the keys.
 	open   bool
 	loader ui.Loader
 	// task is the last one fetched, which may no longer be the selected one.

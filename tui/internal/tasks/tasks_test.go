@@ -317,7 +317,7 @@ func TestWhatWasFetchedCanBeReadWhileTheServerIsDown(t *testing.T) {
 	c := open(t, b.Owner, 80, 24)
 	c.See("↓T-4", "a accept")
 	b.Stop()
-	c.See("Not updated since")
+	c.See("▲ stale")
 	c.Type("jj")
 	c.selects("T-3")
 	if shown := c.Text(); strings.Contains(shown, "↓T-2") {

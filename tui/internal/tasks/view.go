@@ -17,6 +17,8 @@ const (
 	gutter = 2
 	// splitWidth is the width from which the detail stands beside the rows.
 	splitWidth = 130
+	// readingWidth bounds the lines of an open detail.
+	readingWidth = 110
 	// lookAhead is how many rows stay in view beyond the selected one.
 	lookAhead = 2
 )
@@ -54,10 +56,7 @@ func (t *tab) rowsWidth() int {
 
 // inDetail reports whether column x shows the detail.
 func (t *tab) inDetail(x int) bool {
-	if t.split() {
-		return x > t.rowsWidth()
-	}
-	return t.detail.open
+	return t.detail.open || t.split() && x > t.rowsWidth()
 }
 
 func (t *tab) View(width, height int) ui.Frame {
@@ -65,13 +64,13 @@ func (t *tab) View(width, height int) ui.Frame {
 	switch {
 	case !t.rowLoader.Loaded:
 		return t.env.Waiting(&t.rowLoader, width, height)
+	case t.detail.open:
+		var frame ui.Frame
+		frame.Append(t.detailView(min(width-4, readingWidth), height), "  ", "  ")
+		return frame
 	case t.split():
 		left := t.rowsWidth()
 		return t.env.Beside(t.rowsView(left-1, height), t.detailView(width-left-3, height), left, height)
-	case t.detail.open:
-		var frame ui.Frame
-		frame.Append(t.detailView(width-4, height), "  ", "  ")
-		return frame
 	}
 	return t.rowsView(width, height)
 }
