@@ -96,3 +96,9 @@ func (s *stage) cancel(key, why string) {
 func (s *stage) release(version string) {
 	act(s, s.wb.Versions.Release, s.actors[person], core.Ref{ID: version})
 }
+
+// look has the person see all that has changed so far.
+func (s *stage) look() {
+	status := act(s, s.wb.Views.Status, s.actors[person], core.None{})
+	act(s, s.wb.Views.Seen, s.actors[person], core.OverviewSeen{Seq: status.Seq})
+}

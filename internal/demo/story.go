@@ -98,6 +98,7 @@ func (s *stage) workToday() {
 	}, "Reported T-11. Each result now has a `snippet`, with its matches marked. It waits for review.")
 
 	s.ago(80 * time.Minute)
+	s.look()
 	s.converse(planner, reviewer, "Please check T-9 and T-11.", func() {
 		s.reject("highlight", "A snippet is cut at 160 bytes, in the middle of 网. Cut by characters.")
 		s.note(reviewer, "parser", "Ran the tests and 30 queries from the search log. Ready to accept.")
@@ -109,7 +110,7 @@ func (s *stage) workToday() {
 	}, "T-13 is **blocked**. The index does not fit in staging's memory, so a run there would measure swapping.\n\nI have no latency figure yet.")
 
 	s.ago(45 * time.Minute)
-	s.converse(reviewer, indexer, "T-10 is on the critical path. Please take it next.", func() {
+	s.converse(reviewer, indexer, "The evaluation waits for T-10. Please take it next.", func() {
 		s.claim(indexer, "reindex")
 		s.progress(indexer, "reindex", "31,000 of 58,000 papers are in the new index.", "3h")
 	}, "Started T-10. The new index is built beside the old one, and `index/current` is swapped in one rename.\n\nAbout three hours to go.")
