@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-func taking(name string, milliseconds ...time.Duration) *subject {
+func taking(name string, milliseconds ...int) *subject {
 	s := &subject{name: name}
 	for _, n := range milliseconds {
-		s.times = append(s.times, n*time.Millisecond)
+		s.times = append(s.times, time.Duration(n)*time.Millisecond)
 	}
 	return s
 }
@@ -18,7 +18,7 @@ func taking(name string, milliseconds ...time.Duration) *subject {
 func TestATargetIsJudgedOnMedians(t *testing.T) {
 	base, fsync := taking("base", 90, 4, 3), taking("fsync", 2)
 	for _, c := range []struct {
-		median time.Duration
+		median int
 		plus   *subject
 		want   string
 	}{
