@@ -6,7 +6,7 @@ export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
 agents := internal/agenttest/node_modules/.package-lock.json
 
-.PHONY: build test lint bench
+.PHONY: build test lint bench picture
 
 # The release build.
 build:
@@ -22,6 +22,10 @@ lint:
 
 bench: build
 	go run ./internal/bench bin/wb
+
+# The README's picture, taken from `wb demo` in a terminal emulator.
+picture: $(agents)
+	go test ./internal/e2e -count=1 -run TestTheDemo -picture $(CURDIR)/docs/tasks.svg
 
 $(agents): internal/agenttest/package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund --prefix internal/agenttest

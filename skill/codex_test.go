@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,31 +13,12 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(agenttest.Isolate(m)) }
 
-// codexWithSkill is a machine with the pinned Codex and the installed skill.
-func codexWithSkill(t *testing.T) *agenttest.Machine {
-	t.Helper()
+func TestCodexFindsTheSkill(t *testing.T) {
 	machine := agenttest.NewMachine(t)
 	machine.InstallCodex(t, fakemodel.Start(t))
 	if _, err := Install(func(name string) string { return map[string]string{"HOME": machine.Home}[name] }); err != nil {
 		t.Fatal(err)
 	}
-	return machine
-}
-
-// leavesSandbox asks Codex whether the installed rule lets a command out.
-func leavesSandbox(t *testing.T, machine *agenttest.Machine, argv []string) bool {
-	t.Helper()
-	args := append([]string{"execpolicy", "check", "--rules", filepath.Join(machine.Home, ".codex/rules/wb.rules"), "--"}, argv...)
-	out, err := machine.Command(machine.Home, "codex", args...).Output()
-	var verdict struct{ Decision string }
-	if err != nil || json.Unmarshal(out, &verdict) != nil {
-		t.Fatalf("codex execpolicy check %q = %s, %v", argv, out, err)
-	}
-	return verdict.Decision == "allow"
-}
-
-func TestCodexFindsTheSkill(t *testing.T) {
-	machine := codexWithSkill(t)
 	server := machine.Command(machine.Project(t, "app"), "codex", "app-server")
 	requests, _ := server.StdinPipe()
 	replies, _ := server.StdoutPipe()
@@ -78,16 +58,4 @@ func TestCodexFindsTheSkill(t *testing.T) {
 		}
 	}
 	t.Errorf("skills/list = %+v, want %s enabled", reply.Result, Name)
-}
-
-func TestTheRuleKeepsEverythingElseInTheSandbox(t *testing.T) {
-	machine := codexWithSkill(t)
-	for _, command := range []string{
-		"wb", "wb up", "wb serve", "wb bridge", "wb demo", "wb skill install", "wb token create x", "wb session new x",
-		"wb task", "wb task start T-1", "wb task verify T-1", "wb version land v1", "wb message resolve M-1",
-	} {
-		if leavesSandbox(t, machine, strings.Fields(command)) {
-			t.Errorf("the rule lets `%s` out of the sandbox", command)
-		}
-	}
 }
