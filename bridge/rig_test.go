@@ -22,7 +22,7 @@ import (
 )
 
 // patience bounds every wait. Only a failing test spends it.
-const patience = 60 * time.Second
+const patience = 10 * time.Second
 
 // rig is a real server and the real Codex with a scripted model, ready for a bridge between them.
 type rig struct {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	isolatedVariable = "AGENTTEST_ISOLATED"
+	stageVariable = "AGENTTEST_NAMESPACE"
 	// exitNoLoopback is how the inner run says that it ran no test.
 	exitNoLoopback = 111
 )
@@ -22,14 +22,15 @@ const (
 // has only loopback, and returns their exit code. Where the system allows no
 // such namespace it says so and runs them in place.
 func Isolate(m *testing.M) int {
-	if os.Getenv(isolatedVariable) != "" {
-		if raiseLoopback() != nil {
-			return exitNoLoopback
-		}
+	runtime.LockOSThread() // Capabilities and the parent's death signal belong to a thread.
+	switch os.Getenv(stageVariable) {
+	case "ready":
 		return m.Run()
+	case "prepare":
+		fmt.Fprintln(os.Stderr, "agenttest: prepare the namespace:", prepare())
+		return exitNoLoopback
 	}
 
-	runtime.LockOSThread() // Pdeathsig follows the thread that started the child.
 	err := inNamespace().Run()
 	if err == nil {
 		return 0
@@ -44,15 +45,31 @@ func Isolate(m *testing.M) int {
 func inNamespace() *exec.Cmd {
 	cmd := exec.Command("/proc/self/exe", os.Args[1:]...)
 	cmd.Args[0] = os.Args[0]
-	cmd.Env = append(os.Environ(), isolatedVariable+"=1")
+	cmd.Env = append(os.Environ(), stageVariable+"=prepare")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET, Pdeathsig: syscall.SIGKILL}
 	if os.Geteuid() != 0 {
 		cmd.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER
-		cmd.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}}
-		cmd.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}}
+		cmd.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{ContainerID: os.Geteuid(), HostID: os.Geteuid(), Size: 1}}
+		cmd.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{ContainerID: os.Getegid(), HostID: os.Getegid(), Size: 1}}
+		cmd.SysProcAttr.AmbientCaps = []uintptr{unix.CAP_NET_ADMIN}
 	}
 	return cmd
+}
+
+// prepare raises loopback, and then starts the test binary afresh without the
+// capability for that, which Codex's sandbox refuses to inherit. It returns only if it fails.
+func prepare() error {
+	err := errors.Join(
+		raiseLoopback(),
+		unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0),
+		unix.Prctl(unix.PR_SET_PDEATHSIG, uintptr(unix.SIGKILL), 0, 0, 0),
+		os.Setenv(stageVariable, "ready"),
+	)
+	if err != nil {
+		return err
+	}
+	return syscall.Exec("/proc/self/exe", os.Args, os.Environ())
 }
 
 func raiseLoopback() error {
