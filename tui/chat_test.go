@@ -186,3 +186,12 @@ func TestRenameHandOverAndArchive(t *testing.T) {
 	c.Type(":s-2\r")
 	c.See("helper-2", "archived", "No messages yet")
 }
+
+func TestKeysTypedBeforeChatHasLoadedAreNotTakenForCommands(t *testing.T) {
+	t.Parallel()
+	bench := testbench.New(t)
+	bench.Register("lead", core.RoleController)
+	screen := start(t, Config{Client: bench.Owner})
+	screen.Type("4\rfix 1 thing\r")
+	screen.See("M-1", "┃ fix 1 thing", "wb cannot deliver to this session")
+}

@@ -21,7 +21,7 @@ import (
 func start(t *testing.T, config Config, environ ...string) *tuitest.Screen {
 	t.Helper()
 	screen := tuitest.Start(t, 80, 24, func(ctx context.Context, terminal *os.File) error {
-		config.Terminal, config.Environ = terminal, append(environ, "TERM=xterm-256color")
+		config.Terminal, config.Environ = terminal, append([]string{"TERM=xterm-256color"}, environ...)
 		return Run(ctx, config)
 	})
 	screen.Until("connect", regexp.MustCompile(`live|实时`).MatchString)

@@ -114,7 +114,8 @@ func (r *root) linkState() string {
 
 // noticeLines draws the rule above the footer, or in its place what the person must know.
 func (r *root) noticeLines() []string {
-	e, text := r.env, ""
+	e := r.env
+	var text string
 	switch {
 	case r.notice.Failed:
 		text = e.Failure().Label(term.Line(r.notice.Text))

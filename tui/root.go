@@ -41,6 +41,7 @@ type root struct {
 	down       error
 	staleSince time.Time
 	polling    bool
+	ahead      typeAhead
 
 	// dialogTop and buttons are where things were last drawn, for the mouse.
 	dialogTop int
@@ -71,10 +72,7 @@ func (r *root) tab() ui.Tab { return r.tabs[r.current] }
 func (r *root) Init() tea.Cmd { return tea.RequestBackgroundColor }
 
 func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := r.update(msg)
-	if r.dialog != nil && r.dialog.Closed() {
-		r.dialog = nil
-	}
+	cmd := r.route(msg)
 	if poller, ok := r.tab().(ui.Poller); ok && !r.polling && poller.Interval() > 0 {
 		r.polling = true
 		cmd = tea.Batch(cmd, tea.Tick(poller.Interval(), func(time.Time) tea.Msg { return poll{} }))
@@ -83,6 +81,11 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (r *root) update(msg tea.Msg) tea.Cmd {
+	defer func() {
+		if r.dialog != nil && r.dialog.Closed() {
+			r.dialog = nil
+		}
+	}()
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		r.width, r.height = msg.Width, msg.Height

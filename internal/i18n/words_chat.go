@@ -16,7 +16,6 @@ var chatWords = []entry{
 	{"chat.not_replied", "no reply yet", "模型尚未回复"},
 	{"chat.not_verified", "not verified", "尚无成果验收"},
 	{"chat.draft", "draft", "草稿"},
-	{"chat.queued_short", " +%d", " +%d"},
 	{"chat.unknown_count", "%d messages have an unknown outcome", "%d 条消息结果未知"},
 	{"chat.unknown_count.one", "%d message has an unknown outcome", "%d 条消息结果未知"},
 

@@ -13,6 +13,7 @@ var tabWords = []entry{
 	{"overview.none_known", "none known", "未发现"},
 	{"overview.no_version", "none planned", "暂无计划"},
 	{"overview.no_session", "no sessions; start one in Chat", "没有会话，可在“沟通”中新建"},
+	{"overview.no_task", "no tasks yet", "尚无任务"},
 	{"overview.no_claim", "holds no task", "未认领任务"},
 	{"overview.latest", "the latest %d; all are in Log", "最近 %d 条，全部见日志"},
 	{"overview.first", "the first %d of %d", "前 %d 项，共 %d 项"},

@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -76,7 +78,11 @@ func (t *tab) sessionList(height int) (frame ui.Frame) {
 				marks.WriteString(e.Fact(fact.Holds).String())
 			}
 			if state = mark.Render(state); s.Queued > 0 {
-				state += e.Warn.Render(e.T("chat.queued_short", s.Queued))
+				queued := fmt.Sprint(s.Queued, " ", ui.Name(e, "message", core.MessageQueued))
+				if term.Width(state+queued)+8 > width {
+					queued = fmt.Sprint("+", s.Queued)
+				}
+				state += " " + e.Warn.Render(queued)
 			}
 			line = e.Spread("  "+state, marks.String(), width)
 		}
@@ -109,7 +115,12 @@ func (t *tab) pane(session core.Session, c *conversation, width, height int) ui.
 // head says who the session is, its four facts with their times, and what is wrong with it.
 func (t *tab) head(s core.Session, c *conversation, width int) []string {
 	e := t.env
-	about := e.Join(ui.Name(e, "role", s.Role), term.Line(s.Host), ui.Name(e, "mode", s.Mode), term.Line(s.Directory))
+	about := e.Join(ui.Name(e, "role", s.Role), term.Line(s.Host), ui.Name(e, "mode", s.Mode))
+	if room := width - term.Width(s.Name+about+s.ID.String()) - 6; term.Width(term.Line(s.Directory)) <= room {
+		about = e.Join(about, term.Line(s.Directory))
+	} else if s.Directory != "" {
+		about = e.Join(about, e.Glyph("…/", ".../")+term.Line(path.Base(s.Directory)))
+	}
 	lines := []string{e.Spread(e.Bold.Render(term.Line(s.Name))+"  "+e.Muted.Render(about), e.Muted.Render(s.ID.String()), width)}
 	cells, total := make([]string, 4), 0
 	for i, fact := range facts(s) {

@@ -33,6 +33,7 @@ type listing struct {
 	list ui.List
 	// paused is set while the selection is above the last event; nothing is fetched then.
 	paused bool
+	widest [3]int
 }
 
 // New makes the tab.

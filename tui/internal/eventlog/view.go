@@ -25,11 +25,12 @@ func (t *tab) View(width, height int) ui.Frame {
 		return e.Empty(width, height, e.T("log.empty"), e.Muted.Render(e.T("log.empty_explain")))
 	}
 	from, to := t.list.Window(height - 1 - detailHeight)
+	widths := t.columnWidths(t.rows[from:to], width)
 	for row := from; row < to; row++ {
 		if t.rows[row] < 0 {
 			frame.Add("  " + e.Muted.With(e.Bold).Render(e.Words.Day(t.events[t.rows[row+1]].At, e.Now())))
 		} else {
-			frame.Add(e.Row(t.line(t.events[t.rows[row]], width), row == t.list.Index(), width))
+			frame.Add(e.Row(t.line(t.events[t.rows[row]], widths), row == t.list.Index(), width))
 		}
 	}
 	frame.Add(make([]string, max(height-detailHeight-len(frame.Lines), 0))...)
@@ -40,12 +41,30 @@ func (t *tab) View(width, height int) ui.Frame {
 	return frame
 }
 
-func (t *tab) line(event core.Event, width int) string {
-	e, mark := t.env, t.env.EventMark(event.Kind)
+// columns gives an event's actor, kind and subject.
+func (t *tab) columns(event core.Event) [3]string {
+	e := t.env
+	return [...]string{
+		term.Line(e.Words.Actor(event.Actor)),
+		e.EventMark(event.Kind).Label(term.Line(e.Words.Event(event.Kind))),
+		e.Accent.Render(term.Line(event.Subject)),
+	}
+}
+
+// columnWidths fits the rows in view. A column only grows, so that scrolling seldom shifts it.
+func (t *tab) columnWidths(rows []int, width int) [3]int {
+	for _, row := range rows {
+		for i, cell := range t.columns(t.events[max(row, 0)]) {
+			t.widest[i] = max(t.widest[i], term.Width(cell))
+		}
+	}
+	return [...]int{min(t.widest[0], width/7), min(t.widest[1], 18), min(t.widest[2], width/8)}
+}
+
+func (t *tab) line(event core.Event, widths [3]int) string {
+	e, cells := t.env, t.columns(event)
 	return e.Muted.Render(event.At.Local().Format("15:04:05")) + "  " +
-		e.Fit(term.Line(e.Words.Actor(event.Actor)), min(width/9, 16)) + " " +
-		e.Fit(mark.Label(term.Line(e.Words.Event(event.Kind))), 18) + " " +
-		e.Fit(e.Accent.Render(term.Line(event.Subject)), min(width/11, 12)) + " " + term.Line(event.Summary)
+		e.Fit(cells[0], widths[0]) + " " + e.Fit(cells[1], widths[1]) + " " + e.Fit(cells[2], widths[2]) + " " + term.Line(event.Summary)
 }
 
 func (t *tab) describeFilter() string {

@@ -63,7 +63,10 @@ func (r rows) sections() []section {
 			sections[i].aside = part.none
 		}
 		for _, c := range part.cells {
-			left := c.mark.String() + " " + r.Fit(c.name, nameWidth) + "  " + r.Fit(c.what, whatWidth) + "  " + c.state
+			if c.state != "" {
+				c.what = r.Fit(c.what, whatWidth) + "  " + c.state
+			}
+			left := c.mark.String() + " " + r.Fit(c.name, nameWidth) + "  " + c.what
 			sections[i].rows = append(sections[i].rows, line{c.key, r.Spread(left, r.Muted.Render(c.when), r.width), func() tea.Cmd {
 				if c.show == nil {
 					return ui.Send(ui.Show{Tab: ui.Log})
@@ -90,7 +93,8 @@ func (r rows) attention(group string, items []core.Attention) (all []cells) {
 			c.mark = r.Failure()
 		case core.AttentionSession:
 			if s, ok := r.session(item.Session); ok && s.Problem != "" {
-				state, detail = ui.Name(r.Env, "problem", s.Problem), s.ProblemDetail
+				c.name, c.what = term.Line(s.Name), term.Line(s.ProblemDetail)
+				state, detail = ui.Name(r.Env, "problem", s.Problem), ""
 			}
 		}
 		if c.state = r.Join(c.mark.Render(state), r.Muted.Render(term.Line(detail))); !item.At.IsZero() {
@@ -163,13 +167,19 @@ func (r rows) versions() (all []cells) {
 		}
 		progress := r.Meter(float64(v.Progress.Accepted)/float64(max(v.Progress.Total, 1)), r.Good, min(max(r.width/8, 6), 16)) +
 			" " + r.T("overview.accepted", v.Progress.Accepted, v.Progress.Total)
-		if r.width >= 110 {
-			progress = r.Join(progress, r.Muted.Render(term.Line(v.Goal)))
+		if v.Progress.Total == 0 {
+			progress = r.Muted.Render(r.T("overview.no_task"))
 		}
-		all = append(all, cells{
-			key: "version" + v.ID, mark: r.Version(v.Status), name: r.Bold.Render(term.Line(v.ID)),
-			what: progress, state: r.Join(late, due, eta, path), show: &ui.Show{Tab: ui.Tasks, Version: v.ID},
-		})
+		c := cells{key: "version" + v.ID, mark: r.Version(v.Status), name: r.Bold.Render(term.Line(v.ID)), show: &ui.Show{Tab: ui.Tasks, Version: v.ID}}
+		if r.width >= 120 {
+			c.what, c.state = r.Join(progress, r.Muted.Render(term.Line(v.Goal))), r.Join(late, due, eta, path)
+		} else {
+			c.what = r.Join(progress, late, due, eta)
+			if longer := r.Join(c.what, path); term.Width(longer) <= r.width-r.width/7-4 {
+				c.what = longer
+			}
+		}
+		all = append(all, c)
 	}
 	return all
 }

@@ -104,7 +104,14 @@ func (l *Loader) Fetch(e *Env, request Request) tea.Cmd {
 		return nil
 	}
 	l.busy = true
+	first := !l.Loaded
+	if first {
+		e.firstLoads++
+	}
 	return e.run(request, "", func(err error) tea.Cmd {
+		if first {
+			e.firstLoads--
+		}
 		next := l.next
 		l.busy, l.next, l.Err, l.Loaded = false, nil, err, l.Loaded || err == nil
 		switch {

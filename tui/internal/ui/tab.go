@@ -88,7 +88,12 @@ type Env struct {
 	Now   func() time.Time
 	// Open shows a form at once, so that keys typed ahead reach it.
 	Open func(*Form) tea.Cmd
+
+	firstLoads int
 }
+
+// Loading reports whether some view is being fetched for the first time.
+func (e *Env) Loading() bool { return e.firstLoads > 0 }
 
 // T gives a phrase of the catalogue. Its arguments must already be harmless.
 func (e *Env) T(key string, args ...any) string { return e.Punctuation(e.Words.T(key, args...)) }

@@ -59,7 +59,7 @@ func TestAnUntouchedFieldKeepsItsExactValue(t *testing.T) {
 
 func TestATallFormKeepsTheCaretInView(t *testing.T) {
 	form := &Form{Title: "Tall"}
-	for _, name := range strings.Fields("a b c d e f g h i j k l") {
+	for name := range strings.FieldsSeq("a b c d e f g h i j k l") {
 		form.Fields = append(form.Fields, Field{Name: name, Label: name, Value: "1\n2\nend-" + name, Multiline: true})
 	}
 	form.Start(plainEnv(), nil)
