@@ -180,7 +180,7 @@ func TestRenameHandOverAndArchive(t *testing.T) {
 	c.Type("je-2\thh\r")
 	c.See("! ", "helper-2", "Edit helper")
 	c.Type("\tl\r")
-	c.See("helper-2  controller")
+	c.See("helper-2  controller", "x archive")
 	c.Type("x\r")
 	c.See("Archived helper-2", "lead  executor")
 	c.Type(":s-2\r")

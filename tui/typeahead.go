@@ -25,13 +25,11 @@ type holdOver struct{ round int }
 func (r *root) route(msg tea.Msg) tea.Cmd {
 	a := &r.ahead
 	loading := func() bool { return r.env.Loading() || !r.connected && r.down == nil }
-	key, isKey := msg.(tea.KeyPressMsg)
-	_, isPaste := msg.(tea.PasteMsg)
 	var cmds []tea.Cmd
 	idle := len(a.held) == 0
 	if over, ok := msg.(holdOver); ok {
 		a.overdue = a.overdue || over.round == a.round && !idle
-	} else if isPaste || isKey && key.String() != "ctrl+c" {
+	} else if canWait(msg) {
 		a.held = append(a.held, msg)
 	} else {
 		cmds = append(cmds, r.update(msg))
@@ -45,4 +43,15 @@ func (r *root) route(msg tea.Msg) tea.Cmd {
 		cmds = append(cmds, tea.Tick(longestHold, func(time.Time) tea.Msg { return over }))
 	}
 	return tea.Batch(cmds...)
+}
+
+// canWait picks out the person's input, whose order matters. Only quitting never waits.
+func canWait(msg tea.Msg) bool {
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		return msg.String() != "ctrl+c"
+	case tea.PasteMsg, tea.MouseClickMsg:
+		return true
+	}
+	return false
 }
