@@ -3,6 +3,7 @@ package tuitest
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -118,9 +119,7 @@ func (s *Screen) Paste(text string) {
 func (s *Screen) Click(text string) {
 	s.t.Helper()
 	x, y := s.Find(text)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.emulator.SendMouse(vt.MouseClick{X: x, Y: y, Button: vt.MouseLeft})
+	s.Type(fmt.Sprintf("\x1b[<0;%d;%dM", x+1, y+1))
 }
 
 // Text is what the terminal shows.
