@@ -117,6 +117,11 @@ func TestAnAgentHasItsOwnIdentityAndNobodyElses(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.setup.Env = append(r.setup.Env, "WB_TOKEN="+r.setup.Secret, "WB_SESSION=S-99", "CLAUDE_CODE_SESSION_ID=stranger", "KEPT=yes")
+	// With no snapshot of the shell, as early in a thread, Codex would run the person's profile.
+	r.wrapCodex(`exec codex -c features.shell_snapshot=false "$@"`)
+	if err := os.WriteFile(filepath.Join(r.machine.Home, ".profile"), []byte("PATH="+r.machine.Bin), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	r.runBridge()
 	r.model.On("who are you", fakemodel.Run("env"))
 	r.newSession("lead")

@@ -65,9 +65,9 @@ func (t *thread) load(ctx context.Context, spec host.Spec) error {
 	}
 	t.conn.send(object{"method": "initialized"})
 
-	// Codex runs commands in a login shell, which may reset PATH, and may filter
-	// their variables. What is set here survives both.
-	config := object{}
+	// A login shell may reset PATH and so lose wb, and the person's config may
+	// filter the variables that commands inherit.
+	config := object{"allow_login_shell": false}
 	for name, value := range spec.AgentEnv {
 		config["shell_environment_policy.set."+name] = value
 	}
