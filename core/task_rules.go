@@ -143,18 +143,3 @@ func (tx *tx) verbsFor(t *Task) ([]string, error) {
 	}
 	return names, nil
 }
-
-func either[T ~string](choices []T) string {
-	text := ""
-	for i, choice := range choices {
-		switch {
-		case i == 0:
-		case i == len(choices)-1:
-			text += " or "
-		default:
-			text += ", "
-		}
-		text += string(choice)
-	}
-	return text
-}

@@ -127,3 +127,13 @@ func parseChoices[T ~string](field string, texts []string, choices ...T) ([]T, e
 func splitList(texts []string) []string {
 	return strings.FieldsFunc(strings.Join(texts, ","), func(r rune) bool { return r == ',' || r == '，' || r == '、' || unicode.IsSpace(r) })
 }
+
+// either writes choices as "a, b or c".
+func either[T ~string](choices []T) string {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
+	}
+	last := len(words) - 1
+	return strings.TrimPrefix(strings.Join(words[:last], ", ")+" or "+words[last], " or ")
+}

@@ -32,7 +32,7 @@ func searchable(texts ...string) string {
 // word. Terms are quoted, so nothing typed is FTS5 syntax.
 func (w *conditions) matching(idColumn, searchTable, typed string) {
 	var phrases []string
-	for _, term := range strings.Fields(typed) {
+	for term := range strings.FieldsSeq(typed) {
 		if strings.ContainsFunc(term, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
 			phrases = append(phrases, `"`+strings.ReplaceAll(searchable(term), `"`, `""`)+`"*`)
 		}
