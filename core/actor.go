@@ -1,5 +1,7 @@
 package core
 
+import "time"
+
 // The names under which the person and wb itself act.
 const (
 	OwnerName  = "owner"
@@ -16,6 +18,10 @@ type Actor struct {
 	Caller
 	// Key is the request's idempotency key, if it has one.
 	Key string
+	// Waited is how long the request lay in an outbox. It speaks of the attempt that its author
+	// held then. Epoch, if set, is the database that it was written for.
+	Waited time.Duration
+	Epoch  string
 
 	tokenHash      string
 	host, nativeID string
@@ -27,7 +33,7 @@ func Owner() Actor { return Actor{Caller: Caller{Kind: string(TokenOwner), Name:
 func system() Actor { return Actor{Caller: Caller{Kind: kindSystem, Name: SystemName}} }
 
 func (s *Session) caller() Caller {
-	return Caller{Kind: string(TokenSession), Name: s.Name, Session: s.ID, Role: s.Role, Directory: s.Directory}
+	return Caller{Kind: string(TokenSession), Name: s.Name, Session: s.ID, Role: s.Role, Directory: s.Directory, Decision: s.Decision}
 }
 
 // access is a right. From mayRead to mayOwn each includes those before it.
@@ -76,6 +82,9 @@ func (a Actor) require(need access, action string) error {
 	}
 	if a.Kind == kindUnattached {
 		return Errorf(Forbidden, "this conversation is not attached to wb, so it may not %s; run `wb session attach NAME` first", action)
+	}
+	if a.Role == RoleConsult {
+		return Errorf(Forbidden, "%s may not %s; a consult can only read and revise %s", a.Name, action, a.Decision)
 	}
 	who := "a " + a.Kind + " token"
 	if a.Session != 0 {

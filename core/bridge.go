@@ -10,6 +10,8 @@ type Bridge struct {
 	BridgeHello
 	// Since is when it took its status; zero if the server stopped while it was online.
 	Since time.Time `json:"since,omitzero"`
+	// AlarmAt is when its being offline becomes an incident.
+	AlarmAt time.Time `json:"-"`
 }
 
 // BridgeStatus is online or offline.
@@ -49,7 +51,10 @@ const (
 	// OrderStop ends the turn of Message, or keeps it from starting. That message's deliver
 	// order then ends as OrderCancelled, unless it had already ended.
 	OrderStop OrderKind = "stop"
-	// OrderRelease stops any turn and ends the processes of a session that was archived.
+	// OrderAnswerPrompt answers a host's request for permission. It never waits behind a message.
+	OrderAnswerPrompt OrderKind = "answer"
+	// OrderRelease stops any turn of a session that was archived, archives the conversation on its
+	// host, and ends its processes.
 	OrderRelease OrderKind = "release"
 )
 
@@ -61,6 +66,14 @@ type Order struct {
 	Bridge  string        `json:"bridge"`
 	Session OrderSession  `json:"session"`
 	Message *OrderMessage `json:"message,omitempty"`
+	Answer  *OrderAnswer  `json:"answer,omitempty"`
+}
+
+// OrderAnswer is the answer to a PromptOpen. Reason, if present, is for the agent to hear.
+type OrderAnswer struct {
+	Prompt  string  `json:"prompt"`
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason,omitempty"`
 }
 
 // OrderSession is the session that an order concerns, as it stood when the order was made.

@@ -38,9 +38,9 @@ func (s BridgeService) Connect(ctx context.Context, actor Actor, in BridgeHello)
 		if err := tx.markBridge(stream.bridge, BridgeOnline); err != nil {
 			return None{}, err
 		}
-		sessions, err := tx.Sessions.List(false, Window{})
-		for i := 0; err == nil && i < len(sessions.Items); i++ {
-			err = tx.dispatch(sessions.Items[i].ID)
+		members, err := tx.Sessions.Members()
+		for _, member := range members {
+			tx.wake(member.ID)
 		}
 		return None{}, err
 	})
@@ -111,15 +111,24 @@ func (s *OrderStream) Close() {
 func (tx *tx) markBridge(bridge Bridge, status BridgeStatus) error {
 	bridge.Status, bridge.Since = status, tx.now
 	tx.emit(Event{Kind: "bridge." + string(status), Subject: bridge.ID, Summary: bridge.Machine})
+	if status == BridgeOffline {
+		bridge.AlarmAt = tx.dueIn(tx.engine.Patience.Deputy)
+	} else if err := tx.recoverNamed(bridgeIncident(bridge.ID)); err != nil {
+		return err
+	}
 	return tx.Bridges.Put(bridge)
 }
 
-// forgetConnections takes offline the bridges that were online when the last server died.
+// forgetConnections takes offline the bridges that were online when the last server died, and
+// gives each the time to come back before that is an incident.
 func (tx *tx) forgetConnections() error {
 	bridges, err := tx.Bridges.List()
-	bridges = slices.DeleteFunc(bridges, func(b Bridge) bool { return b.Status != BridgeOnline })
+	bridges = slices.DeleteFunc(bridges, func(b Bridge) bool { return b.Status != BridgeOnline && b.AlarmAt.IsZero() })
 	for i := 0; err == nil && i < len(bridges); i++ {
-		bridges[i].Status, bridges[i].Since = BridgeOffline, time.Time{}
+		if bridges[i].Status == BridgeOnline {
+			bridges[i].Status, bridges[i].Since = BridgeOffline, time.Time{}
+		}
+		bridges[i].AlarmAt = tx.dueIn(tx.engine.Patience.Deputy)
 		err = tx.Bridges.Put(bridges[i])
 	}
 	return err

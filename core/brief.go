@@ -26,7 +26,12 @@ func (s ViewService) Brief(ctx context.Context, actor Actor, _ None) (Brief, err
 				return brief, err
 			}
 		}
-		brief.Next = brief.nextStep(actor)
+		if err := tx.briefMail(&brief); err != nil {
+			return brief, err
+		}
+		if brief.Next = brief.nextStep(actor); brief.Inbox > 0 {
+			brief.Next = "Read `wb inbox`, act on it and `wb inbox ack`. Then: " + brief.Next
+		}
 		return brief, nil
 	})
 }
@@ -56,6 +61,21 @@ func (tx *tx) briefReview(brief *Brief) error {
 	return err
 }
 
+func (tx *tx) briefMail(brief *Brief) error {
+	if !tx.actor.may(mayNote) {
+		return nil
+	}
+	waiting, err := tx.Notices.List(NoticeFilter{To: &tx.actor.Session, Statuses: []NoticeStatus{NoticePending}}, Window{Limit: 1})
+	if brief.Inbox = waiting.Total; err != nil || !tx.actor.may(mayJudge) {
+		return err
+	}
+	submitted, err := tx.Decisions.List(DecisionFilter{Statuses: []DecisionStatus{DecisionSubmitted}}, Window{Limit: briefRows})
+	for _, d := range submitted.Items {
+		brief.Submitted = append(brief.Submitted, d.ID)
+	}
+	return err
+}
+
 func appendBriefly(rows []TaskBrief, tasks []Task) []TaskBrief {
 	for _, t := range tasks[:min(len(tasks), briefRows-len(rows))] {
 		if len(t.Title) > briefTitleBytes {
@@ -75,6 +95,8 @@ func (b Brief) nextStep(actor Actor) string {
 		return 0
 	}
 	switch {
+	case len(b.Submitted) > 0:
+		return fmt.Sprintf("Check the person's answer (`wb decision show %[1]s`), then `wb decision accept %[1]s` or `wb decision return %[1]s --why TEXT`.", b.Submitted[0])
 	case actor.Role == RoleLiaison:
 		return "Relay the person's words with `wb request TEXT`, and answer their questions from `wb task list`."
 	case !actor.may(mayWork):
@@ -82,7 +104,7 @@ func (b Brief) nextStep(actor Actor) string {
 	case len(b.Review) > 0 && actor.may(mayJudge):
 		return fmt.Sprintf("Check %[1]s against its criteria (`wb task show %[1]s`), then `wb task accept %[1]s --evidence TEXT` or `wb task reject %[1]s --why TEXT`.", b.Review[0].ID)
 	case len(b.Review) > 0:
-		return fmt.Sprintf("Check %[1]s against its criteria (`wb task show %[1]s`); note what you found, or `wb task reject %[1]s --why TEXT`.", b.Review[0].ID)
+		return fmt.Sprintf("Check %[1]s against its criteria (`wb task show %[1]s`); pass it up with `wb escalate --kind acceptance --task %[1]s TEXT`, or `wb task reject %[1]s --why TEXT`.", b.Review[0].ID)
 	case own(TaskDoing) != 0:
 		return fmt.Sprintf("Go on with %[1]s (`wb task show %[1]s`); when it meets its criteria, `wb task report %[1]s --summary TEXT`.", own(TaskDoing))
 	case len(b.Ready) > 0:

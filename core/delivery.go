@@ -11,14 +11,18 @@ const (
 	firstRetry = 2 * time.Second
 )
 
-// dispatch sends a session's next message, if its bridge is there and nothing holds up its queue.
+// dispatch sends a session's next message, or with none a wake-up, if its bridge is there and
+// nothing holds up its queue.
 // While the bridge is away a message stays queued, where it can still be cancelled.
 func (tx *tx) dispatch(id SessionID) error {
 	session, err := tx.session(id)
-	if err != nil || session.Status != SessionActive || session.Mode != ModeManaged || !session.Facts.BridgeOnline.Holds || session.Head != 0 {
+	if err != nil || session.Status != SessionActive || !session.Facts.BridgeOnline.Holds || session.Head != 0 {
 		return err
 	}
-	message, err := tx.Messages.NextQueued(id)
+	message, err := tx.Messages.NextQueued(id, session.Paused)
+	if err == nil && message == nil && !session.Paused {
+		message, err = tx.wakeUp(session)
+	}
 	if err != nil || message == nil || !message.RetryAt.IsZero() {
 		return err
 	}
@@ -26,7 +30,7 @@ func (tx *tx) dispatch(id SessionID) error {
 	if err != nil {
 		return err
 	}
-	message.Status, message.Why, message.HoldsQueue = MessageSending, "", true
+	message.Status, message.Why, message.HoldsQueue, message.TimeoutAt = MessageSending, "", true, tx.dueIn(queueTimeout)
 	tx.emitMessage(message, message.Text)
 	return tx.Messages.Update(message)
 }
@@ -42,10 +46,16 @@ func (m *Message) prompt() string {
 // settle ends a message, and sends the session's next.
 func (tx *tx) settle(message *Message, status MessageStatus, why string) error {
 	message.Status, message.Why, message.SettledAt = status, why, tx.now
+	hadTurn := message.HoldsQueue || message.WakeUp
 	message.HoldsQueue, message.RetryAt = false, time.Time{}
 	tx.emitMessage(message, cmp.Or(why, message.Reply))
 	if err := tx.Orders.Settle(message.Order); err != nil {
 		return err
+	}
+	if hadTurn {
+		if err := tx.endTurn(message); err != nil {
+			return err
+		}
 	}
 	return tx.leaveFlight(message)
 }
@@ -53,10 +63,9 @@ func (tx *tx) settle(message *Message, status MessageStatus, why string) error {
 func (tx *tx) leaveFlight(message *Message) error {
 	id := message.ID
 	tx.afterCommit(func() { tx.engine.feed.endReply(id) })
-	if err := tx.Messages.Update(message); err != nil {
-		return err
-	}
-	return tx.dispatch(message.SessionID)
+	tx.wake(message.SessionID)
+	message.TimeoutAt = time.Time{}
+	return tx.Messages.Update(message)
 }
 
 func (tx *tx) stopTurn(session *Session, message *Message) error {
@@ -90,7 +99,7 @@ func (tx *tx) advance(message *Message, result OrderResult) error {
 		if message.Status == MessageDelivered || !message.HoldsQueue {
 			return nil
 		}
-		message.Status, message.Why, message.DeliveredAt = MessageDelivered, "", tx.now
+		message.Status, message.Why, message.DeliveredAt, message.TimeoutAt = MessageDelivered, "", tx.now, time.Time{}
 		tx.emitMessage(message, message.Text)
 		return tx.Messages.Update(message)
 	case OrderDone:
@@ -100,7 +109,7 @@ func (tx *tx) advance(message *Message, result OrderResult) error {
 	case OrderUnknown:
 		return tx.loseTrack(message, result)
 	case OrderNotSent:
-		if message.Tries++; message.Tries < maxTries && message.Status == MessageSending {
+		if message.Tries++; message.Tries < maxTries && message.Status == MessageSending && !message.WakeUp {
 			return tx.requeue(message, result.Reason)
 		}
 	case OrderFailed, OrderUnsupported:
@@ -116,12 +125,16 @@ func (tx *tx) loseTrack(message *Message, result OrderResult) error {
 	message.Status, message.HoldsQueue = MessageUnknown, holds
 	message.Why = cmp.Or(result.Reason, "nothing shows whether the model saw it")
 	tx.emitMessage(message, message.Why)
+	tx.notify(Notice{Kind: NoticeUnknown, Subject: message.ID.String(), Title: clip(message.Text, maxSummaryChars), Text: message.Why, About: message.SessionID, Once: "unknown " + message.ID.String()})
+	if err := tx.endTurn(message); err != nil {
+		return err
+	}
 	return tx.leaveFlight(message)
 }
 
 func (tx *tx) requeue(message *Message, why string) error {
 	message.Status, message.Why, message.HoldsQueue = MessageQueued, why, false
-	message.RetryAt = tx.dueIn(firstRetry << (2 * (message.Tries - 1)))
+	message.TimeoutAt, message.RetryAt = time.Time{}, tx.dueIn(firstRetry<<(2*(message.Tries-1)))
 	tx.emitMessage(message, why)
 	return tx.Messages.Update(message)
 }

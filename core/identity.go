@@ -77,6 +77,15 @@ func (tx *tx) callerAs(id SessionID, claimed string) (Caller, error) {
 	if session.Status != SessionActive {
 		return Caller{}, Errorf(Forbidden, "%s is archived, and can no longer act", session.Name)
 	}
+	if session.Decision != 0 {
+		d, err := tx.findDecision(session.Decision.String())
+		if err != nil {
+			return Caller{}, err
+		}
+		if !d.Status.undecided() {
+			return Caller{}, Errorf(Unauthenticated, "%s is %s, and its consult's token ended with it", d.ID, d.Status)
+		}
+	}
 	if named, _ := parseSessionID(claimed); claimed != "" && named != id && !strings.EqualFold(claimed, session.Name) {
 		return Caller{}, Errorf(Forbidden, "this conversation is %s, and cannot act as %s; drop --as and WB_SESSION", session.Name, clip(claimed, maxNameChars))
 	}

@@ -30,7 +30,8 @@ const (
 	WaitBusy          Wait = "busy"
 	WaitUnknownAhead  Wait = "unknown_ahead"
 	WaitRetry         Wait = "retry"
-	WaitNoDelivery    Wait = "no_delivery"
+	WaitInbox         Wait = "inbox"
+	WaitPaused        Wait = "paused"
 )
 
 // Message is one turn of a conversation: what was said to a session, and its reply.
@@ -41,10 +42,12 @@ type Message struct {
 	UUID      string    `json:"uuid"`
 	Session   string    `json:"session"`
 	SessionID SessionID `json:"session_id"`
-	// From is a session's name, or "owner" for the person.
+	// From is a session's name, "owner" for the person, or "wb" for a wake-up.
 	From   string    `json:"from"`
 	FromID SessionID `json:"from_id,omitzero"`
 	Text   string    `json:"text"`
+	// WakeUp says that wb composed the text from notices.
+	WakeUp bool `json:"wake_up,omitempty"`
 	// Reply is the agent's visible text; while the turn runs, as much as has come.
 	Reply string `json:"reply"`
 	Wait  Wait   `json:"wait,omitempty"`
@@ -57,10 +60,18 @@ type Message struct {
 	// Tries counts the deliveries that surely did not reach the host; RetryAt is the next.
 	Tries   int       `json:"-"`
 	RetryAt time.Time `json:"-"`
+	// TimeoutAt is when a message that its host has not taken becomes a queue timeout.
+	TimeoutAt time.Time `json:"-"`
 	// HoldsQueue is set while the message is in flight, or unknown with its host not yet seen idle.
 	HoldsQueue bool `json:"-"`
 	// Order is the UUID of the latest order to deliver it.
 	Order string `json:"-"`
+}
+
+// needsPerson reports whether only the person can settle the message. The notices of a lost
+// wake-up go in the next, so it needs nobody unless it holds up the queue.
+func (m *Message) needsPerson() bool {
+	return m.Status == MessageUnknown && (!m.WakeUp || m.HoldsQueue)
 }
 
 // MessageSend queues text for a session, or with no Session for the controller.

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -63,8 +64,8 @@ func (s MessageService) Send(ctx context.Context, actor Actor, in MessageSend) (
 		if err != nil {
 			return Message{}, err
 		}
-		if target.ID == actor.Session {
-			return Message{}, Errorf(Invalid, "%s is you; a session cannot message itself", target.Name)
+		if err := tx.speakTo(target); err != nil {
+			return Message{}, err
 		}
 		return tx.queue(target, Message{From: actor.Name, FromID: actor.Session, Text: text})
 	})
@@ -81,13 +82,20 @@ func (tx *tx) addressee(name string) (*Session, error) {
 	return controller, err
 }
 
-func (tx *tx) queue(target *Session, message Message) (Message, error) {
+func (tx *tx) insertMessage(target *Session, message *Message) error {
 	message.UUID, message.Status, message.CreatedAt = uuid.NewString(), MessageQueued, tx.now
 	message.Session, message.SessionID = target.Name, target.ID
-	if err := tx.Messages.Insert(&message); err != nil {
+	return tx.Messages.Insert(message)
+}
+
+func (tx *tx) queue(target *Session, message Message) (Message, error) {
+	if err := tx.insertMessage(target, &message); err != nil {
 		return Message{}, err
 	}
 	tx.emitMessage(&message, message.Text)
+	if target.readsInbox() {
+		tx.notify(Notice{Kind: NoticeMessage, Subject: message.ID.String(), Text: message.Text, About: target.ID})
+	}
 	if err := tx.dispatch(target.ID); err != nil {
 		return Message{}, err
 	}
@@ -132,6 +140,9 @@ func (s MessageService) Resolve(ctx context.Context, actor Actor, in MessageReso
 		case "drop":
 			return tx.settle(message, MessageCancelled, "dropped by "+actor.Name+"; the model may have seen it")
 		}
+		if message.WakeUp {
+			return tx.settle(message, MessageCancelled, "its notices go in the next wake-up")
+		}
 		target, err := tx.activeSession(message.SessionID.String())
 		if err != nil {
 			return err
@@ -142,7 +153,7 @@ func (s MessageService) Resolve(ctx context.Context, actor Actor, in MessageReso
 		}
 		err = tx.settle(message, MessageCancelled, "sent again as "+again.ID.String()+" by "+actor.Name)
 		message.ID = again.ID
-		return err
+		return cmp.Or(err, tx.dispatch(target.ID))
 	})
 }
 
@@ -193,8 +204,8 @@ func (tx *tx) explain(message *Message) error {
 	}
 	message.Reply = tx.engine.feed.replySoFar(message.ID)
 	switch {
-	case session.Mode != ModeManaged:
-		message.Wait, message.Why = WaitNoDelivery, session.Name+" is "+string(session.Mode)+", and wb delivers only to sessions that it started"
+	case session.readsInbox():
+		message.Wait, message.Why = WaitInbox, session.Name+" is "+string(session.Mode)+", and gets it when it runs `wb inbox`"
 	case !session.Facts.BridgeOnline.Holds:
 		message.Wait, message.Why = WaitBridgeOffline, "bridge "+session.Bridge+" is offline; start it with `wb up`"
 	case message.Status == MessageDelivered && message.Reply == "":
@@ -202,6 +213,8 @@ func (tx *tx) explain(message *Message) error {
 	case message.Status != MessageQueued:
 	case session.HeadStatus == MessageUnknown:
 		message.Wait, message.Why = WaitUnknownAhead, "nothing shows what became of "+session.Head.String()+"; see `wb message resolve --help`"
+	case session.Paused && message.From != OwnerName:
+		message.Wait, message.Why = WaitPaused, session.Name+" is paused; see `wb resume`"
 	case !message.RetryAt.IsZero():
 		message.Wait, message.Why = WaitRetry, "it did not reach the host, and will be tried again: "+message.Why
 	default:

@@ -11,18 +11,27 @@ import (
 
 // order asks something of a session's bridge, and gives the order's id.
 func (tx *tx) order(kind OrderKind, session *Session, message *OrderMessage) (string, error) {
-	order := Order{
-		ID: uuid.NewString(), Kind: kind, Bridge: session.Bridge, Message: message,
+	order := tx.newOrder(kind, session)
+	order.Message = message
+	return order.ID, tx.Orders.Insert(order)
+}
+
+// newOrder makes an order for the caller to finish and insert.
+func (tx *tx) newOrder(kind OrderKind, session *Session) Order {
+	tx.afterCommit(tx.engine.ordered.raise)
+	return Order{
+		ID: uuid.NewString(), Kind: kind, Bridge: session.Bridge,
 		Session: OrderSession{
 			ID: session.ID, Name: session.Name, Role: session.Role, Host: session.Host,
 			NativeID: session.NativeID, Directory: session.Directory, Instructions: session.instructions(),
 		},
 	}
-	tx.afterCommit(tx.engine.ordered.raise)
-	return order.ID, tx.Orders.Insert(order)
 }
 
 func (s *Session) instructions() string {
+	if s.Role == RoleConsult {
+		return consultInstructions(s.Decision)
+	}
 	return fmt.Sprintf("You are the session %s (role: %s) in a wb workbench, which tracks this project's work, and you are attached already. "+
 		"Follow the project-agent-control skill. Run `wb brief` first, and again after a compaction: it gives your role, your tasks and what to do next. "+
 		"Run each wb command alone, with no pipe, redirect or variable.", s.Name, s.Role)
@@ -76,13 +85,8 @@ func (tx *tx) applyResult(order *StoredOrder, result OrderResult) error {
 			return err
 		}
 	}
-	if order.Kind == OrderStart || order.Kind == OrderDeliver {
-		if err := tx.learn(order, result); err != nil {
-			return err
-		}
-	}
-	if message == nil {
-		return nil
+	if err := tx.learn(order, result); err != nil || message == nil {
+		return err
 	}
 	return tx.advance(message, result)
 }
@@ -92,6 +96,15 @@ func (tx *tx) learn(order *StoredOrder, result OrderResult) error {
 	session, err := tx.session(order.Session.ID)
 	if err != nil {
 		return err
+	}
+	switch order.Kind {
+	case OrderRelease:
+		return tx.learnOfRelease(session, result)
+	case OrderAnswerPrompt:
+		return tx.learnOfAnswer(order, result)
+	case OrderStop:
+		return nil
+	case OrderStart, OrderDeliver:
 	}
 	if result.NativeID != "" && result.NativeID != session.NativeID {
 		session.NativeID = result.NativeID
@@ -104,12 +117,14 @@ func (tx *tx) learn(order *StoredOrder, result OrderResult) error {
 	if order.Kind == OrderStart && result.Outcome != OrderDone {
 		result.Problem = cmp.Or(result.Problem, ProblemHostMissing)
 	}
-	if result.Problem != "" && (result.Problem != session.Problem || result.Reason != session.ProblemDetail) {
-		session.Problem, session.ProblemDetail = result.Problem, result.Reason
-		tx.emitSession(session, "problem", string(result.Problem)+": "+result.Reason)
+	switch {
+	case result.Problem != "":
+		err = tx.setProblem(session, result.Problem, result.Reason)
+	case order.Kind == OrderDeliver && result.Outcome == OrderDone, session.Problem == ProblemQueueTimeout:
+		err = tx.setProblem(session, "", "")
 	}
-	if result.Problem == "" && result.Outcome == OrderDone {
-		session.Problem, session.ProblemDetail = "", ""
+	if err != nil {
+		return err
 	}
 	return tx.Sessions.Update(session)
 }

@@ -11,6 +11,8 @@ const (
 	RoleDeputy     Role = "deputy"
 	RoleExecutor   Role = "executor"
 	RoleLiaison    Role = "liaison"
+	// RoleConsult belongs to the session that a choice starts, and cannot be given or left.
+	RoleConsult Role = "consult"
 )
 
 // SessionStatus is active or archived.
@@ -78,6 +80,23 @@ type Session struct {
 	Queued int `json:"queued"`
 	// Tasks lists what the session has claimed.
 	Tasks []TaskID `json:"tasks"`
+	// Notices counts those that wait for its next wake-up, or in its inbox.
+	Notices int `json:"notices"`
+	// Paused says that its automatic turns are held.
+	Paused bool `json:"paused"`
+	// WakeAt is when the back-off after a failed wake-up ends.
+	WakeAt time.Time `json:"wake_at,omitzero"`
+	// Prompt is the approval that its host is waiting on, and Decision the one that a consult is bound to.
+	Prompt   DecisionID `json:"prompt,omitzero"`
+	Decision DecisionID `json:"decision,omitzero"`
+
+	// Target gets its tasks' notices; 0 stands for itself, unless it is Unmapped.
+	Target       SessionID `json:"-"`
+	Unmapped     bool      `json:"-"`
+	WakeFailures int       `json:"-"`
+	NudgeAt      time.Time `json:"-"`
+	// HeardAt is the last write of a deputy's.
+	HeardAt time.Time `json:"-"`
 
 	// Head is the message that holds up the queue, if any, and HeadStatus is its status.
 	Head       MessageID     `json:"-"`

@@ -99,14 +99,20 @@ func (tx *tx) addSession(session *Session, name, role, directory string) (err er
 	if session.Directory, err = cleanDirectory(directory); err != nil {
 		return err
 	}
-	if strings.TrimSpace(role) == "" {
-		if role, err = tx.defaultRole(session.Mode); err != nil {
+	if session.Paused, err = tx.Sessions.AllPaused(); err != nil {
+		return err
+	}
+	if session.Role != RoleConsult {
+		if strings.TrimSpace(role) == "" {
+			if role, err = tx.defaultRole(session.Mode); err != nil {
+				return err
+			}
+		}
+		if err := tx.giveRole(session, role, false); err != nil {
 			return err
 		}
 	}
-	if err := tx.giveRole(session, role, false); err != nil {
-		return err
-	}
+	tx.changeTeam()
 	if err := tx.Sessions.Insert(session); err != nil {
 		return err
 	}
@@ -147,7 +153,9 @@ func (tx *tx) freeSessionName(name string, self SessionID) (string, error) {
 // defaultRole makes the first session that has a host the controller.
 func (tx *tx) defaultRole(mode SessionMode) (string, error) {
 	others, err := tx.Sessions.List(false, Window{})
-	later := slices.ContainsFunc(others.Items, func(s Session) bool { return s.Mode != ModeRegistered || s.Role == RoleController })
+	later := slices.ContainsFunc(others.Items, func(s Session) bool {
+		return (s.Mode != ModeRegistered && s.Role != RoleConsult) || s.Role == RoleController
+	})
 	if mode == ModeRegistered || later {
 		return string(RoleExecutor), err
 	}
@@ -160,6 +168,9 @@ func (tx *tx) giveRole(session *Session, text string, handover bool) error {
 	role, err := parseChoice("role", text, RoleController, RoleDeputy, RoleExecutor, RoleLiaison)
 	if err != nil {
 		return err
+	}
+	if session.Role == RoleConsult {
+		return Errorf(Conflict, "%s is the consult on %s, and can take no other role", session.Name, session.Decision)
 	}
 	session.Role = role
 	if role != RoleController && role != RoleDeputy {

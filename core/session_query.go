@@ -10,7 +10,7 @@ func (s *Session) derive() *Session {
 	}
 	switch {
 	case s.Status != SessionActive:
-	case s.HeadStatus == MessageUnknown:
+	case s.HeadStatus == MessageUnknown || s.Prompt != 0:
 		s.Activity = ActivityNeedsYou
 	case s.Mode != ModeManaged || !s.Facts.BridgeOnline.Holds || s.HeadStatus == MessageSending:
 	case s.HeadStatus == MessageDelivered:
@@ -22,6 +22,9 @@ func (s *Session) derive() *Session {
 	}
 	return s
 }
+
+// readsInbox reports whether wb has no way to deliver to the session.
+func (s *Session) readsInbox() bool { return s.Bridge == "" }
 
 // stuck reports whether the session has a problem that only the person can fix.
 func (s *Session) stuck() bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 )
 
 // SessionService holds the use cases of sessions.
@@ -99,6 +100,7 @@ func (tx *tx) editSession(session *Session, in SessionEdit) (err error) {
 	if len(session.Tasks) > 0 && session.Role == RoleLiaison {
 		return Errorf(Conflict, "%s holds %s, and a liaison takes no tasks; free them first", session.Name, joinIDs(session.Tasks, ", "))
 	}
+	tx.changeTeam()
 	tx.emitSession(session, "edited", "was "+before.Name+", "+string(before.Role))
 	if err := tx.Sessions.Update(session); err != nil {
 		return err
@@ -153,7 +155,8 @@ func (s SessionService) Archive(ctx context.Context, actor Actor, in Ref) (Sessi
 }
 
 func (tx *tx) archive(session *Session) error {
-	session.Status = SessionArchived
+	session.Status, session.WakeAt, session.NudgeAt = SessionArchived, time.Time{}, time.Time{}
+	tx.changeTeam()
 	tx.emitSession(session, "archived", "")
 	if err := tx.Sessions.Update(session); err != nil {
 		return err
@@ -164,6 +167,9 @@ func (tx *tx) archive(session *Session) error {
 	if err := tx.revokeNamed(session.ID.String()); err != nil {
 		return err
 	}
+	if err := tx.leaveNothingOpen(session); err != nil {
+		return err
+	}
 	if session.Mode == ModeManaged {
 		if _, err := tx.order(OrderRelease, session, nil); err != nil {
 			return err
@@ -171,6 +177,22 @@ func (tx *tx) archive(session *Session) error {
 	}
 	return tx.eachTask(TaskFilter{AssigneeID: session.ID, Statuses: append(claimedStatuses(), TaskTodo)}, func(t *Task) error {
 		return tx.unclaim(t, "its session was archived")
+	})
+}
+
+// leaveNothingOpen ends the cards and incidents that only an archived session had a use for.
+func (tx *tx) leaveNothingOpen(session *Session) error {
+	if err := tx.markConsult(session, ConsultArchiving, ""); err != nil {
+		return err
+	}
+	if err := tx.recoverNamed(queueIncident(session)); err != nil {
+		return err
+	}
+	return tx.eachDecision(DecisionFilter{Asker: session.ID, Statuses: []DecisionStatus{DecisionOpen}}, func(d *Decision) error {
+		if d.Kind == DecisionChoice {
+			return nil
+		}
+		return tx.drop(d, DecisionWithdrawn, session.Name+" was archived")
 	})
 }
 

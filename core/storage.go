@@ -12,19 +12,25 @@ type Storage interface {
 	Read(ctx context.Context, fn func(Tables) error) error
 	// Write runs fn alone, and returns once its changes are on disk, or undone if it failed.
 	Write(ctx context.Context, fn func(Tables) error) error
+	// FreeBytes is the room left on the storage's disk.
+	FreeBytes() (uint64, error)
 }
 
 // Tables are the stored nouns, within one transaction.
 type Tables struct {
-	Tasks    TaskTable
-	Versions VersionTable
-	Sessions SessionTable
-	Messages MessageTable
-	Events   EventTable
-	Tokens   TokenTable
-	Bridges  BridgeTable
-	Orders   OrderTable
-	Keys     KeyTable
+	Tasks     TaskTable
+	Versions  VersionTable
+	Sessions  SessionTable
+	Messages  MessageTable
+	Events    EventTable
+	Tokens    TokenTable
+	Bridges   BridgeTable
+	Orders    OrderTable
+	Keys      KeyTable
+	Notices   NoticeTable
+	Rounds    RoundTable
+	Decisions DecisionTable
+	Incidents IncidentTable
 }
 
 // TaskTable stores tasks. What it returns has Links, and none of the fields that derive from them.
@@ -47,10 +53,11 @@ type TaskTable interface {
 	Outlines(seq int64) ([]TaskOutline, error)
 	AddRecord(*Task, TaskRecord) error
 	History(TaskID) ([]TaskRecord, error)
-	// LastAttemptBy is the latest attempt at a task that a session held, or 0.
-	LastAttemptBy(TaskID, SessionID) (int, error)
+	// LastAttemptBy is the latest attempt at a task that a session had held by some time, or 0.
+	LastAttemptBy(TaskID, SessionID, time.Time) (int, error)
 	// NextStale is the earliest StaleAt, or zero.
 	NextStale() (time.Time, error)
+	NextOverdue() (time.Time, error)
 }
 
 // TaskFilter keeps the tasks that match every field that is set. They come by id; with StaleBy
@@ -71,9 +78,9 @@ type TaskFilter struct {
 	// Needing keeps the dependants of a task, and Parent its children.
 	Needing, Parent TaskID
 	Stale           bool
-	// StaleBy keeps tasks whose StaleAt is no later.
-	StaleBy        time.Time
-	NeedsCancelled bool
+	// StaleBy keeps tasks whose StaleAt is no later, and OverdueBy likewise.
+	StaleBy, OverdueBy time.Time
+	NeedsCancelled     bool
 }
 
 // TaskOutline is what the graph's skeleton keeps of a task.
@@ -109,6 +116,22 @@ type SessionTable interface {
 	// Insert gives the session its id.
 	Insert(*Session) error
 	Update(*Session) error
+	// Members lists the active sessions.
+	Members() ([]Member, error)
+	MarkHeard(SessionID, time.Time) error
+	// NextDue is the earliest WakeAt or NudgeAt of an active session, or zero.
+	NextDue() (time.Time, error)
+	// AllPaused says whether a new session starts paused.
+	AllPaused() (bool, error)
+	SetAllPaused(bool) error
+}
+
+// Member is what routing needs to know of a session. Target is 0 if it is unmapped, and the
+// session itself if its target is archived.
+type Member struct {
+	ID, Target SessionID
+	Name       string
+	Role       Role
 }
 
 // MessageTable stores messages.
@@ -117,12 +140,13 @@ type MessageTable interface {
 	// List gives the newest first.
 	List(MessageFilter, Window) (List[Message], error)
 	// NextQueued is the message that a session should get next.
-	NextQueued(SessionID) (*Message, error)
+	NextQueued(session SessionID, personOnly bool) (*Message, error)
 	// Insert gives the message its id.
 	Insert(*Message) error
 	Update(*Message) error
 	// NextRetry is the earliest RetryAt, or zero.
 	NextRetry() (time.Time, error)
+	NextTimeout() (time.Time, error)
 }
 
 // MessageFilter keeps the messages that match every field that is set.
@@ -130,8 +154,11 @@ type MessageFilter struct {
 	Session  SessionID
 	Statuses []MessageStatus
 	Search   string
-	// RetryBy keeps messages whose RetryAt is no later.
-	RetryBy time.Time
+	// RetryBy keeps messages whose RetryAt is no later, and TimeoutBy likewise.
+	RetryBy, TimeoutBy time.Time
+	From               string
+	// NeedsPerson leaves out the wake-ups that hold up no queue.
+	NeedsPerson bool
 }
 
 // EventTable stores events.
@@ -174,6 +201,7 @@ type TokenTable interface {
 type BridgeTable interface {
 	List() ([]Bridge, error)
 	Put(Bridge) error
+	NextAlarm() (time.Time, error)
 }
 
 // OrderTable stores orders.

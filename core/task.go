@@ -31,6 +31,9 @@ const (
 	FlagPrerequisiteCancelled TaskFlag = "prerequisite_cancelled"
 	// FlagPrerequisiteReopened marks started work that rests on a task which is open again.
 	FlagPrerequisiteReopened TaskFlag = "prerequisite_reopened"
+	// FlagDecisionDropped marks an open task whose decision was withdrawn or expired. It is held up
+	// until that link is removed.
+	FlagDecisionDropped TaskFlag = "decision_dropped"
 )
 
 // Task is one piece of work.
@@ -59,6 +62,10 @@ type Task struct {
 
 	// Links is what storage knows of the prerequisites and open children; derive reads it.
 	Links []TaskLink `json:"-"`
+	// Decisions is the status of each decision that the task is linked to.
+	Decisions map[DecisionID]DecisionStatus `json:"-"`
+	// OverdueAt is the ETA until its passing has been told.
+	OverdueAt time.Time `json:"-"`
 	// StaleAt is when a silent claim is flagged; zero unless the task is claimed and not yet flagged.
 	StaleAt time.Time `json:"-"`
 	Stale   bool      `json:"-"`
@@ -83,8 +90,10 @@ type TaskBrief struct {
 	AssigneeID SessionID `json:"assignee_id,omitzero"`
 	Ready      bool      `json:"ready"`
 	// WaitsFor lists the prerequisites that are not accepted, then the open children.
-	WaitsFor []TaskID   `json:"waits_for"`
-	Flags    []TaskFlag `json:"flags"`
+	WaitsFor []TaskID `json:"waits_for"`
+	// WaitsForDecisions lists its decisions that are not accepted.
+	WaitsForDecisions []DecisionID `json:"waits_for_decisions,omitempty"`
+	Flags             []TaskFlag   `json:"flags"`
 	// Merged says that the task is accepted and integrated into Version.
 	Merged bool      `json:"merged"`
 	ETA    time.Time `json:"eta,omitzero"`
@@ -121,7 +130,7 @@ type Integration struct {
 // TaskRecord is one entry in a task's history.
 type TaskRecord struct {
 	Stamp
-	// Kind is added, edited, claimed, unclaimed, progress, note, blocked, unblocked, reported,
+	// Kind is added, edited, claimed, unclaimed, progress, note, handoff, blocked, unblocked, reported,
 	// rejected, accepted, integrated, cancelled, reopened, stale or flagged.
 	Kind    string `json:"kind"`
 	Attempt int    `json:"attempt"`
@@ -137,6 +146,8 @@ type TaskDetail struct {
 	Children      []TaskBrief  `json:"children"`
 	// Verbs lists the changes of status that the caller could make now.
 	Verbs []string `json:"verbs"`
+	// Relay is an acceptance that waits for the person to confirm it.
+	Relay *Relay `json:"relay,omitempty"`
 }
 
 // TaskChange is a task after a verb.

@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -106,7 +107,7 @@ func (s TaskService) Edit(ctx context.Context, actor Actor, in TaskEdit) (TaskCh
 
 func (tx *tx) permitEdit(before, t *Task, changed []fieldChange) error {
 	for _, c := range changed {
-		if slices.Contains([]string{"check", "needs", "version", "assignee"}, c.field) {
+		if slices.Contains([]string{"check", "needs", "decisions", "version", "assignee"}, c.field) {
 			if err := tx.actor.require(mayPlan, "change a task's "+c.field); err != nil {
 				return err
 			}
@@ -130,6 +131,13 @@ func (tx *tx) saveEdit(before, t *Task, changed []fieldChange) (ready []TaskBrie
 	if err := tx.Tasks.Index(t); err != nil {
 		return nil, err
 	}
+	for id := range before.Decisions {
+		if t.Decisions[id] == "" {
+			if err := tx.Decisions.Unlink(id, t.ID); err != nil {
+				return nil, err
+			}
+		}
+	}
 	reassigned := t.Assignee != before.Assignee
 	if reassigned && t.Status.claimed() {
 		t.Attempt++
@@ -142,6 +150,9 @@ func (tx *tx) saveEdit(before, t *Task, changed []fieldChange) (ready []TaskBrie
 		lines[i] = fmt.Sprintf("%s: %s → %s", c.field, orNone(c.from), orNone(c.to))
 	}
 	if err := tx.record(t, "edited", strings.Join(lines, "\n")); err != nil {
+		return nil, err
+	}
+	if err := tx.tellOfEdit(before, t, changed); err != nil {
 		return nil, err
 	}
 	if t.Parent != before.Parent || !slices.Equal(t.Needs, before.Needs) {
@@ -158,7 +169,7 @@ func (tx *tx) saveEdit(before, t *Task, changed []fieldChange) (ready []TaskBrie
 		}
 	}
 	if t.Ready && !before.Ready {
-		tx.emitTask(t, "ready", "")
+		tx.becameReady(t)
 		ready = append(ready, t.TaskBrief)
 	}
 	return ready, nil
@@ -184,6 +195,7 @@ func differences(a, b *Task) []fieldChange {
 		{"title", a.Title, b.Title},
 		{"version", a.Version, b.Version},
 		{"needs", joinIDs(a.Needs, ", "), joinIDs(b.Needs, ", ")},
+		{"decisions", joinIDs(slices.Sorted(maps.Keys(a.Decisions)), ", "), joinIDs(slices.Sorted(maps.Keys(b.Decisions)), ", ")},
 		{"assignee", a.Assignee, b.Assignee},
 		{"parent", parent(a), parent(b)},
 		{"labels", strings.Join(a.Labels, ", "), strings.Join(b.Labels, ", ")},

@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -29,7 +30,7 @@ func (tx *tx) fill(t *Task, in TaskEdit) error {
 		}
 	}
 	if in.ETA != nil {
-		if t.ETA, err = parseMoment("eta", *in.ETA, tx.localNow()); err != nil {
+		if err := tx.setETA(t, *in.ETA); err != nil {
 			return err
 		}
 	}
@@ -91,6 +92,21 @@ func (tx *tx) fillLinks(t *Task, in TaskEdit) error {
 		} else if len(parents) == 1 {
 			t.Parent = parents[0]
 		}
+	}
+	if len(in.RemoveDecisions) > 0 {
+		t.Decisions = maps.Clone(t.Decisions)
+	}
+	for _, text := range splitList(in.RemoveDecisions) {
+		id, err := parseDecisionID(text)
+		if err != nil {
+			return err
+		}
+		if t.Decisions[id].undecided() {
+			if err := tx.actor.require(mayJudge, "free a task from a decision that is still to be made"); err != nil {
+				return err
+			}
+		}
+		delete(t.Decisions, id)
 	}
 	needs, added := slices.Clone(t.Needs), in.AddNeeds
 	if in.Needs != nil {

@@ -1,7 +1,5 @@
 package core
 
-import "time"
-
 // record saves a task, and says in its history and in an event what happened to it.
 func (tx *tx) record(t *Task, kind, text string) error {
 	t.UpdatedAt = tx.now
@@ -10,6 +8,9 @@ func (tx *tx) record(t *Task, kind, text string) error {
 		return err
 	}
 	tx.emitTask(t, kind, text)
+	if err := tx.tellOf(t, kind, text); err != nil {
+		return err
+	}
 	return tx.Tasks.AddRecord(t, TaskRecord{Stamp: tx.stamp(), Kind: kind, Attempt: t.Attempt, Text: text})
 }
 
@@ -27,11 +28,16 @@ func (tx *tx) recount(filter TaskFilter) (ready []TaskBrief, err error) {
 	err = tx.eachTask(filter, func(t *Task) error {
 		if t.Ready {
 			ready = append(ready, t.TaskBrief)
-			tx.emitTask(t, "ready", "")
+			tx.becameReady(t)
 		}
 		return tx.Tasks.Update(t)
 	})
 	return ready, err
+}
+
+func (tx *tx) becameReady(t *Task) {
+	tx.emitTask(t, "ready", "")
+	tx.tellSession(t, NoticeReady, "")
 }
 
 // passOn tells the tasks that wait for t that it has closed or opened, and gives those that became ready.
@@ -44,11 +50,4 @@ func (tx *tx) passOn(t *Task) ([]TaskBrief, error) {
 		waiting = append(waiting, t.Parent)
 	}
 	return tx.recount(TaskFilter{IDs: waiting})
-}
-
-func (tx *tx) flagStaleClaims() error {
-	return tx.eachTask(TaskFilter{StaleBy: tx.now}, func(t *Task) error {
-		t.Stale, t.StaleAt = true, time.Time{}
-		return tx.record(t, "stale", "no word from "+t.Assignee+" for 2 hours")
-	})
 }

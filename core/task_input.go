@@ -27,14 +27,16 @@ type TaskEdit struct {
 	Needs       *[]string `json:"needs,omitempty"`
 	AddNeeds    []string  `json:"add_needs,omitempty"`
 	RemoveNeeds []string  `json:"remove_needs,omitempty"`
-	Assignee    *string   `json:"assignee,omitempty"`
-	Parent      *string   `json:"parent,omitempty"`
-	Labels      *[]string `json:"labels,omitempty"`
-	Priority    *int      `json:"priority,omitempty"`
-	Repo        *string   `json:"repo,omitempty"`
-	Paths       *[]string `json:"paths,omitempty"`
-	ETA         *string   `json:"eta,omitempty"`
-	Check       *string   `json:"check,omitempty"`
+	// RemoveDecisions names decisions that the task is to wait for no longer.
+	RemoveDecisions []string  `json:"remove_decisions,omitempty"`
+	Assignee        *string   `json:"assignee,omitempty"`
+	Parent          *string   `json:"parent,omitempty"`
+	Labels          *[]string `json:"labels,omitempty"`
+	Priority        *int      `json:"priority,omitempty"`
+	Repo            *string   `json:"repo,omitempty"`
+	Paths           *[]string `json:"paths,omitempty"`
+	ETA             *string   `json:"eta,omitempty"`
+	Check           *string   `json:"check,omitempty"`
 }
 
 // TaskList chooses tasks: the open ones, unless All or Status says otherwise. They come by id,
@@ -61,6 +63,13 @@ type TaskProgress struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
 	ETA  string `json:"eta,omitempty"`
+}
+
+// TaskHandoff records what passed to another session.
+type TaskHandoff struct {
+	ID   string `json:"id"`
+	To   string `json:"to"`
+	Text string `json:"text,omitempty"`
 }
 
 // TaskReason is the input of a verb that takes a reason. Block and reject require one.

@@ -44,6 +44,11 @@ func (s TaskService) Show(ctx context.Context, actor Actor, in Ref) (TaskDetail,
 		if detail.Children, _, err = tx.briefs(TaskFilter{Parent: t.ID}, 0); err != nil {
 			return detail, err
 		}
+		if t.Status == TaskDone {
+			if detail.Relay, err = tx.waitingRelay(t.ID.String()); err != nil {
+				return detail, err
+			}
+		}
 		detail.Verbs, err = tx.verbsFor(t)
 		return detail, err
 	})

@@ -88,7 +88,7 @@ func (s TaskService) Reject(ctx context.Context, actor Actor, in TaskReason) (Ta
 			return nil, err
 		}
 		t.Attempt++
-		t.Report, t.ETA = nil, time.Time{}
+		t.Report, t.ETA, t.OverdueAt = nil, time.Time{}, time.Time{}
 		t.moveTo(TaskDoing, tx.now)
 		if t.AssigneeID != 0 {
 			holder, err := tx.session(t.AssigneeID)

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"maps"
 	"slices"
 	"time"
 )
@@ -21,7 +22,17 @@ func (t *Task) derive() {
 			t.WaitsFor = append(t.WaitsFor, link.ID)
 		}
 	}
-	t.Ready = t.Status == TaskTodo && len(t.WaitsFor) == 0
+	t.WaitsForDecisions = nil
+	dropped := false
+	for _, id := range slices.Sorted(maps.Keys(t.Decisions)) {
+		if status := t.Decisions[id]; !status.inForce() {
+			t.WaitsForDecisions, dropped = append(t.WaitsForDecisions, id), dropped || !status.undecided()
+		}
+	}
+	if dropped && t.Status.Open() {
+		t.Flags = append(t.Flags, FlagDecisionDropped)
+	}
+	t.Ready = t.Status == TaskTodo && len(t.WaitsFor)+len(t.WaitsForDecisions) == 0
 	t.Merged = t.Status == TaskAccepted && t.Integration != nil
 	if t.Stale {
 		t.Flags = append(t.Flags, FlagStale)
@@ -35,6 +46,8 @@ func (t *Task) derive() {
 }
 
 func (t *Task) started() bool { return t.Status != TaskTodo && t.Status != TaskCancelled }
+
+func (t *Task) underWay() bool { return t.Status == TaskTodo || t.Status.claimed() }
 
 func (t *Task) assignedTo(a Actor) bool {
 	return t.Assignee != "" && t.AssigneeID == a.Session && (a.Session != 0 || a.isOwner())
@@ -56,7 +69,7 @@ func (t *Task) heardFrom(now time.Time) {
 // free returns the task to whoever claims it next.
 func (t *Task) free(now time.Time) {
 	t.moveTo(TaskTodo, now)
-	t.Assignee, t.AssigneeID, t.ETA = "", 0, time.Time{}
+	t.Assignee, t.AssigneeID, t.ETA, t.OverdueAt = "", 0, time.Time{}, time.Time{}
 	t.Report, t.Acceptance, t.Integration = nil, nil, nil
 }
 
@@ -76,6 +89,7 @@ var (
 	verbClaim    = verb{"claim", mayWork, mayWork, []TaskStatus{TaskTodo}}
 	verbUnclaim  = verb{"unclaim", mayWork, mayPlan, []TaskStatus{TaskDoing, TaskBlocked}}
 	verbProgress = verb{"record progress on", mayWork, mayOwn, []TaskStatus{TaskDoing, TaskBlocked}}
+	verbHandoff  = verb{"hand off", mayWork, mayOwn, []TaskStatus{TaskDoing, TaskBlocked, TaskDone, TaskAccepted}}
 	verbBlock    = verb{"block", mayWork, mayPlan, []TaskStatus{TaskDoing}}
 	verbUnblock  = verb{"unblock", mayWork, mayPlan, []TaskStatus{TaskBlocked}}
 	verbReport   = verb{"report", mayWork, mayOwn, []TaskStatus{TaskDoing, TaskBlocked}}
@@ -124,6 +138,8 @@ func (t *Task) claimableBy(a Actor) error {
 		return Errorf(Conflict, "%s is assigned to %s; run `wb task claim` to take another", t.ID, t.Assignee)
 	case slices.Contains(t.Flags, FlagPrerequisiteCancelled):
 		return Errorf(Conflict, "%s is not ready: a prerequisite was cancelled, and holds it up until that link is removed; see `wb task show %s`", t.ID, t.ID)
+	case len(t.WaitsForDecisions) > 0:
+		return Errorf(Conflict, "%s is not ready: it waits for %s to be accepted; see `wb task ready`", t.ID, joinIDs(t.WaitsForDecisions, ", "))
 	case !t.Ready:
 		return Errorf(Conflict, "%s is not ready: it waits for %s; see `wb task ready`", t.ID, clip(joinIDs(t.WaitsFor, ", "), 120))
 	}

@@ -7,18 +7,52 @@ import (
 )
 
 // useVerb runs do on the task named, if the actor may use the verb on it.
-func (s TaskService) useVerb(ctx context.Context, actor Actor, v verb, id string, in any, do func(*tx, *Task) ([]TaskBrief, error)) (TaskChange, error) {
+func (s TaskService) useVerb(ctx context.Context, actor Actor, v verb, id string, in any, do taskStep) (TaskChange, error) {
 	return write(ctx, s.engine, actor, v.need, v.action(), in, func(tx *tx) (TaskChange, error) {
 		t, err := tx.findTask(id)
 		if err != nil {
 			return TaskChange{}, err
 		}
-		if err := tx.permit(v, t); err != nil {
+		return tx.take(v, t, do)
+	})
+}
+
+// taskStep changes a task, and gives the tasks that became ready.
+type taskStep func(*tx, *Task) ([]TaskBrief, error)
+
+func (tx *tx) take(v verb, t *Task, do taskStep) (TaskChange, error) {
+	if err := tx.permit(v, t); err != nil {
+		return TaskChange{}, err
+	}
+	ready, err := do(tx, t)
+	return TaskChange{Task: *t, BecameReady: ready}, err
+}
+
+// useStorableVerb is useVerb for a request that can wait in an outbox. If the attempt ended
+// meanwhile, its text is kept as a note.
+func (s TaskService) useStorableVerb(ctx context.Context, actor Actor, v verb, id string, in any, noun, text string, do taskStep) (TaskChange, error) {
+	return write(ctx, s.engine, actor, v.need, v.action(), in, func(tx *tx) (TaskChange, error) {
+		t, err := tx.findTask(id)
+		if err != nil {
 			return TaskChange{}, err
 		}
-		ready, err := do(tx, t)
-		return TaskChange{Task: *t, BecameReady: ready}, err
+		if actor.Waited > 0 {
+			if attempt, err := tx.endedAttempt(t, 0); err != nil || attempt != 0 {
+				return tx.keepAsNote(t, noun, attempt, text, err)
+			}
+		}
+		return tx.take(v, t, do)
 	})
+}
+
+func (tx *tx) keepAsNote(t *Task, noun string, attempt int, text string, err error) (TaskChange, error) {
+	if err == nil {
+		text, err = requiredText("the text", text)
+	}
+	if err == nil {
+		err = tx.record(t, "note", fmt.Sprintf("Late %s on attempt %d: %s", noun, attempt, text))
+	}
+	return TaskChange{Task: *t, KeptAsNote: true}, err
 }
 
 // Claim gives a ready task to the caller. Claiming what you hold changes nothing.
@@ -93,6 +127,9 @@ func (tx *tx) unclaim(t *Task, why string) error {
 	if err != nil {
 		return err
 	}
+	if t.Status.claimed() {
+		tx.tellHolder(t, "freed, so stop working on it", why)
+	}
 	if !t.assignedTo(tx.actor) {
 		why = strings.TrimSuffix("freed from "+t.Assignee+": "+why, ": ")
 	}
@@ -114,6 +151,9 @@ func (s TaskService) Note(ctx context.Context, actor Actor, in TaskNote) (TaskCh
 		if t.assignedTo(actor) {
 			t.heardFrom(tx.now)
 		}
+		if err := tx.tellOfNote(t, text); err != nil {
+			return TaskChange{}, err
+		}
 		err = tx.record(t, "note", text)
 		return TaskChange{Task: *t}, err
 	})
@@ -121,13 +161,13 @@ func (s TaskService) Note(ctx context.Context, actor Actor, in TaskNote) (TaskCh
 
 // Progress records how a claimed task goes, and with an ETA when it should be done.
 func (s TaskService) Progress(ctx context.Context, actor Actor, in TaskProgress) (TaskChange, error) {
-	return s.useVerb(ctx, actor, verbProgress, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
+	return s.useStorableVerb(ctx, actor, verbProgress, in.ID, in, "progress", in.Text, func(tx *tx, t *Task) ([]TaskBrief, error) {
 		text, err := requiredText("the progress text", in.Text)
 		if err != nil {
 			return nil, err
 		}
 		if in.ETA != "" {
-			if t.ETA, err = parseMoment("eta", in.ETA, tx.localNow()); err != nil {
+			if err := tx.setETA(t, in.ETA); err != nil {
 				return nil, err
 			}
 		}
@@ -138,7 +178,7 @@ func (s TaskService) Progress(ctx context.Context, actor Actor, in TaskProgress)
 
 // Block says that a task cannot go on, and why.
 func (s TaskService) Block(ctx context.Context, actor Actor, in TaskReason) (TaskChange, error) {
-	return s.useVerb(ctx, actor, verbBlock, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
+	return s.useStorableVerb(ctx, actor, verbBlock, in.ID, in, "blocker", in.Why, func(tx *tx, t *Task) ([]TaskBrief, error) {
 		why, err := requiredText("why", in.Why)
 		if err != nil {
 			return nil, err
@@ -179,13 +219,8 @@ func (s TaskService) Report(ctx context.Context, actor Actor, in TaskReport) (Ta
 		if report.Commit != "" {
 			text += "\n\nCommit: " + report.Commit
 		}
-		attempt, err := tx.endedAttempt(t, in.Attempt)
-		if err != nil {
-			return TaskChange{}, err
-		}
-		if attempt != 0 {
-			err = tx.record(t, "note", fmt.Sprintf("Late report on attempt %d: %s", attempt, text))
-			return TaskChange{Task: *t, KeptAsNote: true}, err
+		if attempt, err := tx.endedAttempt(t, in.Attempt); err != nil || attempt != 0 {
+			return tx.keepAsNote(t, "report", attempt, text, err)
 		}
 		if err := tx.permit(verbReport, t); err != nil {
 			return TaskChange{}, err
@@ -203,9 +238,9 @@ func (tx *tx) endedAttempt(t *Task, attempt int) (int, error) {
 		return 0, Errorf(Invalid, "%s has had no attempt %d; see `wb task show %s`", t.ID, attempt, t.ID)
 	}
 	holds := t.assignedTo(tx.actor) && t.Status != TaskTodo
-	if attempt == 0 && !holds && tx.actor.Session != 0 {
+	if attempt == 0 && (!holds || tx.actor.Waited > 0) && tx.actor.Session != 0 {
 		var err error
-		if attempt, err = tx.Tasks.LastAttemptBy(t.ID, tx.actor.Session); err != nil {
+		if attempt, err = tx.Tasks.LastAttemptBy(t.ID, tx.actor.Session, tx.now.Add(-tx.actor.Waited)); err != nil {
 			return 0, err
 		}
 	}

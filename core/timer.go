@@ -19,6 +19,13 @@ func allDueWork() []dueWork {
 	return []dueWork{
 		{func(t Tables) (time.Time, error) { return t.Tasks.NextStale() }, (*tx).flagStaleClaims},
 		{func(t Tables) (time.Time, error) { return t.Messages.NextRetry() }, (*tx).retryMessages},
+		{func(t Tables) (time.Time, error) { return t.Tasks.NextOverdue() }, (*tx).tellOfPassedETAs},
+		{func(t Tables) (time.Time, error) { return t.Messages.NextTimeout() }, (*tx).timeOutMessages},
+		{func(t Tables) (time.Time, error) { return t.Decisions.NextExpiry() }, (*tx).expireDecisions},
+		{func(t Tables) (time.Time, error) { return t.Bridges.NextAlarm() }, (*tx).raiseBridgeAlarms},
+		{func(t Tables) (time.Time, error) { return t.Incidents.NextRise() }, (*tx).raiseIncidentLevels},
+		{func(t Tables) (time.Time, error) { return t.Notices.NextSkip() }, (*tx).hurryEscalations},
+		{func(t Tables) (time.Time, error) { return t.Sessions.NextDue() }, (*tx).attendSessions},
 	}
 }
 
@@ -51,6 +58,9 @@ func (w *Workbench) Run(ctx context.Context) {
 func (w *Workbench) RunDue(ctx context.Context) (time.Time, error) {
 	e := w.engine
 	var earliest time.Time
+	if err := e.watchDisk(ctx); err != nil && ctx.Err() == nil {
+		e.Log.Error("watch the database's disk", "error", err)
+	}
 	for _, work := range allDueWork() {
 		var next time.Time
 		look := func(tables Tables) (err error) {

@@ -21,6 +21,7 @@ type tx struct {
 	actor  Actor
 	now    time.Time
 	events []Event
+	routing
 	// committed runs once the transaction is on disk.
 	committed []func()
 }
@@ -37,7 +38,7 @@ func read[Out any](ctx context.Context, e *engine, actor Actor, need access, act
 	return out, err
 }
 
-// write gives a use case its role check, its idempotency and its events, in one transaction.
+// write gives a use case its role check, its idempotency, its events and their routing, in one transaction.
 // action completes "may not …", and with in it tells one request from another.
 func write[Out any](ctx context.Context, e *engine, actor Actor, need access, action string, in any, do func(*tx) (Out, error)) (Out, error) {
 	var out, none Out
@@ -46,6 +47,9 @@ func write[Out any](ctx context.Context, e *engine, actor Actor, need access, ac
 	}
 	if len(actor.Key) > maxKeyBytes {
 		return none, Errorf(TooLarge, "an idempotency key is limited to %d bytes", maxKeyBytes)
+	}
+	if actor.Epoch != "" && actor.Epoch != e.epoch {
+		return none, Errorf(Conflict, "this was written for another database, or before a restore; check that it still holds, and send it again")
 	}
 	request := sha256.New()
 	if err := json.NewEncoder(request).Encode([]any{action, in}); err != nil {
@@ -93,6 +97,14 @@ func (e *engine) commit(ctx context.Context, actor Actor, do func(*tx) error) er
 	err := e.Storage.Write(ctx, func(tables Tables) error {
 		tx.Tables, tx.now = tables, e.now()
 		if err := do(tx); err != nil {
+			return err
+		}
+		if actor.Role == RoleDeputy {
+			if err := tx.Sessions.MarkHeard(actor.Session, tx.now); err != nil {
+				return err
+			}
+		}
+		if err := tx.finishRouting(); err != nil {
 			return err
 		}
 		for i := range tx.events {

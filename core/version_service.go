@@ -82,6 +82,7 @@ func (s VersionService) Release(ctx context.Context, actor Actor, in Ref) (Versi
 		version.Status, version.Release = VersionReleased, new(tx.stamp())
 		version.Progress, version.CriticalPath = counts[version.ID], []TaskID{}
 		tx.emitVersion(version, "released")
+		tx.notify(Notice{Kind: NoticeRelease, Subject: version.ID, Title: clip(version.Goal, maxSummaryChars)})
 		return *version, tx.Versions.Update(*version)
 	})
 }

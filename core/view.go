@@ -24,6 +24,10 @@ type Status struct {
 	Caller    Caller     `json:"caller"`
 	Bridges   []Bridge   `json:"bridges"`
 	Tasks     TaskCounts `json:"tasks"`
+	// Paused says that all automatic turns are held.
+	Paused bool `json:"paused"`
+	// Decisions counts the cards that wait for the person.
+	Decisions int `json:"decisions"`
 }
 
 // Caller is who the server takes a request to come from.
@@ -35,6 +39,8 @@ type Caller struct {
 	Role    Role      `json:"role,omitempty"`
 	// Directory is the session's; inside an agent wb reads files only under it.
 	Directory string `json:"directory,omitempty"`
+	// Decision is the one that a consult is bound to.
+	Decision DecisionID `json:"decision,omitzero"`
 }
 
 // Overview answers, in order: what needs me, what changed since I last looked, will the version
@@ -44,7 +50,9 @@ type Overview struct {
 	// NeedsYou holds the first 50 of NeedsYouTotal.
 	NeedsYou      []Attention `json:"needs_you"`
 	NeedsYouTotal int         `json:"needs_you_total"`
-	Changes       Changes     `json:"changes"`
+	// News is what the person is told but need not act on, such as a release, until they acknowledge it.
+	News    []Notice `json:"news"`
+	Changes Changes  `json:"changes"`
 	// Versions holds the planned versions, in order.
 	Versions []Version  `json:"versions"`
 	Tasks    TaskCounts `json:"tasks"`
@@ -67,6 +75,12 @@ const (
 	// AttentionSession is a session's Problem; Detail starts with its name.
 	AttentionSession AttentionKind = "session_problem"
 
+	// AttentionDecision is an open card.
+	AttentionDecision AttentionKind = "decision"
+	// AttentionNotice is anything else that was routed to the person; Notice says what.
+	AttentionNotice AttentionKind = "notice"
+
+	AttentionIncident              AttentionKind = "incident"
 	AttentionBridgeOffline         AttentionKind = "bridge_offline"
 	AttentionBlocked               AttentionKind = "blocked"
 	AttentionStale                 AttentionKind = "stale"
@@ -83,9 +97,12 @@ type Attention struct {
 	Title   string    `json:"title"`
 	Detail  string    `json:"detail,omitempty"`
 	At      time.Time `json:"at,omitzero"`
+	// Notice can be acknowledged, which takes the item off the list. Relay can be confirmed.
+	Notice *Notice `json:"notice,omitempty"`
+	Relay  *Relay  `json:"relay,omitempty"`
 }
 
-// Changes is what others did to tasks and versions after the event Since.
+// Changes is what others did to tasks, versions and decisions after the event Since.
 type Changes struct {
 	Since int64 `json:"since"`
 	// Total stops at 1,000, and Latest holds the last 20, oldest first.
@@ -115,5 +132,8 @@ type Brief struct {
 	ReadyTotal  int         `json:"ready_total"`
 	Review      []TaskBrief `json:"review"`
 	ReviewTotal int         `json:"review_total"`
-	Next        string      `json:"next"`
+	// Inbox counts the notices that wait for the caller, and Submitted lists the choices for it to check.
+	Inbox     int          `json:"inbox"`
+	Submitted []DecisionID `json:"submitted,omitempty"`
+	Next      string       `json:"next"`
 }

@@ -18,8 +18,9 @@ type Options struct {
 	About   About
 	Cluster ClusterSampler
 	// Now is the clock. Its zone is the one in which days and times of day are read.
-	Now func() time.Time
-	Log *slog.Logger
+	Now      func() time.Time
+	Log      *slog.Logger
+	Patience Patience
 }
 
 // ClusterSampler measures machines. It must return promptly.
@@ -29,14 +30,17 @@ type ClusterSampler interface {
 
 // Workbench is one project's services.
 type Workbench struct {
-	Tasks    TaskService
-	Versions VersionService
-	Sessions SessionService
-	Messages MessageService
-	Events   EventService
-	Tokens   TokenService
-	Bridges  BridgeService
-	Views    ViewService
+	Tasks     TaskService
+	Versions  VersionService
+	Sessions  SessionService
+	Messages  MessageService
+	Notices   NoticeService
+	Decisions DecisionService
+	Incidents IncidentService
+	Events    EventService
+	Tokens    TokenService
+	Bridges   BridgeService
+	Views     ViewService
 
 	engine *engine
 }
@@ -53,6 +57,8 @@ type engine struct {
 	ordered, due signal
 	// revocations counts revoked tokens, so that a stream knows when to check its own again.
 	revocations atomic.Int64
+	// diskUnrecorded says that the disk was too full to record its own incident.
+	diskUnrecorded atomic.Bool
 }
 
 // Open starts a workbench on its storage, which no other workbench may be using.
@@ -63,6 +69,7 @@ func Open(ctx context.Context, options Options) (*Workbench, error) {
 	if options.Log == nil {
 		options.Log = slog.New(slog.DiscardHandler)
 	}
+	options.Patience = options.Patience.withDefaults()
 	e := &engine{Options: options}
 	e.startedAt = e.now()
 	err := e.commit(ctx, system(), func(tx *tx) (err error) {
@@ -77,9 +84,12 @@ func Open(ctx context.Context, options Options) (*Workbench, error) {
 	return &Workbench{
 		Tasks: TaskService{e}, Versions: VersionService{e}, Sessions: SessionService{e}, Messages: MessageService{e},
 		Events: EventService{e}, Tokens: TokenService{e}, Bridges: BridgeService{e}, Views: ViewService{e},
-		engine: e,
+		Notices: NoticeService{e}, Decisions: DecisionService{e}, Incidents: IncidentService{e}, engine: e,
 	}, nil
 }
+
+// Epoch is the database's random name, which a restore renews.
+func (w *Workbench) Epoch() string { return w.engine.epoch }
 
 // now is the time as it is stored.
 func (e *engine) now() time.Time { return stored(e.Now()) }

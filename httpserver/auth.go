@@ -2,7 +2,9 @@ package httpserver
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -26,6 +28,16 @@ func (s *server) authenticate(c *gin.Context) {
 		return
 	}
 	actor.Key = header(c, api.HeaderKey)
+	actor.Epoch = c.GetHeader(api.HeaderEpoch)
+	if text := c.GetHeader(api.HeaderWaited); text != "" {
+		waited, err := strconv.ParseUint(text, 10, 42)
+		if err != nil {
+			s.refuse(c, core.Errorf(core.Invalid, "%s must be a whole number of milliseconds", api.HeaderWaited))
+			return
+		}
+		actor.Waited = time.Duration(waited) * time.Millisecond
+	}
+	c.Header(api.HeaderEpoch, s.workbench.Epoch())
 	c.Set(actorKey{}, actor)
 }
 

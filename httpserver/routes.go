@@ -32,6 +32,7 @@ func (s *server) useCases() []route {
 		serve(s, api.TaskUnclaim, w.Tasks.Unclaim),
 		serve(s, api.TaskNote, w.Tasks.Note),
 		serve(s, api.TaskProgress, w.Tasks.Progress),
+		serve(s, api.TaskHandoff, w.Tasks.Handoff),
 		serve(s, api.TaskBlock, w.Tasks.Block),
 		serve(s, api.TaskUnblock, w.Tasks.Unblock),
 		serve(s, api.TaskReport, w.Tasks.Report),
@@ -65,6 +66,34 @@ func (s *server) useCases() []route {
 		serve(s, api.MessageCancel, w.Messages.Cancel),
 		serve(s, api.MessageResolve, w.Messages.Resolve),
 
+		serve(s, api.Inbox, w.Notices.Inbox),
+		serve(s, api.InboxAck, w.Notices.Ack),
+		serve(s, api.NoticeList, w.Notices.List),
+		serve(s, api.Escalate, w.Notices.Escalate),
+		serve(s, api.TargetList, w.Notices.Targets),
+		serve(s, api.TargetSet, w.Notices.SetTarget),
+		serve(s, api.Pause, w.Notices.Pause),
+		serve(s, api.Resume, w.Notices.Resume),
+
+		serve(s, api.DecisionList, w.Decisions.List),
+		serve(s, api.DecisionAdd, w.Decisions.Add),
+		serve(s, api.DecisionShow, w.Decisions.Show),
+		serve(s, api.DecisionAnswer, w.Decisions.Answer),
+		serve(s, api.DecisionRevise, w.Decisions.Revise),
+		serve(s, api.DecisionConsult, w.Decisions.Consult),
+		serve(s, api.DecisionReturn, w.Decisions.Return),
+		serve(s, api.DecisionAccept, w.Decisions.Accept),
+		serve(s, api.DecisionImplemented, w.Decisions.Implemented),
+		serve(s, api.DecisionForward, w.Decisions.Forward),
+		serve(s, api.DecisionWithdraw, w.Decisions.Withdraw),
+		serve(s, api.DecisionArchive, w.Decisions.Archive),
+		serve(s, api.RelayAdd, w.Decisions.Relay),
+		serve(s, api.RelayConfirm, w.Decisions.Confirm),
+
+		serve(s, api.IncidentList, w.Incidents.List),
+		serve(s, api.IncidentRaise, w.Incidents.Raise),
+		serve(s, api.IncidentRecover, w.Incidents.Recover),
+
 		serve(s, api.TokenList, w.Tokens.List),
 		serve(s, api.TokenCreate, w.Tokens.Create),
 		serve(s, api.TokenRevoke, w.Tokens.Revoke),
@@ -80,6 +109,8 @@ func (s *server) useCases() []route {
 
 		serve(s, api.OrderResult, w.Bridges.Result),
 		serve(s, api.OrderText, w.Bridges.Text),
+		serve(s, api.PromptOpen, w.Bridges.OpenPrompt),
+		serve(s, api.PromptWithdraw, w.Bridges.WithdrawPrompt),
 		serve(s, api.SessionToken, w.Bridges.SessionToken),
 	}
 }

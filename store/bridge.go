@@ -1,11 +1,15 @@
 package store
 
-import "wb/core"
+import (
+	"time"
+
+	"wb/core"
+)
 
 type bridges struct{ *conn }
 
 func bridgeColumns(b *core.Bridge) columns {
-	return columns{{"name", &b.ID}, {"status", &b.Status}, {"since", millis{&b.Since}}, {"hello", asJSON{&b.BridgeHello}}}
+	return columns{{"name", &b.ID}, {"status", &b.Status}, {"since", millis{&b.Since}}, {"alarm_at", millis{&b.AlarmAt}}, {"hello", asJSON{&b.BridgeHello}}}
 }
 
 func (s bridges) List() ([]core.Bridge, error) {
@@ -14,4 +18,8 @@ func (s bridges) List() ([]core.Bridge, error) {
 
 func (s bridges) Put(bridge core.Bridge) error {
 	return s.replaceRow("bridges", bridgeColumns(&bridge))
+}
+
+func (s bridges) NextAlarm() (time.Time, error) {
+	return earliest(s.conn, "SELECT min(alarm_at) FROM bridges WHERE alarm_at != 0")
 }

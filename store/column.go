@@ -91,11 +91,11 @@ func (j asJSON) Value() (driver.Value, error) {
 
 func (j asJSON) Scan(value any) error {
 	text, ok := value.(string)
+	if value == nil || text == "null" {
+		return nil
+	}
 	if !ok {
 		return fmt.Errorf("found %T where JSON should be", value)
-	}
-	if text == "null" {
-		return nil
 	}
 	return json.Unmarshal([]byte(text), j.pointer)
 }
@@ -119,4 +119,18 @@ func idList[ID ~int64](ids []ID) string {
 		numbers[i] = strconv.FormatInt(int64(id), 10)
 	}
 	return "[" + strings.Join(numbers, ",") + "]"
+}
+
+func stampColumns(s *core.Stamp) columns {
+	return columns{{"author", &s.By}, {"author_id", &s.ByID}, {"at", millis{&s.At}}}
+}
+
+// every reads the rows of a table that a WHERE clause keeps.
+func every[T any](c *conn, table string, columnsOf func(*T) columns, clause string, args ...any) ([]T, error) {
+	return all(c, fieldsOf(columnsOf), "SELECT "+namesOf(columnsOf)+" FROM "+table+" WHERE "+clause, args...)
+}
+
+// first reads the first such row, or nil.
+func first[T any](c *conn, table string, columnsOf func(*T) columns, clause string, args ...any) (*T, error) {
+	return one(c, fieldsOf(columnsOf), "SELECT "+namesOf(columnsOf)+" FROM "+table+" WHERE "+clause+" LIMIT 1", args...)
 }

@@ -13,7 +13,7 @@ func keyColumns(r *core.KeyedResult) columns {
 }
 
 func (s keys) Get(actor, key string) (*core.KeyedResult, error) {
-	return one(s.conn, fieldsOf(keyColumns), "SELECT "+namesOf(keyColumns)+" FROM keyed_results WHERE actor = ? AND key = ?", actor, key)
+	return first(s.conn, "keyed_results", keyColumns, "actor = ? AND key = ?", actor, key)
 }
 
 func (s keys) Put(actor, key string, result core.KeyedResult) error {

@@ -54,6 +54,14 @@ type listing[T any] struct {
 	total func() (int, error)
 }
 
+func listingByID[T any](table string, columnsOf func(*T) columns, newestFirst bool, id func(*T) int64) listing[T] {
+	l := listing[T]{table: table, columns: namesOf(columnsOf), fields: fieldsOf(columnsOf), order: "id", after: "id > ?1", position: id}
+	if newestFirst {
+		l.order, l.after = "id DESC", "id < ?1"
+	}
+	return l
+}
+
 func (l listing[T]) page(c *conn, window core.Window) (list core.List[T], err error) {
 	var where conditions
 	where.when(window.After != 0, l.after, window.After)

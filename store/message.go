@@ -13,7 +13,7 @@ func messageColumns(m *core.Message) columns {
 		{"status", &m.Status}, {"session", &m.SessionID}, {"holds_queue", &m.HoldsQueue}, {"tries", &m.Tries},
 		{"retry_at", millis{&m.RetryAt}}, {"uuid", &m.UUID}, {"order_id", &m.Order}, {"author", &m.From}, {"author_id", &m.FromID},
 		{"created_at", millis{&m.CreatedAt}}, {"delivered_at", millis{&m.DeliveredAt}}, {"settled_at", millis{&m.SettledAt}},
-		{"why", &m.Why}, {"text", &m.Text}, {"reply", &m.Reply},
+		{"wake_up", &m.WakeUp}, {"timeout_at", millis{&m.TimeoutAt}}, {"why", &m.Why}, {"text", &m.Text}, {"reply", &m.Reply},
 	}
 }
 
@@ -22,23 +22,23 @@ func readMessageColumns(m *core.Message) columns {
 }
 
 func (s messages) find(clause string, args ...any) (*core.Message, error) {
-	return one(s.conn, fieldsOf(readMessageColumns), "SELECT "+namesOf(readMessageColumns)+" FROM messages WHERE "+clause+" LIMIT 1", args...)
+	return first(s.conn, "messages", readMessageColumns, clause, args...)
 }
 
 func (s messages) Get(id core.MessageID) (*core.Message, error) { return s.find("id = ?", id) }
 
-func (s messages) NextQueued(session core.SessionID) (*core.Message, error) {
-	return s.find("status = 'queued' AND session = ? ORDER BY id", session)
+func (s messages) NextQueued(session core.SessionID, personOnly bool) (*core.Message, error) {
+	return s.find("status = 'queued' AND session = ? AND (author = ? OR NOT ?) ORDER BY id", session, core.OwnerName, personOnly)
 }
 
 func (s messages) List(filter core.MessageFilter, window core.Window) (core.List[core.Message], error) {
-	l := listing[core.Message]{
-		table: "messages", columns: namesOf(readMessageColumns), fields: fieldsOf(readMessageColumns),
-		order: "id DESC", after: "id < ?1", position: func(m *core.Message) int64 { return int64(m.ID) },
-	}
+	l := listingByID("messages", readMessageColumns, true, func(m *core.Message) int64 { return int64(m.ID) })
 	among(&l.where, "status", filter.Statuses)
 	l.where.when(filter.Session != 0, "session = ?", filter.Session)
 	l.where.when(!filter.RetryBy.IsZero(), "id IN (SELECT id FROM messages WHERE retry_at <= ? AND retry_at != 0)", millis{&filter.RetryBy})
+	l.where.when(!filter.TimeoutBy.IsZero(), "id IN (SELECT id FROM messages WHERE timeout_at <= ? AND timeout_at != 0)", millis{&filter.TimeoutBy})
+	l.where.when(filter.From != "", "author = ?", filter.From)
+	l.where.when(filter.NeedsPerson, "(holds_queue OR NOT wake_up)")
 	l.where.matching("id", "message_search", filter.Search)
 	return l.page(s.conn, window)
 }
@@ -61,4 +61,8 @@ func (s messages) Update(message *core.Message) error {
 
 func (s messages) NextRetry() (time.Time, error) {
 	return earliest(s.conn, "SELECT min(retry_at) FROM messages WHERE retry_at != 0")
+}
+
+func (s messages) NextTimeout() (time.Time, error) {
+	return earliest(s.conn, "SELECT min(timeout_at) FROM messages WHERE timeout_at != 0")
 }

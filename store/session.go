@@ -1,6 +1,10 @@
 package store
 
-import "wb/core"
+import (
+	"time"
+
+	"wb/core"
+)
 
 type sessions struct{ *conn }
 
@@ -10,6 +14,8 @@ func sessionColumns(s *core.Session) columns {
 		{"native_id", &s.NativeID}, {"bridge", &s.Bridge}, {"directory", &s.Directory},
 		{"registered_at", factTime{&s.Facts.Registered}}, {"replied_at", factTime{&s.Facts.ModelReplied}},
 		{"verified_at", factTime{&s.Facts.Verified}}, {"problem", &s.Problem}, {"problem_detail", &s.ProblemDetail},
+		{"paused", &s.Paused}, {"target", &s.Target}, {"unmapped", &s.Unmapped}, {"decision", &s.Decision},
+		{"wake_at", millis{&s.WakeAt}}, {"wake_failures", &s.WakeFailures}, {"nudge_at", millis{&s.NudgeAt}}, {"heard_at", millis{&s.HeardAt}},
 	}
 }
 
@@ -25,13 +31,15 @@ func readSessionColumns(s *core.Session) columns {
 		{"coalesce((SELECT m.id FROM messages m WHERE m.session = sessions.id AND m.holds_queue), 0)", &s.Head},
 		{"coalesce((SELECT m.status FROM messages m WHERE m.session = sessions.id AND m.holds_queue), '')", &s.HeadStatus},
 		{"(SELECT count(*) FROM messages m WHERE m.status = 'queued' AND m.session = sessions.id)", &s.Queued},
+		{"(SELECT count(*) FROM notices n WHERE n.status = 'pending' AND n.target = sessions.id)", &s.Notices},
+		{"(SELECT coalesce(min(d.id), 0) FROM decisions d WHERE d.status = 'open' AND d.asker_id = sessions.id AND d.prompt_id != '')", &s.Prompt},
 		{`(SELECT json_group_array('T-' || t.id ORDER BY t.id) FROM tasks t
 			WHERE t.assignee_id = sessions.id AND t.assignee != '' AND t.status IN ('doing', 'blocked'))`, asJSON{&s.Tasks}},
 	}...)
 }
 
 func (s sessions) find(clause string, args ...any) (*core.Session, error) {
-	return one(s.conn, fieldsOf(readSessionColumns), "SELECT "+namesOf(readSessionColumns)+" FROM sessions WHERE "+clause+" LIMIT 1", args...)
+	return first(s.conn, "sessions", readSessionColumns, clause, args...)
 }
 
 func (s sessions) Get(id core.SessionID) (*core.Session, error) { return s.find("id = ?", id) }
@@ -49,10 +57,7 @@ func (s sessions) ByRole(role core.Role) (*core.Session, error) {
 }
 
 func (s sessions) List(all bool, window core.Window) (core.List[core.Session], error) {
-	l := listing[core.Session]{
-		table: "sessions", columns: namesOf(readSessionColumns), fields: fieldsOf(readSessionColumns),
-		order: "id", after: "id > ?1", position: func(s *core.Session) int64 { return int64(s.ID) },
-	}
+	l := listingByID("sessions", readSessionColumns, false, func(s *core.Session) int64 { return int64(s.ID) })
 	l.where.when(!all, "status = 'active'")
 	return l.page(s.conn, window)
 }
@@ -65,4 +70,27 @@ func (s sessions) Insert(session *core.Session) error {
 
 func (s sessions) Update(session *core.Session) error {
 	return s.updateRow("sessions", writtenSessionColumns(session), column{"id", session.ID})
+}
+
+func (s sessions) Members() ([]core.Member, error) {
+	const query = `SELECT s.id, s.name, s.role, iif(s.unmapped, 0, coalesce(t.id, s.id))
+		FROM sessions s LEFT JOIN sessions t ON t.id = s.target AND t.status = 'active' WHERE s.status = 'active' ORDER BY s.id`
+	return all(s.conn, func(m *core.Member) []any { return []any{&m.ID, &m.Name, &m.Role, &m.Target} }, query)
+}
+
+func (s sessions) MarkHeard(id core.SessionID, at time.Time) error {
+	return s.exec("UPDATE sessions SET heard_at = ? WHERE id = ?", millis{&at}, id)
+}
+
+func (s sessions) NextDue() (time.Time, error) {
+	return earliest(s.conn, `SELECT min(at) FROM (SELECT wake_at AS at FROM sessions WHERE status = 'active'
+		UNION ALL SELECT nudge_at FROM sessions WHERE status = 'active') WHERE at != 0`)
+}
+
+func (s sessions) AllPaused() (bool, error) {
+	return scalar[bool](s.conn, "SELECT paused FROM workbench")
+}
+
+func (s sessions) SetAllPaused(paused bool) error {
+	return s.exec("UPDATE workbench SET paused = ?", paused)
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 
 	_ "modernc.org/sqlite" // The driver.
 
@@ -21,6 +22,7 @@ const readers = 4
 
 // Store is an open database. It implements core.Storage.
 type Store struct {
+	path    string
 	db      *sql.DB
 	writer  *conn
 	writes  chan *queuedWrite
@@ -48,7 +50,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		return nil, fmt.Errorf("open the database %s: %w", path, err)
 	}
 	s := &Store{
-		db: db, writes: make(chan *queuedWrite), readers: make(chan *conn, readers),
+		path: path, db: db, writes: make(chan *queuedWrite), readers: make(chan *conn, readers),
 		closing: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	if err := s.connect(ctx); err != nil {
@@ -137,6 +139,15 @@ func (s *Store) Read(ctx context.Context, fn func(core.Tables) error) (err error
 	return fn(c.tables())
 }
 
+// FreeBytes is the room that an ordinary user has left on the database's disk.
+func (s *Store) FreeBytes() (uint64, error) {
+	var disk syscall.Statfs_t
+	if err := syscall.Statfs(s.path, &disk); err != nil {
+		return 0, fmt.Errorf("measure the disk of %s: %w", s.path, err)
+	}
+	return disk.Bavail * uint64(disk.Bsize), nil
+}
+
 func errClosed() error {
 	return core.Errorf(core.Internal, "the server is stopping; try again once it is back")
 }
@@ -145,5 +156,6 @@ func (c *conn) tables() core.Tables {
 	return core.Tables{
 		Tasks: tasks{c}, Versions: versions{c}, Sessions: sessions{c}, Messages: messages{c}, Events: events{c},
 		Tokens: tokens{c}, Bridges: bridges{c}, Orders: orders{c}, Keys: keys{c},
+		Notices: notices{c}, Rounds: rounds{c}, Decisions: decisions{c}, Incidents: incidents{c},
 	}
 }

@@ -17,7 +17,8 @@ func taskColumns(t *core.Task) columns {
 	return columns{
 		{"status", &t.Status}, {"priority", &t.Priority}, {"version", &t.Version}, {"assignee", &t.Assignee},
 		{"assignee_id", &t.AssigneeID}, {"parent", &t.Parent}, {"attempt", &t.Attempt},
-		{"stale", &t.Stale}, {"stale_at", millis{&t.StaleAt}}, {"eta", millis{&t.ETA}}, {"status_at", millis{&t.StatusAt}},
+		{"stale", &t.Stale}, {"stale_at", millis{&t.StaleAt}}, {"eta", millis{&t.ETA}}, {"overdue_at", millis{&t.OverdueAt}},
+		{"status_at", millis{&t.StatusAt}},
 		{"created_at", millis{&t.CreatedAt}}, {"updated_at", millis{&t.UpdatedAt}}, {"created_by", &t.CreatedBy},
 		{"key", &t.Key}, {"title", &t.Title}, {"labels", asJSON{&t.Labels}}, {"repo", &t.Repo}, {"paths", asJSON{&t.Paths}},
 		{"check_name", &t.Check}, {"blocker", &t.Blocker}, {"report", asJSON{&t.Report}}, {"acceptance", asJSON{&t.Acceptance}},
@@ -26,18 +27,19 @@ func taskColumns(t *core.Task) columns {
 }
 
 func writtenTaskColumns(t *core.Task) columns {
-	return append(taskColumns(t), column{"unmet", len(t.WaitsFor)}, column{"folded_key", folded(t.Key)})
+	return append(taskColumns(t), column{"unmet", len(t.WaitsFor) + len(t.WaitsForDecisions)}, column{"folded_key", folded(t.Key)})
 }
 
 func selectedTaskColumns() string {
 	return "id, " + taskColumns(&core.Task{}).names() + `,
 		(SELECT group_concat(n.needs || ':' || p.status) FROM task_needs n JOIN tasks p ON p.id = n.needs WHERE n.task = tasks.id),
 		(SELECT group_concat(c.id || ':' || c.status) FROM tasks c
-			WHERE c.parent = tasks.id AND c.parent != 0 AND c.status NOT IN ('accepted', 'cancelled'))`
+			WHERE c.parent = tasks.id AND c.parent != 0 AND c.status NOT IN ('accepted', 'cancelled')),
+		(SELECT nullif(json_group_object('D-' || d.id, d.status), '{}') FROM decision_tasks w JOIN decisions d ON d.id = w.decision WHERE w.task = tasks.id)`
 }
 
 func taskFields(t *core.Task) []any {
-	return append(append([]any{&t.ID}, taskColumns(t).fields()...), links{t, false}, links{t, true})
+	return append(append([]any{&t.ID}, taskColumns(t).fields()...), links{t, false}, links{t, true}, asJSON{&t.Decisions})
 }
 
 // links adds a list of id:status to a task's Links, in order of id.
@@ -51,7 +53,7 @@ func (l links) Scan(value any) error {
 	if !ok {
 		return nil
 	}
-	first := len(l.task.Links)
+	start := len(l.task.Links)
 	for pair := range strings.SplitSeq(text, ",") {
 		digits, status, _ := strings.Cut(pair, ":")
 		id, err := strconv.ParseInt(digits, 10, 64)
@@ -60,7 +62,7 @@ func (l links) Scan(value any) error {
 		}
 		l.task.Links = append(l.task.Links, core.TaskLink{ID: core.TaskID(id), Status: core.TaskStatus(status), Child: l.child})
 	}
-	slices.SortFunc(l.task.Links[first:], func(a, b core.TaskLink) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(l.task.Links[start:], func(a, b core.TaskLink) int { return cmp.Compare(a.ID, b.ID) })
 	return nil
 }
 
@@ -112,8 +114,12 @@ func (s tasks) NextStale() (time.Time, error) {
 	return earliest(s.conn, "SELECT min(stale_at) FROM tasks WHERE stale_at != 0")
 }
 
+func (s tasks) NextOverdue() (time.Time, error) {
+	return earliest(s.conn, "SELECT min(overdue_at) FROM tasks WHERE overdue_at != 0")
+}
+
 func recordColumns(r *core.TaskRecord) columns {
-	return columns{{"kind", &r.Kind}, {"attempt", &r.Attempt}, {"author", &r.By}, {"author_id", &r.ByID}, {"at", millis{&r.At}}, {"text", &r.Text}}
+	return append(stampColumns(&r.Stamp), columns{{"kind", &r.Kind}, {"attempt", &r.Attempt}, {"text", &r.Text}}...)
 }
 
 func (s tasks) AddRecord(t *core.Task, record core.TaskRecord) error {
@@ -126,9 +132,9 @@ func (s tasks) AddRecord(t *core.Task, record core.TaskRecord) error {
 }
 
 func (s tasks) History(id core.TaskID) ([]core.TaskRecord, error) {
-	return all(s.conn, fieldsOf(recordColumns), "SELECT "+namesOf(recordColumns)+" FROM task_records WHERE task = ? ORDER BY id", id)
+	return every(s.conn, "task_records", recordColumns, "task = ? ORDER BY id", id)
 }
 
-func (s tasks) LastAttemptBy(id core.TaskID, session core.SessionID) (int, error) {
-	return scalar[int](s.conn, "SELECT coalesce(max(attempt), 0) FROM task_records WHERE task = ? AND holder_id = ?", id, session)
+func (s tasks) LastAttemptBy(id core.TaskID, session core.SessionID, by time.Time) (int, error) {
+	return scalar[int](s.conn, "SELECT coalesce(max(attempt), 0) FROM task_records WHERE task = ? AND holder_id = ? AND at <= ?", id, session, millis{&by})
 }

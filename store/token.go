@@ -11,18 +11,16 @@ func tokenColumns(t *core.Token) columns {
 	}
 }
 
-func selectTokens() string { return "SELECT " + namesOf(tokenColumns) + " FROM tokens WHERE " }
-
 func (s tokens) ByHash(hash string) (*core.Token, error) {
-	return one(s.conn, fieldsOf(tokenColumns), selectTokens()+"hash = ?", hash)
+	return first(s.conn, "tokens", tokenColumns, "hash = ?", hash)
 }
 
 func (s tokens) ByName(name string) (*core.Token, error) {
-	return one(s.conn, fieldsOf(tokenColumns), selectTokens()+"folded_name = ? AND status = 'active'", folded(name))
+	return first(s.conn, "tokens", tokenColumns, "folded_name = ? AND status = 'active'", folded(name))
 }
 
 func (s tokens) List(revokedToo bool) ([]core.Token, error) {
-	return all(s.conn, fieldsOf(tokenColumns), selectTokens()+"? OR status = 'active' ORDER BY id", revokedToo)
+	return every(s.conn, "tokens", tokenColumns, "? OR status = 'active' ORDER BY id", revokedToo)
 }
 
 func (s tokens) Insert(token core.Token) error {

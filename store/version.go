@@ -12,7 +12,7 @@ func versionColumns(v *core.Version) columns {
 }
 
 func (s versions) Get(name string) (*core.Version, error) {
-	return one(s.conn, fieldsOf(versionColumns), "SELECT "+namesOf(versionColumns)+" FROM versions WHERE folded_name = ?", folded(name))
+	return first(s.conn, "versions", versionColumns, "folded_name = ?", folded(name))
 }
 
 func (s versions) List() ([]core.Version, error) {

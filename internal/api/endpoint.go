@@ -13,6 +13,10 @@ const (
 	HeaderHost     = "Wb-Host"
 	HeaderNativeID = "Wb-Native-Id"
 	HeaderKey      = "Idempotency-Key"
+	// HeaderWaited is how many milliseconds a write lay in an outbox. HeaderEpoch, on a request,
+	// is the database that it was written for; on a reply, the one that answered.
+	HeaderWaited = "Wb-Waited"
+	HeaderEpoch  = "Wb-Epoch"
 	// HeaderPosition, on the event stream's response, is the epoch:seq after which it starts.
 	HeaderPosition = "Wb-Position"
 )

@@ -13,6 +13,7 @@ var (
 	TaskUnclaim    = Endpoint[core.TaskReason, core.TaskChange]{"POST", "/tasks/{id}/unclaim", "Free a claim"}
 	TaskNote       = Endpoint[core.TaskNote, core.TaskChange]{"POST", "/tasks/{id}/note", "Add a note"}
 	TaskProgress   = Endpoint[core.TaskProgress, core.TaskChange]{"POST", "/tasks/{id}/progress", "Record progress"}
+	TaskHandoff    = Endpoint[core.TaskHandoff, core.TaskChange]{"POST", "/tasks/{id}/handoff", "Record what passed to another session"}
 	TaskBlock      = Endpoint[core.TaskReason, core.TaskChange]{"POST", "/tasks/{id}/block", "Say that a task is blocked"}
 	TaskUnblock    = Endpoint[core.TaskReason, core.TaskChange]{"POST", "/tasks/{id}/unblock", "Say that a task can go on"}
 	TaskReport     = Endpoint[core.TaskReport, core.TaskChange]{"POST", "/tasks/{id}/report", "Report a task as done"}
@@ -56,6 +57,43 @@ var (
 	MessageResolve = Endpoint[core.MessageResolve, core.Message]{"POST", "/messages/{id}/resolve", "Settle an unknown message"}
 )
 
+// Notices.
+var (
+	Inbox      = Endpoint[core.Page, core.List[core.Notice]]{"POST", "/inbox", "Read the caller's inbox"}
+	InboxAck   = Endpoint[core.InboxAck, core.InboxAcked]{"POST", "/inbox/ack", "Mark notices as handled"}
+	NoticeList = Endpoint[core.NoticeList, core.List[core.Notice]]{"GET", "/notices", "List anyone's notices"}
+	Escalate   = Endpoint[core.Escalate, core.Notice]{"POST", "/escalations", "Send a matter one level up"}
+	TargetList = Endpoint[core.None, core.List[core.Target]]{"GET", "/targets", "List the execution notification targets"}
+	TargetSet  = Endpoint[core.TargetSet, core.Target]{"PUT", "/targets/{id}", "Change a session's target"}
+	Pause      = Endpoint[core.PauseScope, core.Pauses]{"POST", "/pause", "Hold automatic turns"}
+	Resume     = Endpoint[core.PauseScope, core.Pauses]{"POST", "/resume", "Let automatic turns go on"}
+)
+
+// Decisions.
+var (
+	DecisionList        = Endpoint[core.DecisionList, core.List[core.Decision]]{"GET", "/decisions", "List decisions"}
+	DecisionAdd         = Endpoint[core.DecisionAdd, core.Decision]{"POST", "/decisions", "Open a card"}
+	DecisionShow        = Endpoint[core.Ref, core.DecisionDetail]{"GET", "/decisions/{id}", "Show a decision with its revisions"}
+	DecisionAnswer      = Endpoint[core.DecisionAnswer, core.Decision]{"POST", "/decisions/{id}/answer", "Choose, answer, approve or refuse"}
+	DecisionRevise      = Endpoint[core.DecisionRevise, core.Decision]{"POST", "/decisions/{id}/revise", "Revise a card"}
+	DecisionConsult     = Endpoint[core.DecisionConsult, core.Message]{"POST", "/decisions/{id}/consult", "Ask a choice's consult session"}
+	DecisionReturn      = Endpoint[core.DecisionReason, core.Decision]{"POST", "/decisions/{id}/return", "Send an answer back"}
+	DecisionAccept      = Endpoint[core.DecisionReason, core.Decision]{"POST", "/decisions/{id}/accept", "Accept a submitted choice"}
+	DecisionImplemented = Endpoint[core.DecisionReason, core.Decision]{"POST", "/decisions/{id}/implemented", "Record that a choice was carried out"}
+	DecisionForward     = Endpoint[core.DecisionReason, core.Decision]{"POST", "/decisions/{id}/forward", "Pass a question one level up"}
+	DecisionWithdraw    = Endpoint[core.DecisionReason, core.Decision]{"POST", "/decisions/{id}/withdraw", "Withdraw a card"}
+	DecisionArchive     = Endpoint[core.Ref, core.Decision]{"POST", "/decisions/{id}/archive", "Archive a choice's consult session"}
+	RelayAdd            = Endpoint[core.RelayAdd, core.Notice]{"POST", "/relays", "Relay the person's answer or acceptance"}
+	RelayConfirm        = Endpoint[core.Ref, core.Notice]{"POST", "/relays/{id}/confirm", "Confirm what was relayed"}
+)
+
+// Incidents.
+var (
+	IncidentList    = Endpoint[core.IncidentList, core.List[core.Incident]]{"GET", "/incidents", "List incidents"}
+	IncidentRaise   = Endpoint[core.IncidentRaise, core.Incident]{"POST", "/incidents", "Raise an incident"}
+	IncidentRecover = Endpoint[core.IncidentRecover, core.Incident]{"POST", "/incidents/recover", "Record a recovery"}
+)
+
 // Tokens.
 var (
 	TokenList   = Endpoint[core.TokenList, core.List[core.Token]]{"GET", "/tokens", "List tokens"}
@@ -77,7 +115,9 @@ var (
 
 // What a bridge calls.
 var (
-	OrderResult  = Endpoint[core.OrderResult, core.None]{"POST", "/bridge/orders/{id}/result", "Post an order's result"}
-	OrderText    = Endpoint[core.OrderText, core.None]{"POST", "/bridge/orders/{id}/text", "Post a running turn's text"}
-	SessionToken = Endpoint[core.Ref, core.IssuedToken]{"POST", "/bridge/sessions/{id}/token", "Issue a managed session's token, revoking its last"}
+	OrderResult    = Endpoint[core.OrderResult, core.None]{"POST", "/bridge/orders/{id}/result", "Post an order's result"}
+	OrderText      = Endpoint[core.OrderText, core.None]{"POST", "/bridge/orders/{id}/text", "Post a running turn's text"}
+	PromptOpen     = Endpoint[core.PromptOpen, core.Decision]{"POST", "/bridge/orders/{id}/prompt", "Turn a host's prompt into an approval"}
+	PromptWithdraw = Endpoint[core.Ref, core.None]{"POST", "/bridge/prompts/{id}/withdraw", "Withdraw a host's prompt"}
+	SessionToken   = Endpoint[core.Ref, core.IssuedToken]{"POST", "/bridge/sessions/{id}/token", "Issue a managed session's token, revoking its last"}
 )

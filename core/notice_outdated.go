@@ -1,0 +1,117 @@
+package core
+
+import (
+	"slices"
+	"strings"
+)
+
+// closeOutdated looks again at the waiting notices whose subject the transaction changed.
+func (tx *tx) closeOutdated() error {
+	var subjects []string
+	for _, event := range tx.events {
+		if event.Kind != "task.added" {
+			subjects = append(subjects, event.Subject)
+		}
+	}
+	if len(subjects) == 0 {
+		return nil
+	}
+	slices.Sort(subjects)
+	return tx.eachNotice(NoticeFilter{Subjects: slices.Compact(subjects), Statuses: waitingStatuses()}, func(n *Notice) error {
+		_, err := tx.closeIfOutdated(n)
+		return err
+	})
+}
+
+func (tx *tx) closeIfOutdated(n *Notice) (bool, error) {
+	why, err := tx.outdated(n)
+	if err != nil || why == "" {
+		return false, err
+	}
+	return true, tx.settleNotice(n, NoticeClosed, why)
+}
+
+// outdated says why a notice no longer matters, or nothing if it still does.
+func (tx *tx) outdated(n *Notice) (string, error) {
+	switch prefix, _, _ := strings.Cut(n.Subject, "-"); {
+	case n.Kind == NoticeRelease, n.Kind == NoticeOutcome, n.Kind == NoticeRecovery, n.Kind == NoticeHandoff:
+	case prefix == "T":
+		return tx.outdatedByTask(n)
+	case prefix == "D":
+		d, err := tx.findDecision(n.Subject)
+		if err != nil {
+			return "", err
+		}
+		awaited := DecisionOpen
+		if n.Kind == NoticeSubmitted {
+			awaited = DecisionSubmitted
+		}
+		if n.Kind == NoticeRelay && n.Attempt != d.Revision {
+			return n.Subject + " was revised", nil
+		}
+		if n.Kind == NoticeQuestion && d.WithPerson && n.ToID != thePerson && n.Status == NoticePending {
+			return n.Subject + " is with the person", nil
+		}
+		return unless(d.Status == awaited, n.Subject+" is "+string(d.Status)), nil
+	case prefix == "M":
+		id, _ := parseMessageID(n.Subject)
+		m, err := tx.message(id)
+		if err != nil {
+			return "", err
+		}
+		return unless(m.needsPerson() || (n.Kind == NoticeMessage && m.Status == MessageQueued), n.Subject+" is "+string(m.Status)), nil
+	case prefix == "I":
+		id, _ := parseIncidentID(n.Subject)
+		incident, err := tx.Incidents.Get(id)
+		if err != nil {
+			return "", err
+		}
+		return unless(incident.Status == IncidentOpen, n.Subject+" recovered"), nil
+	}
+	return "", nil
+}
+
+func (tx *tx) outdatedByTask(n *Notice) (string, error) {
+	t, err := tx.findTask(n.Subject)
+	if err != nil {
+		return "", err
+	}
+	same, moved := t.Attempt == n.Attempt, n.Subject+" has moved on, and is "+string(t.Status)
+	switch n.Kind {
+	case NoticeAssigned:
+		return unless(same && t.AssigneeID == n.About && (t.Status == TaskTodo || t.Status.claimed()), moved), nil
+	case NoticeReady:
+		return unless(t.Ready && t.AssigneeID == n.About, moved), nil
+	case NoticeNote:
+		return unless(t.Status.Open(), moved), nil
+	case NoticeRejected:
+		return unless(same && t.Status.claimed(), moved), nil
+	case NoticeNudge:
+		return unless(same && t.Status == TaskDoing, moved), nil
+	case NoticeOverdue:
+		return unless(t.underWay() && !t.ETA.IsZero() && !t.ETA.After(tx.now), n.Subject+" is no longer overdue"), nil
+	case NoticeReport, NoticeRelay:
+		return unless(same && t.Status == TaskDone, moved), nil
+	case NoticeBlocker:
+		return unless(t.Status == TaskBlocked, moved), nil
+	case NoticeStale:
+		return unless(t.Stale, n.Subject+" is no longer stale"), nil
+	case NoticeEscalation:
+		return unless(n.Escalation.Kind != escalateAcceptance || (same && t.Status == TaskDone), moved), nil
+	case NoticeConflict:
+		other, err := tx.task(n.Other)
+		if err != nil {
+			return "", err
+		}
+		return unless(clash(t, other) != "", "the claims no longer overlap"), nil
+	default:
+		return "", nil
+	}
+}
+
+func unless(matters bool, why string) string {
+	if matters {
+		return ""
+	}
+	return why
+}

@@ -1,0 +1,112 @@
+package core
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Targets gives, for each session that can hold a task, where its tasks' notices go.
+func (s NoticeService) Targets(ctx context.Context, actor Actor, _ None) (List[Target], error) {
+	return read(ctx, s.engine, actor, mayRead, "list targets", func(tx *tx) (List[Target], error) {
+		members, err := tx.Sessions.Members()
+		if err != nil {
+			return List[Target]{}, err
+		}
+		var targets []Target
+		for _, member := range members {
+			if member.Role != RoleLiaison && member.Role != RoleConsult {
+				target, err := tx.target(member.ID)
+				if err != nil {
+					return List[Target]{}, err
+				}
+				targets = append(targets, target)
+			}
+		}
+		return sequenced(tx, wholeList(targets), nil)
+	})
+}
+
+// SetTarget changes where a session's task notices go. Those that wait are reconciled.
+func (s NoticeService) SetTarget(ctx context.Context, actor Actor, in TargetSet) (Target, error) {
+	return write(ctx, s.engine, actor, mayPlan, "change a target", in, func(tx *tx) (Target, error) {
+		session, err := tx.activeSession(in.ID)
+		if err != nil {
+			return Target{}, err
+		}
+		session.Target, session.Unmapped = 0, strings.TrimSpace(in.To) == ""
+		if !session.Unmapped {
+			to, err := tx.activeSession(in.To)
+			if err != nil {
+				return Target{}, err
+			}
+			if to.Role == RoleConsult {
+				return Target{}, Errorf(Conflict, "%s is a consult, and gets no notices", to.Name)
+			}
+			session.Target = to.ID
+		}
+		if err := tx.Sessions.Update(session); err != nil {
+			return Target{}, err
+		}
+		tx.changeTeam()
+		target, err := tx.target(session.ID)
+		tx.emitSession(session, "targeted", "its notices go to "+target.To)
+		return target, err
+	})
+}
+
+func (tx *tx) target(id SessionID) (Target, error) {
+	t, err := tx.team()
+	to, _ := route(Notice{Level: LevelTask, About: id}, t)
+	target := Target{ID: tx.targetNames[id], Status: "mapped", To: tx.targetNames[to]}
+	switch t.targets[id] {
+	case id:
+		target.Status = "self"
+	case 0:
+		target.Status = "unmapped"
+	}
+	return target, err
+}
+
+// Pause holds wake-ups and other sessions' messages. The person's own still go, and a running turn goes on.
+func (s NoticeService) Pause(ctx context.Context, actor Actor, in PauseScope) (Pauses, error) {
+	return write(ctx, s.engine, actor, mayJudge, "pause", in, func(tx *tx) (Pauses, error) { return tx.setPaused(in.Session, true) })
+}
+
+// Resume sends what was held. Resuming one session of all leaves each of the others paused.
+func (s NoticeService) Resume(ctx context.Context, actor Actor, in PauseScope) (Pauses, error) {
+	return write(ctx, s.engine, actor, mayOwn, "resume", in, func(tx *tx) (Pauses, error) { return tx.setPaused(in.Session, false) })
+}
+
+func (tx *tx) setPaused(name string, paused bool) (Pauses, error) {
+	var one *Session
+	event := Event{Kind: map[bool]string{true: "session.paused", false: "session.resumed"}[paused], Subject: "all"}
+	wasAll, err := tx.Sessions.AllPaused()
+	if err == nil && strings.TrimSpace(name) != "" {
+		if one, err = tx.activeSession(name); err == nil {
+			event.Subject, event.Session, event.Summary = one.ID.String(), one.ID, one.Name
+		}
+	}
+	if err != nil {
+		return Pauses{}, err
+	}
+	now := Pauses{All: paused && (one == nil || wasAll), Sessions: []string{}}
+	sessions, err := tx.sessions(false, Window{})
+	for i := 0; err == nil && i < len(sessions.Items); i++ {
+		session := &sessions.Items[i]
+		if one == nil || one.ID == session.ID {
+			session.Paused = paused
+		}
+		if session.Paused {
+			now.Sessions = append(now.Sessions, session.Name)
+		}
+		tx.wake(session.ID)
+		err = tx.Sessions.Update(session)
+	}
+	if err != nil {
+		return Pauses{}, err
+	}
+	slices.Sort(now.Sessions)
+	tx.emit(event)
+	return now, tx.Sessions.SetAllPaused(now.All)
+}

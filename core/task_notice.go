@@ -1,0 +1,226 @@
+package core
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+func (t *Task) notice(kind NoticeKind, text string) Notice {
+	return Notice{Kind: kind, Subject: t.ID.String(), Title: t.Title, Text: text, About: t.AssigneeID, Attempt: t.Attempt}
+}
+
+// tellSession notifies a task's session. The person is not interrupted for a task of their own.
+func (tx *tx) tellSession(t *Task, kind NoticeKind, text string) {
+	if t.Assignee != OwnerName {
+		tx.notify(t.notice(kind, text))
+	}
+}
+
+// tellHolder says what another did to a task, if a session has it.
+func (tx *tx) tellHolder(t *Task, what, why string) {
+	if t.AssigneeID != 0 && !t.assignedTo(tx.actor) {
+		tx.notify(t.notice(NoticeChanged, strings.TrimSuffix(what+": "+why, ": ")))
+	}
+}
+
+// tellOf raises the notices of an entry in a task's history.
+func (tx *tx) tellOf(t *Task, kind, text string) error {
+	switch kind {
+	case "added":
+		if t.AssigneeID != 0 {
+			tx.tellSession(t, NoticeAssigned, "")
+		}
+	case "claimed":
+		return tx.raiseConflicts(t)
+	case "reported":
+		report := t.notice(NoticeReport, text)
+		report.Avoid = t.AssigneeID
+		tx.notify(report)
+		return tx.startRoundsAfresh(t.AssigneeID)
+	case "blocked":
+		tx.tellHolder(t, "blocked", text)
+		if t.assignedTo(tx.actor) {
+			tx.notify(t.notice(NoticeBlocker, text))
+		}
+	case "unblocked":
+		tx.tellHolder(t, "unblocked", text)
+	case "cancelled":
+		tx.tellHolder(t, "cancelled, so stop working on it", text)
+	case "flagged":
+		tx.tellSession(t, NoticeChanged, text)
+	case "rejected":
+		tx.tellSession(t, NoticeRejected, text)
+	case "stale":
+		tx.notify(t.notice(NoticeStale, text))
+	case "accepted":
+		if tx.actor.isOwner() {
+			tx.notify(t.notice(NoticeAccepted, text))
+		}
+	}
+	return nil
+}
+
+// tellOfNote wakes a task's session for a note, unless the two have used up their rounds.
+func (tx *tx) tellOfNote(t *Task, text string) error {
+	if t.Assignee == OwnerName || t.assignedTo(tx.actor) {
+		return nil
+	}
+	note := t.notice(NoticeNote, text)
+	if t.AssigneeID != 0 {
+		holder, err := tx.session(t.AssigneeID)
+		if err != nil {
+			return err
+		}
+		if err := tx.speakTo(holder); CodeOf(err) == Conflict {
+			note.Quiet = true
+		} else if err != nil {
+			return err
+		}
+	}
+	tx.notify(note)
+	return nil
+}
+
+func (tx *tx) tellOfEdit(before, t *Task, changed []fieldChange) error {
+	var fields []string
+	for _, c := range changed {
+		fields = append(fields, c.field)
+	}
+	switch {
+	case t.Assignee != before.Assignee:
+		if before.Status.claimed() {
+			tx.tellHolder(before, "given to "+t.Assignee+", so stop working on it", "")
+		}
+		if t.AssigneeID != 0 {
+			tx.tellSession(t, NoticeAssigned, "")
+		}
+	case t.Status.claimed() && slices.ContainsFunc(fields, func(f string) bool { return f != "labels" && f != "priority" && f != "eta" }):
+		tx.tellHolder(t, "edited", strings.Join(fields, ", "))
+	}
+	return tx.raiseConflicts(t)
+}
+
+// Handoff records what passed between a task's holder and another session, and tells that
+// session. The task stays where it is.
+func (s TaskService) Handoff(ctx context.Context, actor Actor, in TaskHandoff) (TaskChange, error) {
+	return s.useVerb(ctx, actor, verbHandoff, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
+		text, err := cleanText("the text", in.Text)
+		if err != nil {
+			return nil, err
+		}
+		if strings.TrimSpace(in.To) == "" {
+			return nil, Errorf(Invalid, "name the session that the work goes to; see `wb session list`")
+		}
+		to, err := tx.addressee(in.To)
+		if err != nil {
+			return nil, err
+		}
+		if err := tx.speakTo(to); err != nil {
+			return nil, err
+		}
+		handoff := t.notice(NoticeHandoff, text)
+		handoff.About = to.ID
+		tx.notify(handoff)
+		t.heardFrom(tx.now)
+		return nil, tx.record(t, "handoff", strings.TrimSuffix("to "+to.Name+": "+text, ": "))
+	})
+}
+
+// raiseConflicts tells the deputy, once for each pair of attempts, of other claims on a claimed task's paths.
+func (tx *tx) raiseConflicts(t *Task) error {
+	if len(t.Paths) == 0 || !t.Status.claimed() {
+		return nil
+	}
+	others, err := tx.tasks(TaskFilter{Statuses: claimedStatuses()}, Window{})
+	for i := range others.Items {
+		other := &others.Items[i]
+		if shared := clash(t, other); shared != "" {
+			attempts := []string{fmt.Sprint(t.ID, "/", t.Attempt), fmt.Sprint(other.ID, "/", other.Attempt)}
+			slices.Sort(attempts)
+			n := t.notice(NoticeConflict, fmt.Sprintf("%s (%s) and %s (%s) both claim %s", t.ID, t.Assignee, other.ID, other.Assignee, shared))
+			n.Other, n.Once = other.ID, "conflict "+strings.Join(attempts, " ")
+			tx.notify(n)
+		}
+	}
+	return err
+}
+
+// clash gives a path on which two holders' live claims overlap, or nothing.
+func clash(a, b *Task) string {
+	if a.Assignee == b.Assignee || a.Repo != b.Repo || !a.Status.claimed() || !b.Status.claimed() {
+		return ""
+	}
+	for _, mine := range a.Paths {
+		if slices.ContainsFunc(b.Paths, func(theirs string) bool { return overlap(mine, theirs) }) {
+			return mine
+		}
+	}
+	return ""
+}
+
+// overlap reports whether two paths, each a file, a folder or a glob, can name the same file.
+func overlap(a, b string) bool {
+	segments := func(p string) []string {
+		return strings.FieldsFunc(path.Clean("/"+strings.ReplaceAll(p, `\`, "/")), func(r rune) bool { return r == '/' })
+	}
+	as, bs := segments(a), segments(b)
+	for i := range min(len(as), len(bs)) {
+		if as[i] == "**" || bs[i] == "**" {
+			return true
+		}
+		forward, _ := path.Match(as[i], bs[i])
+		backward, _ := path.Match(bs[i], as[i])
+		if as[i] != bs[i] && !forward && !backward {
+			return false
+		}
+	}
+	return true
+}
+
+// waitsOnSomething reports whether a claim's silence has a reason that wb knows of.
+func (tx *tx) waitsOnSomething(t *Task) (bool, error) {
+	if len(t.WaitsForDecisions) > 0 || t.AssigneeID == 0 {
+		return len(t.WaitsForDecisions) > 0, nil
+	}
+	asked, err := tx.Decisions.List(DecisionFilter{Asker: t.AssigneeID, Statuses: []DecisionStatus{DecisionOpen}}, Window{Limit: 1})
+	return len(asked.Items) > 0, err
+}
+
+func (tx *tx) flagStaleClaims() error {
+	return tx.eachTask(TaskFilter{StaleBy: tx.now}, func(t *Task) error {
+		waits, err := tx.waitsOnSomething(t)
+		if err != nil {
+			return err
+		}
+		if waits {
+			t.heardFrom(tx.now)
+			return tx.Tasks.Update(t)
+		}
+		t.Stale, t.StaleAt = true, time.Time{}
+		return tx.record(t, "stale", "no word from "+t.Assignee+" for 2 hours")
+	})
+}
+
+func (tx *tx) tellOfPassedETAs() error {
+	return tx.eachTask(TaskFilter{OverdueBy: tx.now}, func(t *Task) error {
+		t.OverdueAt = time.Time{}
+		if t.underWay() {
+			tx.emitTask(t, "eta_passed", "")
+			tx.tellSession(t, NoticeOverdue, "it was due at "+t.ETA.Format(time.RFC3339)+". Give a new ETA with `wb task progress`.")
+		}
+		return tx.Tasks.Update(t)
+	})
+}
+
+// setETA also sets the time at which the ETA's passing is told.
+func (tx *tx) setETA(t *Task, text string) (err error) {
+	if t.ETA, err = parseMoment("eta", text, tx.localNow()); err == nil && !t.ETA.IsZero() {
+		tx.dueIn(t.ETA.Sub(tx.now))
+	}
+	t.OverdueAt = t.ETA
+	return err
+}
