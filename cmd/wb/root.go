@@ -71,8 +71,7 @@ wb task list --json`,
 	cobra.EnableCommandSorting = false
 	section("Work:", a.taskCommand(), a.versionCommand(), a.applyCommand(), a.briefCommand(), a.eventsCommand())
 	section("Agents:", a.sessionCommand(), a.sendCommand(), a.requestCommand(), a.messageCommand(), a.skillCommand())
-	section("Workbench:", a.tuiCommand(), a.demoCommand(), a.initCommand(), a.upCommand(), a.downCommand(), a.restartCommand(),
-		a.statusCommand(), a.logsCommand(), a.serveCommand(), a.bridgeCommand(), a.tokenCommand(), a.completionCommand())
+	section("Workbench:", a.workbenchCommands()...)
 	a.finish(root)
 	return root
 }

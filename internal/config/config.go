@@ -34,24 +34,7 @@ type Config struct {
 	// Language is empty to follow the locale.
 	Language string `toml:"language"`
 	ASCII    bool   `toml:"ascii"`
-	// Directories are where the bridge may run agents.
-	Directories []string        `toml:"directories"`
-	Hosts       map[string]Host `toml:"hosts"`
-}
-
-// Host names an agent program that is not on PATH under its usual name.
-type Host struct {
-	// Command is the program, then any arguments that go before wb's own.
-	Command string `toml:"command"`
-}
-
-// Commands maps each host that the config names to its command.
-func (c *Config) Commands() map[string]string {
-	commands := map[string]string{}
-	for name, host := range c.Hosts {
-		commands[name] = host.Command
-	}
-	return commands
+	Bridge
 }
 
 // Load reads the config at path. A fault in it is an Invalid error that names the file.
@@ -112,12 +95,7 @@ func (c *Config) check() error {
 	if language := strings.ToLower(c.Language); language != "" && language != "auto" && !strings.HasPrefix(language, "en") && !strings.HasPrefix(language, "zh") {
 		return fmt.Errorf("language %q is not one that wb speaks; use en or zh, or leave it out to follow the locale", c.Language)
 	}
-	for name, host := range c.Hosts {
-		if strings.TrimSpace(host.Command) == "" {
-			return fmt.Errorf(`hosts.%s needs a command, such as command = "/opt/bin/%[1]s"`, name)
-		}
-	}
-	return nil
+	return c.Bridge.check()
 }
 
 func (c *Config) expandPaths() error {
@@ -134,12 +112,7 @@ func (c *Config) expandPaths() error {
 	for i := range c.Projects {
 		expand("projects", &c.Projects[i])
 	}
-	for i := range c.Directories {
-		expand("directories", &c.Directories[i])
-	}
-	for name, host := range c.Hosts {
-		c.Hosts[name] = Host{Command: expandTilde(host.Command)}
-	}
+	c.Bridge.expandPaths(expand)
 	return errors.Join(faults...)
 }
 

@@ -1,0 +1,11 @@
+package main
+
+import "github.com/spf13/cobra"
+
+// workbenchCommands are those that set up, run and look after a workbench.
+func (a *app) workbenchCommands() []*cobra.Command {
+	return []*cobra.Command{
+		a.tuiCommand(), a.demoCommand(), a.initCommand(), a.upCommand(), a.downCommand(), a.restartCommand(),
+		a.statusCommand(), a.logsCommand(), a.serveCommand(), a.bridgeCommand(), a.tokenCommand(), a.completionCommand(),
+	}
+}
