@@ -45,11 +45,17 @@ func NewMachine(t testing.TB) *Machine {
 	return m
 }
 
-// Install puts the program at path on the machine's PATH.
+// Install puts the program at path on the machine's PATH. Installing it again changes nothing.
 func (m *Machine) Install(t testing.TB, name, path string) {
 	t.Helper()
+	if installed, _ := os.Readlink(filepath.Join(m.Bin, name)); installed == path {
+		return
+	}
 	must(t, os.Symlink(path, filepath.Join(m.Bin, name)))
 }
+
+// Setenv adds a variable to the machine's environment.
+func (m *Machine) Setenv(name, value string) { m.extra = append(m.extra, name+"="+value) }
 
 // Env is the machine's whole environment.
 func (m *Machine) Env() []string {

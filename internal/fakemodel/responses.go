@@ -8,8 +8,6 @@ import (
 	"strings"
 )
 
-type object = map[string]any
-
 // decodeResponses reads a request to OpenAI's Responses API, which Codex speaks.
 func decodeResponses(body []byte) (Request, error) {
 	var wire struct {
@@ -56,9 +54,7 @@ func printed(result string) string {
 
 func streamResponses(w http.ResponseWriter, hungUp <-chan struct{}, reply Reply) {
 	if reply.Status != 0 {
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(reply.Status)
-		_, _ = fmt.Fprint(w, encode(object{"error": object{"message": http.StatusText(reply.Status)}}))
+		refuseOpenAI(w, reply.Status)
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
@@ -76,7 +72,7 @@ func streamResponses(w http.ResponseWriter, hungUp <-chan struct{}, reply Reply)
 	}
 	if len(reply.Chunks) > 0 {
 		item := object{"type": "message", "id": "msg_" + rand.Text(), "role": "assistant", "phase": "final_answer", "content": []object{}}
-		if reply.Command != "" {
+		if reply.Command != "" || reply.Write != nil || reply.Call != nil {
 			item["phase"] = "commentary"
 		}
 		send("response.output_item.added", object{"item": item})
@@ -88,6 +84,15 @@ func streamResponses(w http.ResponseWriter, hungUp <-chan struct{}, reply Reply)
 		}
 		item["content"] = []object{{"type": "output_text", "text": strings.Join(reply.Chunks, "")}}
 		send("response.output_item.done", object{"item": item})
+	}
+	if reply.Write != nil {
+		reply.Command = patch(*reply.Write)
+	}
+	if reply.Call != nil {
+		send("response.output_item.done", object{"item": object{
+			"type": "function_call", "call_id": "call_" + rand.Text(),
+			"namespace": "mcp__wb", "name": reply.Call.Name, "arguments": reply.Call.arguments(),
+		}})
 	}
 	if reply.Command != "" {
 		// Codex returns partial output once the yield time is up, so ask for its longest.
@@ -106,7 +111,8 @@ func streamResponses(w http.ResponseWriter, hungUp <-chan struct{}, reply Reply)
 	}})
 }
 
-func encode(o object) string {
-	data, _ := json.Marshal(o) // Strings, numbers and maps of them always encode.
-	return string(data)
+// patch is the command that Codex takes as a call of its editing tool.
+func patch(f File) string {
+	lines := strings.ReplaceAll(strings.TrimSuffix(f.Content, "\n"), "\n", "\n+")
+	return fmt.Sprintf("apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: %s\n+%s\n*** End Patch\nEOF\n", f.Path, lines)
 }

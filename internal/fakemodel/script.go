@@ -20,6 +20,21 @@ type Reply struct {
 	Command string
 	// Escalate asks the agent to run Command outside its sandbox.
 	Escalate bool
+	// Write, in place of Command, has the agent make a file with its own editing tool.
+	Write *File
+	// Call, in place of Command, has the agent call a tool of the MCP server named wb.
+	Call *ToolCall
+
+	offered []string
+}
+
+// File is a file to make. Path is absolute.
+type File struct{ Path, Content string }
+
+// ToolCall names an MCP tool as its server does, with no agent's prefix.
+type ToolCall struct {
+	Name      string
+	Arguments map[string]any
 }
 
 // Step returns the step that always gives r.
@@ -44,6 +59,14 @@ func RunWith(command func(outputs []string) string) Step {
 
 // Escalate has the agent ask for permission to run a command outside its sandbox.
 func Escalate(command string) Step { return Reply{Command: command, Escalate: true}.Step() }
+
+// Write has the agent make a file with its own editing tool.
+func Write(path, content string) Step { return Reply{Write: &File{path, content}}.Step() }
+
+// Call has the agent call a tool of `wb mcp`.
+func Call(name string, arguments map[string]any) Step {
+	return Reply{Call: &ToolCall{name, arguments}}.Step()
+}
 
 // Refuse answers with an HTTP error such as 401 or 429.
 func Refuse(status int) Step { return Reply{Status: status}.Step() }

@@ -16,6 +16,9 @@ import (
 	"testing"
 )
 
+// Aside is the answer to a request that is no part of a turn, such as one for a title.
+const Aside = "An aside"
+
 // Request is what the model was sent, in no API's terms.
 type Request struct {
 	// Prompts are the user's texts in the conversation, oldest first. They
@@ -25,6 +28,12 @@ type Request struct {
 	Outputs []string
 	// Body is the request as it arrived.
 	Body string
+
+	// tools names what the agent offers, in an API that several agents speak.
+	tools []string
+	// aside marks a request that is no part of a turn, such as one for a title.
+	// It is neither scripted nor recorded.
+	aside bool
 }
 
 // Prompt is the newest user text.
@@ -50,18 +59,14 @@ type script struct {
 	steps   []Step
 }
 
-// An api translates between one vendor's wire format and the script.
-type api struct {
-	decode func(body []byte) (Request, error)
-	stream func(w http.ResponseWriter, hungUp <-chan struct{}, reply Reply)
-}
-
 // Start runs a model until the test ends.
 func Start(t testing.TB) *Server {
 	t.Helper()
 	s := &Server{}
 	mux := http.NewServeMux()
-	mux.Handle("POST /v1/responses", s.serve(t, api{decodeResponses, streamResponses}))
+	for _, a := range apis() {
+		mux.Handle("POST "+a.path, s.serve(t, a))
+	}
 	listener := httptest.NewServer(mux)
 	t.Cleanup(func() {
 		listener.CloseClientConnections()
@@ -128,7 +133,12 @@ func (s *Server) serve(t testing.TB, a api) http.HandlerFunc {
 			return
 		}
 		request.Body = string(body)
-		a.stream(w, r.Context().Done(), s.record(request)(request))
+		reply := Reply{Chunks: []string{Aside}}
+		if !request.aside {
+			reply = s.record(request)(request)
+		}
+		reply.offered = request.tools
+		a.stream(w, r.Context().Done(), reply)
 	}
 }
 
