@@ -74,7 +74,7 @@ func (s server) run(ctx context.Context) (err error) {
 		defer func() { _ = tcp.Close() }()
 		listeners, about.URL = append(listeners, tcp), s.home.Config.URL(tcp.Addr().(*net.TCPAddr).Port)
 	}
-	workbench, err := core.Open(ctx, core.Options{Storage: storage, About: about, Cluster: cluster.New(), Log: s.log})
+	workbench, err := core.Open(ctx, core.Options{Storage: storage, About: about, Cluster: cluster.New(), Log: s.log, Patience: s.home.Config.Patience.Core()})
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,11 @@ func (c *Config) URL(port int) string {
 	if host == "" {
 		host = c.Bind
 	}
-	return "http://" + net.JoinHostPort(host, strconv.Itoa(port))
+	scheme := "http://"
+	if c.TLSCert != "" {
+		scheme = "https://"
+	}
+	return scheme + net.JoinHostPort(host, strconv.Itoa(port))
 }
 
 // CheckBind accepts loopback, or a private IPv4 address that this machine has now. Load does not

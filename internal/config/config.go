@@ -31,9 +31,14 @@ type Config struct {
 	Port int `toml:"port"`
 	// Hostname replaces Bind in the URL that is shown.
 	Hostname string `toml:"hostname"`
+	// TLSCert and TLSKey are PEM files. With them the TCP address serves HTTPS only.
+	TLSCert string `toml:"tls_cert"`
+	TLSKey  string `toml:"tls_key"`
 	// Language is empty to follow the locale.
-	Language string `toml:"language"`
-	ASCII    bool   `toml:"ascii"`
+	Language string   `toml:"language"`
+	ASCII    bool     `toml:"ascii"`
+	Patience Patience `toml:"patience"`
+	Remote   Remote   `toml:"remote"`
 	Bridge
 }
 
@@ -73,7 +78,7 @@ func describe(path, text string, err error) string {
 			line, _ := fault.Position()
 			faults[i] = fmt.Sprintf("%s:%d: unknown key %q", path, line, strings.Join(fault.Key(), "."))
 		}
-		return strings.Join(faults, "\n") + "; the keys are projects, data_dir, bind, port, hostname, language, ascii and directories, then command under [hosts.NAME]"
+		return strings.Join(faults, "\n") + "; " + keysBeside(unknown.Errors[0].Key())
 	}
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
@@ -95,7 +100,10 @@ func (c *Config) check() error {
 	if language := strings.ToLower(c.Language); language != "" && language != "auto" && !strings.HasPrefix(language, "en") && !strings.HasPrefix(language, "zh") {
 		return fmt.Errorf("language %q is not one that wb speaks; use en or zh, or leave it out to follow the locale", c.Language)
 	}
-	return c.Bridge.check()
+	if (c.TLSCert == "") != (c.TLSKey == "") {
+		return errors.New("tls_cert and tls_key go together; set both with `wb init --tls-cert FILE --tls-key FILE`, or neither")
+	}
+	return errors.Join(c.Patience.check(), c.Remote.check(), c.Bridge.check())
 }
 
 func (c *Config) expandPaths() error {
@@ -106,8 +114,10 @@ func (c *Config) expandPaths() error {
 		}
 		*path = filepath.Clean(*path)
 	}
-	if c.DataDir != "" {
-		expand("data_dir", &c.DataDir)
+	for key, path := range map[string]*string{"data_dir": &c.DataDir, "tls_cert": &c.TLSCert, "tls_key": &c.TLSKey, "remote.ca_file": &c.Remote.CAFile} {
+		if *path != "" {
+			expand(key, path)
+		}
 	}
 	for i := range c.Projects {
 		expand("projects", &c.Projects[i])

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
@@ -82,5 +83,46 @@ func TestOnlyThisMachinesAddressCanBeBound(t *testing.T) {
 	// No machine has the broadcast address of a private range as its own.
 	if err := CheckBind("10.255.255.255"); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), "not an address of this machine") {
 		t.Errorf("another's private address: %v", err)
+	}
+}
+
+func TestATypedValueGoesIntoItsTable(t *testing.T) {
+	path := saved(t, "port = 1\n\n[patience] # Mine.\n\n[hosts.codex]\ncommand = 'x' # Old.\n")
+
+	for _, setting := range [][2]string{
+		{"port", "9000"}, {"hostname", "10"}, {"patience.person", "1H 30m"}, {"hosts.codex.command", "/opt/it's\nport = 2"},
+		{"remote.url", "ssh://login1"}, {"remote.name", `"laptop"`}, {"directories", "['/a', '/b']"},
+	} {
+		if err := SetTyped(path, setting[0], setting[1]); err != nil {
+			t.Fatalf("set %q: %v", setting, err)
+		}
+	}
+	for key, want := range map[string]string{"patience.persn": "the keys of [patience] are deputy, controller", "patience.deputy": "such as '90s'", "a = 1\nb": "is not a key"} {
+		if err := SetTyped(path, key, "soon"); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), want) {
+			t.Errorf("set %q = %v, want an invalid that says %s", key, err, want)
+		}
+	}
+
+	got, _ := os.ReadFile(path)
+	want := "port = 9000\nhostname = '10'\ndirectories = ['/a', '/b']\n\n[patience] # Mine.\nperson = '1H 30m'\n\n" +
+		"[hosts.codex]\ncommand = \"/opt/it's\\nport = 2\" # Old.\n\n[remote]\nurl = 'ssh://login1'\nname = 'laptop'\n"
+	if diff := cmp.Diff(want, string(got)); diff != "" {
+		t.Error(diff)
+	}
+	if c, err := Load(path); err != nil || c.Patience.Core() != (core.Patience{Person: 90 * time.Minute}) {
+		t.Errorf("patience = %+v, %v; want 90 minutes for the person alone", c.Patience.Core(), err)
+	}
+}
+
+func TestARemoteAddressCannotBeAnOptionOrHoldASecret(t *testing.T) {
+	for text, want := range map[string]string{
+		" login1 ": "ssh://login1", "SSH://me@login1:22/papers/": "ssh://me@login1:22/papers", "https://[::1]:8796/": "https://[::1]:8796",
+		"ssh://-oProxyCommand=x": "", "ssh://-l@login1": "", "ssh://a;b": "", "ssh://$(id)@login1": "", "ssh://": "",
+		"ssh://me:secret@login1": "", "http://login1?token=secret": "", "ftp://login1": "",
+	} {
+		got, err := ParseRemote(text)
+		if want == "" && (err == nil || strings.Contains(err.Error(), "secret")) || want != "" && (err != nil || got.String() != want) {
+			t.Errorf("ParseRemote(%q) = %v, %v; want %q", text, got, err, want)
+		}
 	}
 }

@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"wb/core"
 )
 
 const template = `# This workbench's private settings. After an edit run "wb restart";
@@ -34,8 +38,8 @@ port = 8796
 # command = '/opt/codex/bin/codex'
 `
 
-// Set gives top-level keys new values, and keeps the rest of the file, comments included, as it
-// is. It creates a missing file, and writes nothing unless the result is valid.
+// Set gives keys, which may be dotted, new values, and keeps the rest of the file, comments
+// included, as it is. It creates a missing file, and writes nothing unless the result is valid.
 func Set(path string, values map[string]any) error {
 	text, err := read(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -45,14 +49,38 @@ func Set(path string, values map[string]any) error {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		line, err := toml.Marshal(map[string]any{key: values[key]})
-		if err != nil {
+		var line strings.Builder
+		if err := toml.NewEncoder(&line).SetTablesInline(true).Encode(map[string]any{"v": values[key]}); err != nil {
 			return fmt.Errorf("write %s as TOML: %w", key, err)
 		}
-		text = place(text, key, strings.TrimSpace(string(line)))
+		text = place(text, key, strings.TrimSpace(strings.TrimPrefix(line.String(), "v = ")))
 	}
+	return Save(path, text)
+}
+
+// SetTyped is Set for a value as a person types it: TOML if the key takes that, and else plain text.
+func SetTyped(path, key, typed string) error {
+	if !regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`).MatchString(key) {
+		return core.Errorf(core.Invalid, "%q is not a key; write one such as port or patience.person", key)
+	}
+	var parsed map[string]any
+	if toml.Unmarshal([]byte("v = "+typed), &parsed) != nil || len(parsed) != 1 {
+		return Set(path, map[string]any{key: typed})
+	}
+	err := Set(path, map[string]any{key: parsed["v"]})
+	if _, quoted := parsed["v"].(string); core.CodeOf(err) == core.Invalid && !quoted && Set(path, map[string]any{key: typed}) == nil {
+		return nil
+	}
+	return err
+}
+
+// Save replaces the config with text, if that is valid. A link to the file stays a link.
+func Save(path, text string) error {
 	if _, err := parse(path, text); err != nil {
 		return err
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
 	}
 	if err := renameio.WriteFile(path, []byte(text), 0o600, renameio.IgnoreUmask()); err != nil {
 		return fmt.Errorf("save the config: %w", err)
@@ -60,22 +88,48 @@ func Set(path string, values map[string]any) error {
 	return nil
 }
 
-// place puts line where key is set, or else after the last top-level key.
-func place(text, key, line string) string {
+// place sets key where it is set already, or else at the end of its table, which it adds if need be.
+func place(text, key, value string) string {
+	parent, leaf := "", key
+	if i := strings.LastIndex(key, "."); i >= 0 {
+		parent, leaf = key[:i+1], key[i+1:]
+	}
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
-	end := 0
-	for parser.NextExpression() && parser.Expression().Kind == unstable.KeyValue {
-		setting := parser.Expression()
-		start := int(setting.Raw.Offset)
-		end = start + int(setting.Raw.Length)
-		if name := setting.Key(); name.Next() && strings.EqualFold(string(name.Node().Data), key) {
-			return text[:start] + line + text[end:]
+	table, after, afterTable := "", -1, ""
+	for parser.NextExpression() {
+		node := parser.Expression()
+		name, nameEnd := dottedName(node)
+		if node.Kind != unstable.KeyValue {
+			if table = name + "."; strings.EqualFold(table, parent) {
+				after, afterTable = nameEnd, table
+			}
+			continue
+		}
+		start, end := int(node.Raw.Offset), int(node.Raw.Offset+node.Raw.Length)
+		if strings.EqualFold(table+name, key) {
+			return text[:start] + name + " = " + value + text[end:]
+		}
+		if strings.EqualFold(table, parent) || len(table) < len(parent) && strings.HasPrefix(table+name, parent) {
+			after, afterTable = end, table
 		}
 	}
-	if end == 0 {
-		return line + "\n" + text
+	switch {
+	case after >= 0:
+		comment, rest, _ := strings.Cut(text[after:], "\n")
+		return text[:after] + comment + "\n" + key[len(afterTable):] + " = " + value + "\n" + rest
+	case parent == "":
+		return key + " = " + value + "\n" + text
 	}
-	comment, rest, _ := strings.Cut(text[end:], "\n")
-	return text[:end] + comment + "\n" + line + "\n" + rest
+	return strings.TrimRight(text, "\n") + "\n\n[" + strings.TrimSuffix(parent, ".") + "]\n" + leaf + " = " + value + "\n"
+}
+
+// dottedName gives the key of a setting or a table, and the offset at which it ends.
+func dottedName(node *unstable.Node) (name string, end int) {
+	var parts []string
+	for key := node.Key(); key.Next(); {
+		parts = append(parts, string(key.Node().Data))
+		end = int(key.Node().Raw.Offset + key.Node().Raw.Length)
+	}
+	return strings.Join(parts, "."), end
 }
