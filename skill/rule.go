@@ -6,15 +6,29 @@ import (
 )
 
 // agentVerbs are the commands that may leave Codex's sandbox, which blocks wb's socket. Each only
-// calls the API, as the agent's own session. A rule matches by prefix, so a noun is never listed
-// without its verbs: a verb added later stays inside until it is named here. Nothing that starts
-// a process, writes a file or manages tokens belongs in this list.
+// calls the API, as the agent's own session. A rule matches by prefix, so a noun is listed with
+// its verbs: a verb added later stays inside until it is named here. Nothing that starts
+// a process, writes outside wb's outbox, manages tokens or answers for the person belongs in this list.
 var agentVerbs = []struct{ noun, verbs string }{
-	{"task", "add list ready show edit note graph claim unclaim progress block unblock report accept reject cancel reopen"},
+	{"task", "add list ready show edit note graph claim unclaim progress handoff block unblock report accept reject cancel reopen relay"},
 	{"version", "add list show edit release"},
-	{"session", "attach list show history edit stop archive"},
+	{"session", "attach list show history edit inspect test stop archive"},
 	{"message", "list show cancel"},
-	{"", "apply brief events request send status"},
+	{"decision", "add list show revise return accept implemented forward withdraw archive relay"},
+	{"incident", "raise recover list"},
+	{"", "apply brief escalate events inbox notices outbox pause request resume send status target"},
+}
+
+// AgentVerbs lists the commands that an agent may run without a prompt, as the words that follow
+// "wb": "task claim", "brief". Whatever starts with one of them is an agent verb too.
+func AgentVerbs() []string {
+	var all []string
+	for _, group := range agentVerbs {
+		for verb := range strings.FieldsSeq(group.verbs) {
+			all = append(all, strings.TrimSpace(group.noun+" "+verb))
+		}
+	}
+	return all
 }
 
 func sandboxRule() []byte {

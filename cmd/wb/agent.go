@@ -2,10 +2,9 @@ package main
 
 import (
 	"os"
-	"slices"
-	"strings"
 
 	"wb/core"
+	"wb/internal/agentenv"
 )
 
 const sandboxAdvice = "Codex's sandbox keeps this command from the workbench. Run wb alone, with the verb first and no pipe, " +
@@ -19,40 +18,9 @@ type agent struct {
 	variable string
 }
 
-// A hostVariable is one that an agent program sets for the commands that it runs.
-type hostVariable struct {
-	name, host string
-	holdsID    bool
-}
-
-// Those that name a conversation come first.
-var hostVariables = []hostVariable{
-	{"CODEX_THREAD_ID", "codex", true},
-	{"CLAUDE_CODE_SESSION_ID", "claude", true},
-	{"QWEN_CODE_SESSION_ID", "qwen", true},
-	{"CODEX_SANDBOX", "codex", false},
-	{"CODEX_SANDBOX_NETWORK_DISABLED", "codex", false},
-	{"CLAUDECODE", "claude", false},
-	{"QWEN_CODE", "qwen", false},
-	{"OPENCODE_PID", "opencode", false},
-	{"GEMINI_CLI", "gemini", false},
-}
-
 func findAgent() agent {
-	for _, variable := range hostVariables {
-		if value := os.Getenv(variable.name); value != "" {
-			found := agent{host: variable.host, variable: variable.name}
-			if variable.holdsID {
-				found.nativeID = value
-			}
-			return found
-		}
-	}
-	// The bridge sets both of these, also for a host that sets nothing of its own.
-	if os.Getenv("WB_TOKEN_FILE") != "" && os.Getenv("WB_SESSION") != "" {
-		return agent{variable: "WB_SESSION with WB_TOKEN_FILE"}
-	}
-	return agent{}
+	found := agentenv.Find(os.Getenv)
+	return agent{host: found.Host, nativeID: found.NativeID, variable: found.Variable}
 }
 
 func (a agent) inside() bool { return a.variable != "" }
@@ -68,10 +36,4 @@ func (a agent) refuse(what string) error {
 func sandboxed() bool { return os.Getenv("CODEX_SANDBOX_NETWORK_DISABLED") == "1" }
 
 // anonymousEnv is the environment without the variables that say who the caller is.
-func anonymousEnv() []string {
-	return slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return name == "WB_HOME" || name == "WB_SESSION" || name == "WB_TOKEN_FILE" ||
-			slices.ContainsFunc(hostVariables, func(v hostVariable) bool { return v.name == name })
-	})
-}
+func anonymousEnv() []string { return agentenv.Strip(os.Environ()) }

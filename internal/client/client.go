@@ -12,7 +12,9 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"wb/core"
@@ -34,6 +36,8 @@ type Config struct {
 type Client struct {
 	config Config
 	http   *http.Client
+	// epoch is shared with the clients that As derives.
+	epoch *atomic.Value
 }
 
 // New makes a client. It opens no connection.
@@ -44,7 +48,20 @@ func New(config Config) *Client {
 		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) { return config.Dial(ctx) }
 	}
 	config.URL = strings.TrimSuffix(config.URL, "/")
-	return &Client{config: config, http: &http.Client{Transport: transport}}
+	return &Client{config: config, http: &http.Client{Transport: transport}, epoch: new(atomic.Value)}
+}
+
+// As gives a client that uses c's connections for another caller. The arguments are as in Config.
+func (c *Client) As(secret func() (string, error), session, host, nativeID string) *Client {
+	other := *c
+	other.config.Secret, other.config.Session, other.config.Host, other.config.NativeID = secret, session, host, nativeID
+	return &other
+}
+
+// Epoch is the database that last answered, or empty if none has.
+func (c *Client) Epoch() string {
+	epoch, _ := c.epoch.Load().(string)
+	return epoch
 }
 
 // Close drops the connections that are not in use.
@@ -55,6 +72,19 @@ type keyInContext struct{}
 // WithKey makes the writes called with ctx use this idempotency key. An empty key changes nothing.
 func WithKey(ctx context.Context, key string) context.Context {
 	return context.WithValue(ctx, keyInContext{}, key)
+}
+
+type delayInContext struct{}
+
+type delay struct {
+	written time.Time
+	epoch   string
+}
+
+// WithDelay marks the writes called with ctx as written earlier, and for the database epoch if
+// that is not empty. Only their age is sent, so the server's clock need not agree with this one.
+func WithDelay(ctx context.Context, written time.Time, epoch string) context.Context {
+	return context.WithValue(ctx, delayInContext{}, delay{written, epoch})
 }
 
 // Call runs one use case. A write carries an idempotency key, random unless WithKey gave one, so
@@ -117,9 +147,16 @@ func (c *Client) send(ctx context.Context, method, target string, header http.He
 			request.Header.Set(name, url.PathEscape(value))
 		}
 	}
+	if late, ok := ctx.Value(delayInContext{}).(delay); ok {
+		request.Header.Set(api.HeaderWaited, strconv.FormatInt(max(time.Since(late.written).Milliseconds(), 1), 10))
+		request.Header.Set(api.HeaderEpoch, late.epoch)
+	}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, unreachable(ctx, err)
+	}
+	if epoch := response.Header.Get(api.HeaderEpoch); epoch != "" {
+		c.epoch.Store(epoch)
 	}
 	if response.StatusCode/100 == 2 {
 		return response, nil
