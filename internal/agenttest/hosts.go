@@ -14,6 +14,7 @@ import (
 func (m *Machine) InstallHosts(t testing.TB, model *fakemodel.Server, names ...string) {
 	t.Helper()
 	installers := map[string]func(testing.TB, *fakemodel.Server){
+		"claude":   m.InstallClaude,
 		"codex":    m.InstallCodex,
 		"opencode": m.InstallOpencode,
 		"qwen":     m.InstallQwen,

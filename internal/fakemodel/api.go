@@ -17,6 +17,7 @@ func apis() []api {
 	return []api{
 		{"/v1/responses", decodeResponses, streamResponses},
 		{"/v1/chat/completions", decodeChat, streamChat},
+		{"/v1/messages", decodeMessages, streamMessages},
 	}
 }
 

@@ -1,0 +1,112 @@
+package agenttest
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"wb/internal/fakemodel"
+)
+
+const claudeKey = "dummy"
+
+// InstallClaude puts the pinned Claude Code on the machine's PATH, and points it at model.
+func (m *Machine) InstallClaude(t testing.TB, model *fakemodel.Server) {
+	t.Helper()
+	m.Install(t, "claude", native(t, "@anthropic-ai/claude-code", "claude"))
+	m.Setenv("ANTHROPIC_BASE_URL", model.URL)
+	m.Setenv("ANTHROPIC_API_KEY", claudeKey)
+	m.Setenv("CLAUDE_CODE_MAX_RETRIES", "0")
+	for name := range strings.FieldsSeq("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC DISABLE_TELEMETRY DISABLE_ERROR_REPORTING DISABLE_AUTOUPDATER") {
+		m.Setenv(name, "1")
+	}
+	// Its inbox sockets and scratch files would otherwise lie beside those of the person's own Claude Code.
+	scratch := filepath.Join(m.Home, ".run")
+	must(t, os.MkdirAll(scratch, 0o700))
+	m.Setenv("XDG_RUNTIME_DIR", scratch)
+	m.Setenv("CLAUDE_CODE_TMPDIR", scratch)
+}
+
+// ClaudeUI is Claude Code's terminal UI, in a tmux server of its own.
+type ClaudeUI struct {
+	t       testing.TB
+	machine *Machine
+	socket  string
+}
+
+// OpenClaudeUI starts the UI in dir, past its first-run questions, and ends it with the test.
+func (m *Machine) OpenClaudeUI(t testing.TB, dir string, args ...string) *ClaudeUI {
+	t.Helper()
+	m.Install(t, "tmux", Require(t, "tmux"))
+	answers, err := json.Marshal(map[string]any{
+		"hasCompletedOnboarding": true,
+		"customApiKeyResponses":  map[string]any{"approved": []string{claudeKey}, "rejected": []string{}},
+		"projects":               map[string]any{dir: map[string]any{"hasTrustDialogAccepted": true}},
+	})
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(m.Home, ".claude.json"), answers, 0o600))
+	folder, err := os.MkdirTemp(m.Home, ".tmux")
+	must(t, err)
+
+	ui := &ClaudeUI{t: t, machine: m, socket: filepath.Join(folder, "socket")}
+	// In its default mode the UI has a model judge each command.
+	ui.tmux(append([]string{"new-session", "-d", "-x", "160", "-y", "100", "-c", dir,
+		filepath.Join(m.Bin, "claude"), "--permission-mode", "manual"}, args...)...)
+	t.Cleanup(ui.Kill)
+	ui.WaitFor("for shortcuts")
+	return ui
+}
+
+// Say types a line and sends it.
+func (ui *ClaudeUI) Say(text string) {
+	ui.t.Helper()
+	ui.tmux("send-keys", "-l", text)
+	// An Enter that is read together with the text counts as part of a paste.
+	ui.WaitFor(text)
+	ui.Press("Enter")
+}
+
+// Press presses a key, by tmux's name for it.
+func (ui *ClaudeUI) Press(key string) {
+	ui.t.Helper()
+	ui.tmux("send-keys", key)
+}
+
+// WaitFor returns once the screen shows text.
+func (ui *ClaudeUI) WaitFor(text string) {
+	ui.t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
+		screen := ui.tmux("capture-pane", "-p", "-J")
+		if strings.Contains(screen, text) {
+			return
+		}
+		if time.Now().After(deadline) {
+			ui.t.Fatalf("Claude Code does not show %q:\n%s", text, screen)
+		}
+	}
+}
+
+// Kill ends the UI with no chance to tidy up, and its tmux with it. It may be called again.
+func (ui *ClaudeUI) Kill() {
+	// The pane's program leads a process group, and tmux exits with its last pane.
+	_ = ui.machine.Command("/", "tmux", "-S", ui.socket, "run-shell", "kill -s KILL -- -#{pane_pid}").Run()
+	for range 200 {
+		if ui.machine.Command("/", "tmux", "-S", ui.socket, "has-session").Run() != nil {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	ui.t.Error("Claude Code's tmux is still running")
+}
+
+func (ui *ClaudeUI) tmux(args ...string) string {
+	ui.t.Helper()
+	out, err := ui.machine.Command("/", "tmux", append([]string{"-u", "-f", os.DevNull, "-S", ui.socket}, args...)...).CombinedOutput()
+	if err != nil {
+		ui.t.Fatalf("tmux %s: %v\n%s", args[0], err, out)
+	}
+	return string(out)
+}
