@@ -97,6 +97,9 @@ func (tx *tx) open(d *Decision) error {
 		if !t.Status.Open() {
 			return Errorf(Conflict, "%s is %s, so it cannot wait for a decision", t.ID, t.Status)
 		}
+		if t.Status == TaskDoing {
+			tx.tellHolder(t, "now waits for "+d.ID.String(), d.Title)
+		}
 		return tx.record(t, "edited", "waits for "+d.ID.String())
 	})
 	if err != nil {
@@ -106,12 +109,15 @@ func (tx *tx) open(d *Decision) error {
 		tx.notify(d.notice(NoticeDecision, ""))
 		return nil
 	}
-	return tx.passUp(d)
+	return tx.passUp(d, "")
 }
 
 // passUp places a question one level above the actor at once, so that the card says where it is.
-func (tx *tx) passUp(d *Decision) error {
+func (tx *tx) passUp(d *Decision, remark string) error {
 	n := d.notice(NoticeQuestion, fmt.Sprintf("if you know the answer, give it with `wb decision withdraw %[1]s --why ANSWER`; if not, `wb decision forward %[1]s`", d.ID))
+	if remark != "" {
+		n.Text += ". " + tx.actor.Name + " adds: " + remark
+	}
 	n.From, n.FromID, n.Level = tx.actor.Name, tx.actor.Session, tx.actor.Role.level().above()
 	return tx.place(&n)
 }

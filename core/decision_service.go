@@ -132,8 +132,11 @@ func (s DecisionService) Implemented(ctx context.Context, actor Actor, in Decisi
 // Forward passes a question one level up from the caller.
 func (s DecisionService) Forward(ctx context.Context, actor Actor, in DecisionReason) (Decision, error) {
 	return s.useVerbWithRemark(ctx, actor, "forward", in, func(tx *tx, d *Decision, why string) error {
-		err := tx.eachNotice(NoticeFilter{Subjects: []string{d.ID.String()}, Statuses: append(unsettledStatuses(), NoticeMoved)}, func(n *Notice) error {
-			if n.Kind != NoticeQuestion {
+		err := tx.eachNotice(NoticeFilter{Subjects: []string{d.ID.String()}, Kind: NoticeQuestion}, func(n *Notice) error {
+			if n.FromID == actor.Session && !actor.may(mayJudge) && n.Level != LevelDeputy {
+				return Errorf(Conflict, "you have passed %s up already; the controller takes it from there", d.ID)
+			}
+			if n.Status == NoticeHandled || n.Status == NoticeClosed {
 				return nil
 			}
 			return tx.settleNotice(n, NoticeClosed, "forwarded by "+actor.Name)
@@ -149,7 +152,7 @@ func (s DecisionService) Forward(ctx context.Context, actor Actor, in DecisionRe
 		if err := tx.recordDecision(d, "forwarded", why); err != nil {
 			return err
 		}
-		return tx.passUp(d)
+		return tx.passUp(d, why)
 	})
 }
 

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"slices"
 	"strings"
 	"time"
 )
 
-const escalateAcceptance = "acceptance"
+const (
+	escalateAcceptance = "acceptance"
+	laterMark          = "\n\nLater: "
+)
 
 // Escalate sends a matter one level up from the caller, once for each correlation id. An urgent
 // one from below the deputy goes on to the controller as soon as the deputy is out of contact.
@@ -25,9 +29,12 @@ func (s NoticeService) Escalate(ctx context.Context, actor Actor, in Escalate) (
 		if err != nil {
 			return Notice{}, err
 		}
-		if earlier != nil {
-			n = earlier
-		} else if err := tx.placeEscalation(n); err != nil {
+		if earlier == nil {
+			err = tx.placeEscalation(n)
+		} else {
+			n, err = earlier, tx.addToEscalation(earlier, n.Text)
+		}
+		if err != nil {
 			return Notice{}, err
 		}
 		if !in.Urgent || n.Level != LevelDeputy {
@@ -76,6 +83,19 @@ func (tx *tx) placeEscalation(n *Notice) error {
 	return nil
 }
 
+// addToEscalation keeps new words on a matter that is still unread, and refuses them otherwise,
+// so that they are neither lost in silence nor a second escalation.
+func (tx *tx) addToEscalation(n *Notice, text string) error {
+	if slices.Contains(strings.Split(n.Text, laterMark), text) {
+		return nil
+	}
+	if n.Status != NoticePending || n.Shown || len(n.Text)+len(text) > MaxTextBytes {
+		return Errorf(Conflict, "you have escalated %s already, as %s; add to it with `wb send`, or escalate a new matter under another correlation id", n.Escalation.Correlation, n.ID)
+	}
+	n.Text += laterMark + text
+	return tx.Notices.Update(n)
+}
+
 func (tx *tx) emitEscalation(n *Notice) {
 	task, _ := parseTaskID(n.Subject)
 	tx.emit(Event{Kind: "notice.escalated", Subject: n.ID.String(), Task: task, Session: n.ToID, Summary: n.Escalation.Kind + " to " + n.To + ": " + n.Text})
@@ -89,7 +109,8 @@ func (tx *tx) hurry(n *Notice) (*Notice, error) {
 		return skipped, err
 	}
 	deputy, err := tx.Sessions.ByRole(RoleDeputy)
-	if err != nil || deputy == nil || n.Status == NoticeHandled || n.Status == NoticeClosed || n.Level != LevelDeputy {
+	if err != nil || deputy == nil || n.Status == NoticeHandled || n.Status == NoticeClosed || n.Level != LevelDeputy ||
+		deputy.ID == n.Avoid || deputy.ID == n.FromID {
 		return n, err
 	}
 	n.Escalation.Urgent = true

@@ -18,6 +18,7 @@ const (
 
 func bridgeIncident(bridge string) string { return "bridge-offline:" + bridge }
 func loginIncident(s *Session) string     { return "login-missing:" + s.Host + "@" + s.Bridge }
+func wakeIncident(id SessionID) string    { return "wake-ups-failing:" + id.String() }
 func queueIncident(s *Session) string     { return "queue-timeout:" + s.ID.String() }
 
 // raiseBridgeAlarms raises an incident for each bridge that has sessions and has stayed offline.

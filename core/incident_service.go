@@ -152,10 +152,11 @@ func (tx *tx) recoverIncident(incident *Incident, detail string) error {
 		return err
 	}
 	return tx.eachNotice(NoticeFilter{Subjects: []string{incident.ID.String()}}, func(n *Notice) (err error) {
-		if n.Summary != 0 {
-			if n, err = tx.Notices.Get(n.Summary); err != nil {
-				return err
-			}
+		if n.Status == NoticeClosed {
+			return nil
+		}
+		if n, err = tx.holderOf(n); err != nil {
+			return err
 		}
 		if heard := n.Status == NoticeSent || n.Status == NoticeHandled || n.Shown || n.PossiblySeen || n.ToID == thePerson; heard {
 			recovery := Notice{Kind: NoticeRecovery, Subject: incident.ID.String(), Title: incident.Name, Text: detail, About: n.ToID}
@@ -166,6 +167,23 @@ func (tx *tx) recoverIncident(incident *Incident, detail string) error {
 		}
 		return nil
 	})
+}
+
+// knowsOfIncident reports whether n tells of an incident of which a target has, or has had, another notice.
+func (tx *tx) knowsOfIncident(target SessionID, n *Notice) (known bool, err error) {
+	if n.Kind != NoticeIncident {
+		return false, nil
+	}
+	t, err := tx.team()
+	if err != nil {
+		return false, err
+	}
+	err = tx.eachNotice(NoticeFilter{Subjects: []string{n.Subject}, Kind: NoticeIncident}, func(other *Notice) error {
+		holder, err := tx.holderOf(other)
+		known = known || (err == nil && other.Status != NoticeClosed && holder.ToID == target && other.ID != n.ID && !t.movesOn(other, holder))
+		return err
+	})
+	return known, err
 }
 
 func (tx *tx) emitIncident(incident *Incident, kind, text string) {

@@ -7,17 +7,29 @@ import (
 
 // closeOutdated looks again at the waiting notices whose subject the transaction changed.
 func (tx *tx) closeOutdated() error {
-	var subjects []string
+	// Any number of notes can wait on one task, and only its closing outdates them.
+	filter := NoticeFilter{Statuses: waitingStatuses(), NotKind: NoticeNote}
 	for _, event := range tx.events {
 		if event.Kind != "task.added" {
-			subjects = append(subjects, event.Subject)
+			filter.Subjects = append(filter.Subjects, event.Subject)
+		}
+		if event.Kind == "task.accepted" || event.Kind == "task.cancelled" {
+			filter.NotKind = ""
 		}
 	}
-	if len(subjects) == 0 {
+	if len(filter.Subjects) == 0 {
 		return nil
 	}
-	slices.Sort(subjects)
-	return tx.eachNotice(NoticeFilter{Subjects: slices.Compact(subjects), Statuses: waitingStatuses()}, func(n *Notice) error {
+	slices.Sort(filter.Subjects)
+	filter.Subjects = slices.Compact(filter.Subjects)
+	if err := tx.closeOutdatedAmong(filter); err != nil || !tx.claimsChanged {
+		return err
+	}
+	return tx.closeOutdatedAmong(NoticeFilter{Statuses: waitingStatuses(), Kind: NoticeConflict})
+}
+
+func (tx *tx) closeOutdatedAmong(filter NoticeFilter) error {
+	return tx.eachNotice(filter, func(n *Notice) error {
 		_, err := tx.closeIfOutdated(n)
 		return err
 	})
@@ -49,7 +61,7 @@ func (tx *tx) outdated(n *Notice) (string, error) {
 		if n.Kind == NoticeRelay && n.Attempt != d.Revision {
 			return n.Subject + " was revised", nil
 		}
-		if n.Kind == NoticeQuestion && d.WithPerson && n.ToID != thePerson && n.Status == NoticePending {
+		if n.Kind == NoticeQuestion && d.WithPerson && n.ID != 0 && n.Level != LevelPerson {
 			return n.Subject + " is with the person", nil
 		}
 		return unless(d.Status == awaited, n.Subject+" is "+string(d.Status)), nil
@@ -84,6 +96,10 @@ func (tx *tx) outdatedByTask(n *Notice) (string, error) {
 		return unless(t.Ready && t.AssigneeID == n.About, moved), nil
 	case NoticeNote:
 		return unless(t.Status.Open(), moved), nil
+	case NoticeChanged:
+		team, err := tx.team()
+		_, active := team.targets[n.About]
+		return unless(active || n.About == 0, "its session was archived"), err
 	case NoticeRejected:
 		return unless(same && t.Status.claimed(), moved), nil
 	case NoticeNudge:

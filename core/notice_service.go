@@ -41,7 +41,7 @@ func (s NoticeService) Inbox(ctx context.Context, actor Actor, in Page) (List[No
 		if err != nil {
 			return list, err
 		}
-		if _, _, err := tx.firstThatMatter(NoticeFilter{To: &actor.Session, Statuses: []NoticeStatus{NoticePending}}, window.Limit); err != nil {
+		if _, err := tx.firstThatMatter(NoticeFilter{To: &actor.Session, Statuses: []NoticeStatus{NoticePending}}, window.Limit); err != nil {
 			return list, err
 		}
 		list, err = tx.Notices.List(tx.inbox(), window)
@@ -111,6 +111,9 @@ func (tx *tx) ownNoticeIDs(texts []string) (ids []NoticeID, err error) {
 }
 
 func (tx *tx) acknowledge(n *Notice) error {
+	if n.Status == NoticeSent {
+		return tx.handleHeld(n)
+	}
 	if err := tx.settleNotice(n, NoticeHandled, ""); err != nil || n.Kind != NoticeMessage {
 		return err
 	}

@@ -13,6 +13,8 @@ type routing struct {
 	woken []SessionID
 	// teamChanged says that a notice which waits may now belong elsewhere.
 	teamChanged bool
+	// claimsChanged says that a conflict may be over, though its own task is as it was.
+	claimsChanged bool
 	// knownTeam and targetNames are read once, unless the team changes.
 	knownTeam   *team
 	targetNames map[SessionID]string
@@ -47,13 +49,14 @@ func (tx *tx) finishRouting() error {
 	if err := tx.closeOutdated(); err != nil {
 		return err
 	}
-	for i := 0; i < len(tx.notices); i++ { //nolint:intrange // Placing one can add another.
-		if err := tx.place(tx.notices[i]); err != nil {
+	// What moves is older than what is new, and so comes first.
+	if tx.teamChanged {
+		if err := tx.reconcile(); err != nil {
 			return err
 		}
 	}
-	if tx.teamChanged {
-		if err := tx.reconcile(); err != nil {
+	for i := 0; i < len(tx.notices); i++ { //nolint:intrange // Placing one can add another.
+		if err := tx.place(tx.notices[i]); err != nil {
 			return err
 		}
 	}
@@ -102,8 +105,12 @@ func (tx *tx) place(n *Notice) error {
 }
 
 func (tx *tx) placeWith(to SessionID, n *Notice) error {
-	if n.Kind == NoticeIncident {
-		n.Once = n.Subject + " to " + to.String()
+	if known, err := tx.knowsOfIncident(to, n); known || err != nil {
+		return err
+	}
+	if to == thePerson && n.Kind == NoticeQuestion {
+		// A card that has reached the person does not go back down to a deputy who arrives later.
+		n.Level = LevelPerson
 	}
 	if n.Once != "" {
 		if earlier, err := tx.Notices.ByOnce(n.Once); err != nil || earlier != nil {
@@ -127,17 +134,34 @@ func (tx *tx) placeWith(to SessionID, n *Notice) error {
 	return nil
 }
 
-// replaceOlder closes the waiting notices that a newer one of their kind says better.
+// replaceOlder closes the waiting notices that a newer one of their kind says better. The person
+// gets one row for a task's notes, which are all in its history.
 func (tx *tx) replaceOlder(n *Notice) error {
-	if !slices.Contains([]NoticeKind{NoticeOverdue, NoticeReady, NoticeAssigned, NoticeStale, NoticeRelay, NoticeDecision, NoticeSubmitted}, n.Kind) {
+	merges := slices.Contains([]NoticeKind{NoticeOverdue, NoticeReady, NoticeAssigned, NoticeStale, NoticeRelay, NoticeDecision, NoticeSubmitted}, n.Kind)
+	filter := NoticeFilter{Subjects: []string{n.Subject}, Kind: n.Kind, Statuses: waitingStatuses()}
+	if n.Kind == NoticeNote && n.ToID == thePerson {
+		merges, filter.To, filter.Statuses = true, &n.ToID, []NoticeStatus{NoticePending}
+	}
+	if !merges {
 		return nil
 	}
-	return tx.eachNotice(NoticeFilter{Subjects: []string{n.Subject}, Statuses: waitingStatuses()}, func(older *Notice) error {
-		if older.Kind != n.Kind || older.ID == n.ID {
-			return nil
-		}
-		return tx.settleNotice(older, NoticeClosed, "replaced by "+n.ID.String())
-	})
+	alike, err := tx.Notices.List(filter, Window{})
+	for i, newest := 0, len(alike.Items)-1; err == nil && i < newest; i++ {
+		err = tx.settleNotice(&alike.Items[i], NoticeClosed, "replaced by "+alike.Items[newest].ID.String())
+	}
+	return err
+}
+
+// holderOf gives the summary that carries a notice, or else the notice.
+func (tx *tx) holderOf(n *Notice) (*Notice, error) {
+	if n.Summary == 0 {
+		return n, nil
+	}
+	return tx.Notices.Get(n.Summary)
+}
+
+func carriedBy(summary NoticeID) NoticeFilter {
+	return NoticeFilter{Summary: summary, Statuses: []NoticeStatus{NoticeMoved}}
 }
 
 func waitingStatuses() []NoticeStatus   { return []NoticeStatus{NoticePending, NoticeMoved} }
@@ -164,7 +188,7 @@ func (tx *tx) settleNotice(n *Notice, status NoticeStatus, why string) error {
 	if n.Kind != NoticeSummary {
 		return nil
 	}
-	return tx.eachNotice(NoticeFilter{Summary: n.ID, Statuses: []NoticeStatus{NoticeMoved}}, func(carried *Notice) error {
+	return tx.eachNotice(carriedBy(n.ID), func(carried *Notice) error {
 		return tx.settleNotice(carried, status, why)
 	})
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,22 +18,29 @@ func (tx *tx) reconcile() error {
 	}
 	moving := map[SessionID][]*Notice{}
 	err = tx.eachNotice(NoticeFilter{Statuses: waitingStatuses()}, func(n *Notice) error {
-		holder := n
-		if n.Status == NoticeMoved {
-			var err error
-			if holder, err = tx.Notices.Get(n.Summary); err != nil {
-				return err
-			}
+		holder, err := tx.holderOf(n)
+		if err != nil {
+			return err
 		}
-		to, told := route(*n, t)
-		if n.Kind == NoticeSummary || holder.Status == NoticeSent || (told && to == holder.ToID) {
+		if n.Kind == NoticeSummary || !t.movesOn(n, holder) {
 			return nil
 		}
+		to, told := route(*n, t)
 		if closed, err := tx.closeIfOutdated(n); closed || err != nil {
 			return err
 		}
+		if !told && n.Level == LevelSession {
+			return cmp.Or(tx.settleNotice(n, NoticeClosed, n.To+" was archived"), tx.recoverNamed(wakeIncident(n.ToID)))
+		}
 		if !told {
 			return tx.settleNotice(n, NoticeClosed, "nobody is left to tell but its author")
+		}
+		known, err := tx.knowsOfIncident(to, n)
+		if err != nil {
+			return err
+		}
+		if known || slices.ContainsFunc(moving[to], func(m *Notice) bool { return m.Kind == NoticeIncident && m.Subject == n.Subject }) {
+			return tx.settleNotice(n, NoticeClosed, tx.targetNames[to]+" has been told of it")
 		}
 		moving[to] = append(moving[to], n)
 		return nil
@@ -75,8 +83,10 @@ func (tx *tx) move(notices []*Notice, to SessionID) error {
 
 func (tx *tx) moveToPerson(n *Notice) error {
 	again := *n
-	again.Once, again.Summary, again.WakeUp, again.Failures, again.Shown, again.PossiblySeen = "", 0, 0, 0, false, false
-	again.ID = 0
+	again.ID, again.Once, again.Summary, again.WakeUp, again.Shown, again.PossiblySeen = 0, "", 0, 0, false, false
+	if n.untaken() {
+		again.Text = strings.TrimSpace("(" + n.origin() + ") " + n.Text)
+	}
 	if err := tx.placeWith(thePerson, &again); err != nil {
 		return err
 	}
@@ -90,8 +100,8 @@ func (tx *tx) rewriteSummary(id NoticeID) error {
 		return err
 	}
 	var lines []string
-	err = tx.eachNotice(NoticeFilter{Summary: id, Statuses: []NoticeStatus{NoticeMoved}}, func(n *Notice) error {
-		lines = append(lines, "- "+n.Line()+" (was for "+n.To+")")
+	err = tx.eachNotice(carriedBy(id), func(n *Notice) error {
+		lines = append(lines, "- "+n.Line()+" ("+n.origin()+")")
 		return nil
 	})
 	if err != nil {
@@ -102,4 +112,18 @@ func (tx *tx) rewriteSummary(id NoticeID) error {
 	}
 	summary.Title, summary.Text = fmt.Sprintf("%d moved to you", len(lines)), strings.Join(lines, "\n")
 	return tx.Notices.Update(summary)
+}
+
+// origin says where a notice that has moved comes from.
+func (n *Notice) origin() string {
+	if n.untaken() {
+		return "was for " + n.To + ", and three wake-ups failed to deliver it"
+	}
+	return "was for " + n.To
+}
+
+// movesOn reports whether a notice waits with its holder, and belongs elsewhere.
+func (t team) movesOn(n, holder *Notice) bool {
+	to, told := route(*n, t)
+	return holder.Status == NoticePending && (!told || to != holder.ToID)
 }

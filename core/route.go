@@ -75,6 +75,10 @@ func route(n Notice, t team) (SessionID, bool) {
 		_, active := t.targets[n.About]
 		return n.About, active && n.About != n.FromID
 	}
+	if n.untaken() {
+		// That it never arrived is news to its author too.
+		n.From, n.FromID = SystemName, 0
+	}
 	for level := n.Level; level != LevelLog; level = level.above() {
 		if level == LevelPerson {
 			return thePerson, n.From != OwnerName

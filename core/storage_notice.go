@@ -21,8 +21,10 @@ type NoticeFilter struct {
 	To       *SessionID
 	Statuses []NoticeStatus
 	Subjects []string
-	WakeUp   MessageID
-	Summary  NoticeID
+	// Kind keeps one kind, and NotKind leaves one out.
+	Kind, NotKind NoticeKind
+	WakeUp        MessageID
+	Summary       NoticeID
 	// Loud leaves out the quiet ones. Untaken keeps those that are quiet after failures.
 	Loud, Untaken bool
 	SkipBy        time.Time

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -29,6 +30,7 @@ func (tx *tx) tellHolder(t *Task, what, why string) {
 
 // tellOf raises the notices of an entry in a task's history.
 func (tx *tx) tellOf(t *Task, kind, text string) error {
+	tx.claimsChanged = tx.claimsChanged || (len(t.Paths) > 0 && !t.Status.claimed())
 	switch kind {
 	case "added":
 		if t.AssigneeID != 0 {
@@ -39,13 +41,14 @@ func (tx *tx) tellOf(t *Task, kind, text string) error {
 	case "reported":
 		report := t.notice(NoticeReport, text)
 		report.Avoid = t.AssigneeID
-		tx.notify(report)
-		return tx.startRoundsAfresh(t.AssigneeID)
+		return cmp.Or(tx.tellAbove(t, report), tx.startRoundsAfresh(t.AssigneeID))
 	case "blocked":
 		tx.tellHolder(t, "blocked", text)
 		if t.assignedTo(tx.actor) {
-			tx.notify(t.notice(NoticeBlocker, text))
+			return tx.tellAbove(t, t.notice(NoticeBlocker, text))
 		}
+	case "unclaimed", "reopened":
+		return tx.tellOfFreed(t, text)
 	case "unblocked":
 		tx.tellHolder(t, "unblocked", text)
 	case "cancelled":
@@ -54,6 +57,7 @@ func (tx *tx) tellOf(t *Task, kind, text string) error {
 		tx.tellSession(t, NoticeChanged, text)
 	case "rejected":
 		tx.tellSession(t, NoticeRejected, text)
+		return cmp.Or(tx.tellOfFreed(t, text), tx.raiseConflicts(t))
 	case "stale":
 		tx.notify(t.notice(NoticeStale, text))
 	case "accepted":
@@ -62,6 +66,33 @@ func (tx *tx) tellOf(t *Task, kind, text string) error {
 		}
 	}
 	return nil
+}
+
+// tellOfFreed says that a task which had a session has none, and is ready for another.
+func (tx *tx) tellOfFreed(t *Task, why string) error {
+	if !t.Ready {
+		return nil
+	}
+	return tx.tellAbove(t, t.notice(NoticeReady, strings.TrimSuffix("nobody holds it now: "+why, ": ")))
+}
+
+// tellAbove notifies whoever directs a task's work. Once a task has come back to them 16 times
+// since the person last touched it, the agents are going round in a circle, and the person is told instead.
+func (tx *tx) tellAbove(t *Task, n Notice) error {
+	history, err := tx.Tasks.History(t.ID)
+	returns := 0
+	for _, record := range history {
+		if record.By == OwnerName {
+			returns = 0
+		} else if record.Kind == "reported" || record.Kind == "blocked" || record.Kind == "unclaimed" {
+			returns++
+		}
+	}
+	if returns >= maxRounds && !tx.actor.isOwner() {
+		n.Level, n.Text = LevelPerson, fmt.Sprintf("(it has come back %d times, so no agent is woken for it) %s", returns+1, n.Text)
+	}
+	tx.notify(n)
+	return err
 }
 
 // tellOfNote wakes a task's session for a note, unless the two have used up their rounds.
@@ -86,6 +117,7 @@ func (tx *tx) tellOfNote(t *Task, text string) error {
 }
 
 func (tx *tx) tellOfEdit(before, t *Task, changed []fieldChange) error {
+	tx.claimsChanged = tx.claimsChanged || len(before.Paths) > 0
 	var fields []string
 	for _, c := range changed {
 		fields = append(fields, c.field)
@@ -181,18 +213,20 @@ func overlap(a, b string) bool {
 	return true
 }
 
-// waitsOnSomething reports whether a claim's silence has a reason that wb knows of.
-func (tx *tx) waitsOnSomething(t *Task) (bool, error) {
+// waitsOnCard reports whether a claim waits for a decision, or its session for an open card that matches.
+func (tx *tx) waitsOnCard(t *Task, cards DecisionFilter) (bool, error) {
 	if len(t.WaitsForDecisions) > 0 || t.AssigneeID == 0 {
 		return len(t.WaitsForDecisions) > 0, nil
 	}
-	asked, err := tx.Decisions.List(DecisionFilter{Asker: t.AssigneeID, Statuses: []DecisionStatus{DecisionOpen}}, Window{Limit: 1})
+	cards.Asker, cards.Statuses = t.AssigneeID, []DecisionStatus{DecisionOpen}
+	asked, err := tx.Decisions.List(cards, Window{Limit: 1})
 	return len(asked.Items) > 0, err
 }
 
 func (tx *tx) flagStaleClaims() error {
 	return tx.eachTask(TaskFilter{StaleBy: tx.now}, func(t *Task) error {
-		waits, err := tx.waitsOnSomething(t)
+		// A question that has not reached the person in this time is stuck on its way.
+		waits, err := tx.waitsOnCard(t, DecisionFilter{WithPerson: true})
 		if err != nil {
 			return err
 		}
@@ -218,9 +252,12 @@ func (tx *tx) tellOfPassedETAs() error {
 
 // setETA also sets the time at which the ETA's passing is told.
 func (tx *tx) setETA(t *Task, text string) (err error) {
-	if t.ETA, err = parseMoment("eta", text, tx.localNow()); err == nil && !t.ETA.IsZero() {
-		tx.dueIn(t.ETA.Sub(tx.now))
+	eta, err := parseMoment("eta", text, tx.localNow())
+	if err != nil || eta.Equal(t.ETA) {
+		return err
 	}
-	t.OverdueAt = t.ETA
-	return err
+	if t.ETA, t.OverdueAt = eta, eta; !eta.IsZero() {
+		tx.dueIn(eta.Sub(tx.now))
+	}
+	return nil
 }

@@ -37,10 +37,12 @@ func (s notices) List(filter core.NoticeFilter, window core.Window) (core.List[c
 	among(&l.where, "status", filter.Statuses)
 	l.where.when(filter.To != nil, "target = ?", filter.To)
 	l.where.when(filter.Subjects != nil, "subject IN (SELECT value FROM json_each(?))", asJSON{filter.Subjects})
+	l.where.when(filter.Kind != "", "kind = ?", filter.Kind)
+	l.where.when(filter.NotKind != "", "kind != ?", filter.NotKind)
 	l.where.when(filter.WakeUp != 0, "wake_up = ? AND wake_up != 0", filter.WakeUp)
 	l.where.when(filter.Summary != 0, "summary = ? AND summary != 0", filter.Summary)
 	l.where.when(filter.Loud, "NOT quiet")
-	l.where.when(filter.Untaken, "quiet AND failures > 0")
+	l.where.when(filter.Untaken, "quiet AND failures > 0 AND level = 'session'")
 	l.where.when(!filter.SkipBy.IsZero(), "id IN (SELECT id FROM notices WHERE skip_at <= ? AND skip_at != 0)", millis{&filter.SkipBy})
 	if filter.Subjects != nil {
 		l.table += " INDEXED BY notices_subject"
