@@ -30,7 +30,9 @@ type Process struct {
 	watchdog *exec.Cmd
 	stderr   tail
 	exited   chan struct{}
+	exit     error // Set before exited is closed.
 	end      sync.Once
+	kill     sync.Once
 }
 
 // Start runs argv, whose first word is a path, in dir with exactly env.
@@ -48,7 +50,9 @@ func Start(argv []string, dir string, env []string) (*Process, error) {
 		return nil, err
 	}
 	go func() {
-		_ = p.cmd.Wait() // Callers learn of the end from Stdout, and why from LastWords.
+		if p.exit = p.cmd.Wait(); errors.Is(p.exit, exec.ErrWaitDelay) {
+			p.exit = nil // It ended well, and a child still holds its standard error.
+		}
 		close(p.exited)
 	}()
 	return p, nil
@@ -93,6 +97,18 @@ func (p *Process) End() {
 		select {
 		case <-p.exited:
 		case <-time.After(grace):
+		}
+		p.Kill()
+		_ = p.Stdout.Close()
+	})
+}
+
+// Kill ends the program and all that it started, at once. Call End all the same.
+func (p *Process) Kill() {
+	p.kill.Do(func() {
+		select {
+		case <-p.exited:
+		default:
 			// Hosts run commands in groups of their own, which a hung host will not end.
 			for _, pid := range descendants(p.cmd.Process.Pid) {
 				_ = syscall.Kill(pid, syscall.SIGKILL)
@@ -101,8 +117,15 @@ func (p *Process) End() {
 		}
 		p.killGroup()
 		<-p.exited
-		_ = p.Stdout.Close()
 	})
+}
+
+// Wait returns how the program ended, once it has, and ends what it left
+// running, so that Stdout ends too.
+func (p *Process) Wait() error {
+	<-p.exited
+	p.Kill()
+	return p.exit
 }
 
 // LastWords is the last line that the program wrote to its standard error.
