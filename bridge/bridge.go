@@ -13,10 +13,14 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"wb/bridge/internal/host"
+	"wb/bridge/internal/secret"
 	"wb/core"
 	"wb/internal/client"
+	"wb/internal/config"
 )
 
 // Config is all that a bridge needs. The caller sees to it that one bridge runs per Home.
@@ -27,23 +31,32 @@ type Config struct {
 	// in Home/bridge, and agents run the wb in Home/bin.
 	Home    string
 	Version string
-	// Hosts maps a host's name to its command. A host not named is looked for on Env's PATH.
-	Hosts map[string]string
-	// Directories returns the directories in which agents may run. It is asked at each use.
-	Directories func() []string
+	// Settings says what may run here. It is asked at each use.
+	Settings func() (config.Bridge, error)
 	// Env is the hosts' environment, less what would give them another's identity.
 	Env []string
 	Log *slog.Logger
+
+	// recheck is how often to look at the outbox, the settings and the installed hosts.
+	recheck time.Duration
 }
 
 type bridge struct {
 	Config
 	journal journal
 	workers sync.WaitGroup
+	slots   slots
+	// prompts maps a prompt's id to its waitingPrompt.
+	prompts       sync.Map
+	baseMasker    *secret.Masker
+	currentMasker atomic.Pointer[secret.Masker]
+	// tokenFiles keeps the outbox from sending with a token that is being replaced.
+	tokenFiles sync.RWMutex
 
 	mu       sync.Mutex
 	jobs     map[string]*job
 	sessions map[core.SessionID]*session
+	probed   map[string]host.Probed
 	// reconnected is closed and replaced each time the link comes up.
 	reconnected chan struct{}
 }
@@ -51,57 +64,93 @@ type bridge struct {
 // Run serves orders, reconnecting as needed, until ctx ends, and then returns
 // nil. It returns an error if its token is refused or a newer bridge takes its
 // place. Either way every process that it started has ended.
-func Run(ctx context.Context, config Config) error {
-	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
-	journal, err := openJournal(filepath.Join(config.Home, "bridge", "journal"), time.Now())
+func Run(ctx context.Context, c Config) error {
+	c.Log, c.recheck = cmp.Or(c.Log, slog.New(slog.DiscardHandler)), cmp.Or(c.recheck, 3*time.Second)
+	journal, err := openJournal(filepath.Join(c.Home, "bridge", "journal"), time.Now())
 	if err != nil {
 		return err
 	}
 	b := &bridge{
-		Config: config, journal: journal,
+		Config: c, journal: journal, baseMasker: secret.New().With(c.Env),
 		jobs: map[string]*job{}, sessions: map[core.SessionID]*session{}, reconnected: make(chan struct{}),
+	}
+	if _, err := b.settings(); err != nil {
+		return err
 	}
 
 	ctx, shutDown := context.WithCancel(ctx)
-	err = b.stayConnected(ctx)
+	b.workers.Go(func() { b.drainOutbox(ctx) })
+	for err == nil && ctx.Err() == nil {
+		err = b.serveHosts(ctx)
+	}
 	shutDown()
 	b.workers.Wait()
 	for _, s := range b.sessions {
-		b.workers.Go(s.close)
+		b.workers.Go(func() {
+			s.inUse.Lock()
+			defer s.inUse.Unlock()
+			s.close()
+		})
 	}
 	b.workers.Wait()
 	return err
 }
 
-func (b *bridge) stayConnected(ctx context.Context) error {
+// serveHosts offers the installed hosts to the server, and returns nil when they change.
+func (b *bridge) serveHosts(ctx context.Context) error {
+	settings, _ := b.settings() // If it has just been broken, its repair is a change.
+	known := installation(settings, b.Env)
+	hosts, probed := survey(ctx, settings, b.Env)
+	b.mu.Lock()
+	b.probed = probed
+	b.mu.Unlock()
+	for i := range hosts {
+		hosts[i].Reason = b.masker().Text(hosts[i].Reason)
+	}
+
+	link, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	b.workers.Go(func() {
+		b.awaitNewHosts(link, known)
+		hangUp()
+	})
 	machine, _ := os.Hostname() // An unnamed machine is shown as unknown.
-	hello := core.BridgeHello{Machine: machine, Version: b.Version, Hosts: FindHosts(ctx, b.Hosts, b.Env)}
+	return b.stayConnected(link, core.BridgeHello{Machine: machine, Version: b.Version, Hosts: hosts}, func(order core.Order) { b.take(ctx, order) })
+}
+
+func (b *bridge) stayConnected(ctx context.Context, hello core.BridgeHello, take func(core.Order)) error {
 	var retry backoff
 	for first := true; ; first = false {
-		var since time.Time
-		connected := func() {
-			since = time.Now()
+		wasUp := false
+		err := b.Client.Orders(ctx, hello, func() {
+			wasUp = true
 			b.Log.Info("connected")
 			b.mu.Lock()
 			defer b.mu.Unlock()
 			close(b.reconnected)
 			b.reconnected = make(chan struct{})
-		}
-		err := b.Client.Orders(ctx, hello, connected, func(order core.Order) { b.take(ctx, order) })
+		}, take)
 		if ctx.Err() != nil {
 			return nil //nolint:nilerr // The link's error only echoes the caller's wish to stop.
 		}
 		if !passing(err) {
 			return fmt.Errorf("the server turned this bridge away: %w", err)
 		}
-		if !since.IsZero() {
+		if wasUp {
 			retry = backoff{}
 		}
-		if first || !since.IsZero() {
+		if first || wasUp {
 			b.Log.Warn("no link to the server; retrying", "error", err)
 		}
 		if !retry.wait(ctx, nil) {
 			return nil
 		}
 	}
+}
+
+// nextConnection is closed when the link next comes up.
+func (b *bridge) nextConnection() <-chan struct{} {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.reconnected
 }

@@ -6,15 +6,27 @@ import (
 	"errors"
 	"fmt"
 
+	"wb/bridge/internal/awake"
 	"wb/bridge/internal/host"
 	"wb/core"
 )
 
+var errTimedOut = errors.New("timed out")
+
 // deliver runs the turn of a message that no bridge has tried to send.
 func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
-	if j.ctx.Err() != nil {
-		return unstarted(j, nil)
+	settings, err := b.settings()
+	if err != nil || j.ctx.Err() != nil {
+		return unstarted(j, err)
 	}
+	t := &turn{job: j, permission: permissionOf(j.Session, settings)}
+	if j.Session.Role != core.RoleController && j.Session.Role != core.RoleConsult {
+		if !b.slots.take(j.ctx, func(int) {}) {
+			return unstarted(j, nil)
+		}
+		t.slots = &b.slots
+	}
+	defer t.end()
 	conversation, directory, err := b.open(j.ctx, j.session, j.Session)
 	if err != nil || j.ctx.Err() != nil {
 		return unstarted(j, err)
@@ -24,18 +36,33 @@ func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
 		return unstarted(j, err)
 	}
 
-	var streamed string
-	result, err := conversation.Run(j.ctx, *j.Message, func(p host.Progress) {
-		streamed = p.Text
+	limit := settings.TurnTimeoutOn(j.Session.Host)
+	var endTurn context.CancelFunc
+	t.ctx, endTurn = awake.WithTimeout(j.ctx, limit, errTimedOut, t.waitsOnPerson)
+	j.session.turn.Store(t)
+	var last host.Progress
+	result, err := conversation.Run(t.ctx, *j.Message, func(p host.Progress) {
+		last = p
 		j.report.progress(sent, p)
 	})
+	j.session.turn.Store(nil)
+	endTurn()
+
+	sent.NativeID = conversation.NativeID()
 	switch {
+	case errors.Is(err, host.ErrNotSent):
+		result = unstarted(j, err)
+		if result.Outcome == "" {
+			result = core.OrderResult{Outcome: core.OrderNotSent, Reason: "the bridge was stopped"}
+		}
 	case err != nil:
 		conversation.Close()
 		result = b.recall(ctx, j, sent, j.Session.Host+" exited")
-		if result.Outcome != core.OrderDone && len(streamed) > len(result.Reply) {
-			result.Reply = streamed
+		if result.Outcome != core.OrderDone && len(last.Text) > len(result.Reply) {
+			result.Reply = last.Text
 		}
+	case errors.Is(context.Cause(t.ctx), errTimedOut):
+		result = cutShort(j, result, fmt.Sprintf("the turn_timeout of %s ran out", limit))
 	case ctx.Err() != nil:
 		result = cutShort(j, result, "the bridge was stopped")
 	default:
@@ -62,7 +89,7 @@ func (b *bridge) recall(ctx context.Context, j *job, sent entry, mishap string) 
 		result.Outcome, result.Problem = core.OrderUnknown, problemOf(err)
 		result.Reason = fmt.Sprintf("%s, and the conversation's history cannot be read: %v", mishap, err)
 	case result.Outcome == core.OrderUnknown:
-		result.Reason = mishap + " as the message was sent, and the conversation's history does not have it"
+		result.Reason = mishap + " after the message left, and " + cmp.Or(result.Reason, "the conversation's history does not have it")
 	}
 	result = cutShort(j, result, mishap)
 	result.HostIdle = !errors.Is(err, host.ErrHeld)
@@ -78,28 +105,4 @@ func (b *bridge) readHistory(ctx context.Context, j *job, wanted core.OrderSessi
 	ctx, cancel := hostDeadline(ctx)
 	defer cancel()
 	return conversation.Recall(ctx, j.Message.UUID)
-}
-
-// cutShort calls a turn that ended early failed, unless someone asked to stop it.
-func cutShort(j *job, result core.OrderResult, mishap string) core.OrderResult {
-	if result.Outcome == core.OrderCancelled && !j.stopped() {
-		result.Outcome = core.OrderFailed
-		result.Reason = mishap + " during the turn. The agent saw the message; ask it to carry on"
-	}
-	return result
-}
-
-// unstarted is the result of an order whose message, if it has one, was not sent.
-func unstarted(j *job, err error) core.OrderResult {
-	switch {
-	case j.stopped():
-		return core.OrderResult{Outcome: core.OrderCancelled}
-	case j.ctx.Err() != nil:
-		return core.OrderResult{}
-	}
-	result := core.OrderResult{Outcome: core.OrderFailed, Problem: problemOf(err), Reason: err.Error()}
-	if j.Kind == core.OrderDeliver && result.Problem == "" {
-		result.Outcome = core.OrderNotSent
-	}
-	return result
 }

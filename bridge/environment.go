@@ -1,17 +1,19 @@
 package bridge
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"wb/core"
+	"wb/internal/agentenv"
 )
 
 // identity is what an agent needs to find wb and be known to it.
-func (b *bridge) identity(id core.SessionID) map[string]string {
+func (b *bridge) identity(id core.SessionID, env []string) map[string]string {
 	path := filepath.Join(b.Home, "bin")
-	if inherited := getenv(b.Env, "PATH"); inherited != "" {
+	if inherited := getenv(env, "PATH"); inherited != "" {
 		path += string(filepath.ListSeparator) + inherited
 	}
 	return map[string]string{"PATH": path, "WB_HOME": b.Home, "WB_SESSION": id.String(), "WB_TOKEN_FILE": b.tokenFile(id)}
@@ -19,28 +21,22 @@ func (b *bridge) identity(id core.SessionID) map[string]string {
 
 // hostEnv is env with identity in place of that of whoever started the bridge. It is never nil.
 func hostEnv(env []string, identity map[string]string) []string {
+	anonymous := slices.DeleteFunc(agentenv.Strip(env), func(variable string) bool { return strings.HasPrefix(variable, "WB_") })
+	return override(anonymous, identity)
+}
+
+func override(env []string, values map[string]string) []string {
 	kept := []string{}
 	for _, variable := range env {
 		name, _, _ := strings.Cut(variable, "=")
-		if _, replaced := identity[name]; !replaced && !namesACaller(name) {
+		if _, replaced := values[name]; !replaced {
 			kept = append(kept, variable)
 		}
 	}
-	for name, value := range identity {
-		kept = append(kept, name+"="+value)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		kept = append(kept, name+"="+values[name])
 	}
 	return kept
-}
-
-// namesACaller reports whether a variable is wb's own, or one that a host sets for its agent.
-func namesACaller(name string) bool {
-	switch name {
-	case "CODEX_THREAD_ID", "CODEX_SESSION_ID",
-		"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_MESSAGING_SOCKET",
-		"OPENCODE", "OPENCODE_PID", "QWEN_CODE", "QWEN_CODE_SESSION_ID", "GEMINI_CLI":
-		return true
-	}
-	return strings.HasPrefix(name, "WB_") || strings.HasPrefix(name, "CODEX_SANDBOX")
 }
 
 func getenv(env []string, name string) string {

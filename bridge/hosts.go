@@ -3,100 +3,100 @@ package bridge
 import (
 	"context"
 	"fmt"
-	"maps"
+	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"wb/bridge/internal/codex"
 	"wb/bridge/internal/host"
 	"wb/core"
+	"wb/internal/config"
 )
 
-func drivers() []host.Driver { return []host.Driver{codex.Driver()} }
+// FindHosts describes every host that wb knows, and those that settings add: its
+// version, login and abilities, or why it cannot be used. It calls no model.
+func FindHosts(ctx context.Context, settings config.Bridge, env []string) []core.Host {
+	hosts, _ := survey(ctx, settings, env)
+	return hosts
+}
 
-// FindHosts describes every host that wb can drive, and any other that hosts
-// names. It asks each program that it finds for its version. hosts and env are
-// as in [Config].
-func FindHosts(ctx context.Context, hosts map[string]string, env []string) []core.Host {
-	var names []string
-	for _, driver := range drivers() {
-		names = append(names, driver.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(hosts)) {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	found := make([]core.Host, len(names))
+func survey(ctx context.Context, settings config.Bridge, env []string) ([]core.Host, map[string]host.Probed) {
+	names := hostNames(settings)
+	hosts, probed := make([]core.Host, len(names)), make([]host.Probed, len(names))
+	var probes sync.WaitGroup
 	for i, name := range names {
-		found[i].Name = name
-		_, command, err := locate(name, hosts, env)
-		if err == nil {
-			found[i].Version, err = askVersion(ctx, command, env)
-		}
-		if found[i].Available = err == nil; err != nil {
-			found[i].Reason = err.Error()
-		}
+		probes.Go(func() {
+			p, err := findProgram(name, settings, env)
+			if err == nil {
+				probed[i], err = p.probe(ctx)
+			}
+			hosts[i] = describeHost(name, probed[i], err)
+		})
 	}
-	return found
+	probes.Wait()
+	byName := map[string]host.Probed{}
+	for i, name := range names {
+		byName[name] = probed[i]
+	}
+	return hosts, byName
 }
 
-// locate returns a host's driver and the command that starts its program.
-func locate(name string, hosts map[string]string, env []string) (host.Driver, []string, error) {
-	known := drivers()
-	i := slices.IndexFunc(known, func(d host.Driver) bool { return d.Name == name })
-	if i < 0 {
-		return host.Driver{}, nil, &obstacle{core.ProblemHostMissing, fmt.Sprintf("this version of wb cannot drive a host named %q", name)}
+// refuseUnable gives the reason, if a host's probe gave one, that it lacks an ability.
+func (b *bridge) refuseUnable(name string, ability host.Ability) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if reason, unable := b.probed[name].Cannot[ability]; unable {
+		return unsupported(fmt.Sprintf("%s does not support %s: %s", name, ability, reason))
 	}
-	configured := strings.TrimSpace(hosts[name])
-	if configured == "" {
-		if path := lookPath(name, env); path != "" {
-			return known[i], []string{path}, nil
-		}
-		return host.Driver{}, nil, &obstacle{core.ProblemHostMissing, fmt.Sprintf(
-			"%s is not on the bridge's PATH; install it with `%s`, or name it in config.toml, then run `wb restart`", name, known[i].Install)}
-	}
-	// A command is a program, whose path may hold spaces, or a program and its arguments.
-	for _, command := range [][]string{{configured}, strings.Fields(configured)} {
-		if command[0] = lookPath(command[0], env); command[0] != "" {
-			return known[i], command, nil
-		}
-	}
-	return host.Driver{}, nil, &obstacle{core.ProblemHostMissing, fmt.Sprintf(
-		"config.toml runs %s as %q, which is not a program; correct it, then run `wb restart`", name, configured)}
+	return nil
 }
 
-// lookPath finds a program by env's PATH and never by the working directory. It returns "" for none.
-func lookPath(program string, env []string) string {
-	candidates := []string{program}
-	if !strings.Contains(program, "/") {
-		for _, dir := range filepath.SplitList(getenv(env, "PATH")) {
-			candidates = append(candidates, filepath.Join(dir, program))
-		}
+// require is refuseUnable for an ability that needs a part of the driver.
+func (b *bridge) require(name string, ability host.Ability, provided bool) error {
+	err := b.refuseUnable(name, ability)
+	if err == nil && !provided {
+		return unsupported(fmt.Sprintf("%s does not support %s", name, ability))
 	}
-	for _, path := range candidates {
-		if !filepath.IsAbs(path) {
-			continue
-		}
-		if _, err := exec.LookPath(path); err == nil {
-			return path
-		}
-	}
-	return ""
+	return err
 }
 
-func askVersion(ctx context.Context, command, env []string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+func describeHost(name string, probed host.Probed, err error) core.Host {
+	if err != nil {
+		return core.Host{Name: name, Reason: err.Error()}
+	}
+	return core.Host{Name: name, Available: true, Version: probed.Version}
+}
+
+func (p program) probe(ctx context.Context) (host.Probed, error) {
+	ctx, cancel := hostDeadline(ctx)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, command[0], append(slices.Clone(command[1:]), "--version")...)
-	cmd.Env, cmd.WaitDelay = hostEnv(env, nil), time.Second
+	if p.Probe != nil {
+		return p.Probe(ctx, host.Spec{Command: p.command, Env: hostEnv(p.env, nil)})
+	}
+	cmd := exec.CommandContext(ctx, p.command[0], append(slices.Clone(p.command[1:]), "--version")...)
+	cmd.Env, cmd.WaitDelay = hostEnv(p.env, nil), time.Second
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("`%s` does not work (%w); repair it, then run `wb restart`", cmd, err)
+		return host.Probed{}, fmt.Errorf("`%s` does not work (%w); repair it", cmd, err)
 	}
-	return regexp.MustCompile(`\d+\.\d+\S*`).FindString(string(out)), nil
+	return host.Probed{Version: regexp.MustCompile(`\d+\.\d+\S*`).FindString(string(out))}, nil
+}
+
+// installation changes when a host is installed, updated, removed or configured anew. It runs nothing.
+func installation(settings config.Bridge, env []string) string {
+	var state strings.Builder
+	for _, name := range hostNames(settings) {
+		p, err := findProgram(name, settings, env)
+		fmt.Fprintln(&state, name, settings.Hosts[name].Kind, settings.Hosts[name].Env, p.command, err)
+		if err != nil {
+			continue
+		}
+		if info, err := os.Stat(p.command[0]); err == nil {
+			fmt.Fprintln(&state, info.ModTime(), info.Size())
+		}
+	}
+	return state.String()
 }

@@ -4,12 +4,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"wb/core"
 	"wb/internal/agenttest"
 	"wb/internal/api"
+	"wb/internal/config"
 	"wb/internal/fakemodel"
 )
 
@@ -30,12 +30,12 @@ func TestFindHostsLooksOnlyWhereItIsTold(t *testing.T) {
 		"misnamed":          {equipped, "codx", `"codx", which is not a program`},
 		"installed, broken": {bare, filepath.Join(equipped.Bin, "codex"), "does not work"},
 	} {
-		got := FindHosts(t.Context(), map[string]string{"codex": c.command}, c.machine.Env())[0]
+		got := FindHosts(t.Context(), config.Bridge{Hosts: map[string]config.Host{"codex": {Command: c.command}}}, c.machine.Env())[0]
 		if usable := c.reason == ""; got.Available != usable || (got.Version != "") != usable || !strings.Contains(got.Reason, c.reason) {
 			t.Errorf("%s: host = %+v, want available %t with a version, or the reason %q", name, got, usable, c.reason)
 		}
 	}
-	if got := FindHosts(t.Context(), map[string]string{"other": "sh"}, bare.Env())[1]; got.Available || got.Name != "other" {
+	if got := FindHosts(t.Context(), config.Bridge{Hosts: map[string]config.Host{"other": {Command: "sh"}}}, bare.Env())[len(knownDrivers())]; got.Available || got.Name != "other" {
 		t.Errorf("a host with no driver = %+v, want it listed as unavailable", got)
 	}
 }
@@ -71,20 +71,16 @@ func TestAHostThatCannotStartSaysWhy(t *testing.T) {
 func TestAllowedDirectoriesAreAskedAtEachUse(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	var allowed atomic.Pointer[[]string]
-	allowed.Store(&[]string{r.project})
-	config := r.setup.config(t.Output())
-	config.Directories = func() []string { return *allowed.Load() }
-	r.runBridgeWith(config)
+	edit := r.runBridgeOnLiveSettings()
 	other := r.machine.Project(t, "other")
 	call(r, api.SessionNew, core.SessionNew{Name: "lead", Host: "codex", Directory: other})
 
 	if m := r.settled(r.send("lead", "before it is allowed"), core.MessageFailed); !strings.Contains(m.Why, other) {
 		t.Errorf("why = %q, want it to name the directory", m.Why)
 	}
-	allowed.Store(&[]string{other})
+	edit(func(s *config.Bridge) { s.Directories = []string{other} })
 	r.converse("lead", "while it is allowed")
-	allowed.Store(&[]string{r.project})
+	edit(func(s *config.Bridge) { s.Directories = []string{r.project} })
 	r.settled(r.send("lead", "after it is allowed"), core.MessageFailed)
 
 	if n := len(r.model.Requests()); n != 1 {

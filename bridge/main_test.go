@@ -12,9 +12,11 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"wb/internal/agenttest"
 	"wb/internal/client"
+	"wb/internal/config"
 )
 
 // TestMain also lets the test binary play two other programs.
@@ -37,16 +39,16 @@ func TestMain(m *testing.M) {
 // setup is a Config that can be handed to another process.
 type setup struct {
 	URL, Secret, Home string
-	Hosts             map[string]string
-	Directories, Env  []string
+	Settings          config.Bridge
+	Env               []string
 }
 
 func (s setup) config(log io.Writer) Config {
 	return Config{
 		Client: client.New(client.Config{URL: s.URL, Secret: func() (string, error) { return s.Secret, nil }}),
-		Home:   s.Home, Version: "test", Hosts: s.Hosts, Env: s.Env,
-		Directories: func() []string { return s.Directories },
-		Log:         slog.New(slog.NewTextHandler(log, nil)),
+		Home:   s.Home, Version: "test", Env: s.Env, recheck: time.Hour,
+		Settings: func() (config.Bridge, error) { return s.Settings, nil },
+		Log:      slog.New(slog.NewTextHandler(log, nil)),
 	}
 }
 

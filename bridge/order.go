@@ -59,7 +59,7 @@ func (b *bridge) take(ctx context.Context, order core.Order) {
 func (b *bridge) jobsAhead(j *job, fresh bool) []*job {
 	var ahead []*job
 	for _, other := range b.jobs {
-		if other.session != j.session {
+		if other.session != j.session || j.Kind == core.OrderAnswerPrompt {
 			continue
 		}
 		if j.Kind == core.OrderStop && (other.Kind != core.OrderDeliver || !sameMessage(j.Message, other.Message)) {
@@ -97,7 +97,8 @@ func (b *bridge) carryOut(ctx context.Context, j *job, journaled *entry, ahead [
 	if result.Outcome == "" {
 		return result
 	}
-	result.ID, result.Reply, result.Reason = j.ID, clip(result.Reply, maxPostedBytes), clip(result.Reason, maxPostedBytes)
+	result = b.fit(result)
+	result.ID = j.ID
 	b.Log.Info("order ended", "kind", j.Kind, "session", j.Session.ID, "outcome", result.Outcome, "problem", result.Problem)
 	if settles(result) {
 		if err := b.journal.write(j.ID, entry{Result: &result}); err != nil {
@@ -109,6 +110,15 @@ func (b *bridge) carryOut(ctx context.Context, j *job, journaled *entry, ahead [
 
 func (b *bridge) act(ctx context.Context, j *job, journaled *entry) core.OrderResult {
 	switch {
+	case j.Kind == core.OrderAnswerPrompt && j.Answer != nil:
+		return b.answer(j, journaled)
+	case j.Kind == core.OrderStop:
+		return core.OrderResult{Outcome: core.OrderDone}
+	case j.ctx.Err() != nil && journaled == nil:
+		return unstarted(j, nil)
+	}
+	defer b.use(j.session)()
+	switch {
 	case j.Kind == core.OrderDeliver && j.Message != nil && journaled != nil:
 		return b.recall(ctx, j, *journaled, "the bridge was interrupted")
 	case ctx.Err() != nil:
@@ -117,8 +127,6 @@ func (b *bridge) act(ctx context.Context, j *job, journaled *entry) core.OrderRe
 		return b.deliver(ctx, j)
 	case j.Kind == core.OrderStart:
 		return b.start(j)
-	case j.Kind == core.OrderStop:
-		return core.OrderResult{Outcome: core.OrderDone}
 	case j.Kind == core.OrderRelease:
 		return b.release(j)
 	}

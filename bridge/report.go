@@ -43,7 +43,7 @@ func (r *report) progress(sent entry, p host.Progress) {
 	r.update(func() {
 		r.delivered = core.OrderResult{
 			ID: r.orderID, Outcome: core.OrderDelivered, NativeID: sent.NativeID, Directory: sent.Directory,
-			Problem: p.Problem, Reason: clip(p.Reason, maxPostedBytes),
+			Problem: p.Problem, Reason: p.Reason,
 		}
 		r.text, r.textIsNew = p.Text, r.textIsNew || p.Text != r.text
 	})
@@ -90,11 +90,11 @@ func (b *bridge) post(ctx context.Context, r *report) (core.OrderResult, error) 
 		}
 		// What fails to be posted here is made good by the result.
 		delivered, text := r.unposted()
-		if delivered != posted && b.postResult(ctx, delivered) == nil {
+		if delivered != posted && b.postResult(ctx, b.fit(delivered)) == nil {
 			posted = delivered
 		}
 		if text != "" {
-			_, _ = client.Call(ctx, b.Client, api.OrderText, core.OrderText{ID: r.orderID, Text: clip(text, maxPostedBytes)})
+			_, _ = client.Call(ctx, b.Client, api.OrderText, core.OrderText{ID: r.orderID, Text: clip(b.masker().Unfinished(text), maxPostedBytes)})
 			select {
 			case <-time.After(textInterval):
 			case <-r.finished:
@@ -118,10 +118,19 @@ func (b *bridge) postLast(ctx context.Context, result core.OrderResult) error {
 }
 
 func (b *bridge) postResult(ctx context.Context, result core.OrderResult) error {
-	return b.persist(ctx, func() error {
-		_, err := client.Call(ctx, b.Client, api.OrderResult, result)
-		return err
-	})
+	_, err := request(ctx, b, api.OrderResult, result)
+	return err
+}
+
+// fit masks a result and brings it within the size of a request.
+func (b *bridge) fit(result core.OrderResult) core.OrderResult {
+	masker := b.masker()
+	mask := masker.Unfinished
+	if result.Outcome == core.OrderDone {
+		mask = masker.Text
+	}
+	result.Reply, result.Reason = clip(mask(result.Reply), maxPostedBytes), clip(masker.Text(result.Reason), maxPostedBytes)
+	return result
 }
 
 // clip cuts the middle out of text that is longer than limit bytes.

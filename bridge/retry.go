@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"wb/core"
+	"wb/internal/api"
+	"wb/internal/client"
 )
 
 // backoff spaces out retries. Its zero value starts from the shortest pause.
@@ -33,15 +35,13 @@ func passing(err error) bool {
 	return code == core.Unreachable || code == core.Internal
 }
 
-// persist repeats a call to the server until it is answered or ctx ends.
-func (b *bridge) persist(ctx context.Context, call func() error) error {
+// request repeats a call to the server until it is answered or ctx ends.
+func request[In, Out any](ctx context.Context, b *bridge, endpoint api.Endpoint[In, Out], in In) (Out, error) {
 	var retry backoff
 	for {
-		b.mu.Lock()
-		reconnected := b.reconnected
-		b.mu.Unlock()
-		if err := call(); !passing(err) || !retry.wait(ctx, reconnected) {
-			return err
+		reconnected := b.nextConnection()
+		if out, err := client.Call(ctx, b.Client, endpoint, in); !passing(err) || !retry.wait(ctx, reconnected) {
+			return out, err
 		}
 	}
 }

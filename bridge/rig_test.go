@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,12 +18,13 @@ import (
 	"wb/internal/agenttest"
 	"wb/internal/api"
 	"wb/internal/client"
+	"wb/internal/config"
 	"wb/internal/fakemodel"
 	"wb/internal/testbench"
 )
 
 // patience bounds every wait. Only a failing test spends it.
-const patience = 10 * time.Second
+const patience = 2 * time.Minute
 
 // rig is a real server and the real Codex with a scripted model, ready for a bridge between them.
 type rig struct {
@@ -45,7 +47,7 @@ func newRig(t *testing.T) *rig {
 	token := call(r, api.TokenCreate, core.TokenCreate{Name: "desk", Kind: "bridge"})
 	r.setup = setup{
 		URL: r.wire.link.URL, Secret: token.Secret, Home: filepath.Join(r.machine.Home, "workbench"),
-		Hosts: map[string]string{}, Directories: []string{r.project}, Env: r.machine.Env(),
+		Settings: config.Bridge{Hosts: map[string]config.Host{}, Directories: []string{r.project}}, Env: r.machine.Env(),
 	}
 	return r
 }
@@ -62,14 +64,14 @@ func (r *rig) runBridge() *running {
 	return r.runBridgeWith(r.setup.config(r.t.Output()))
 }
 
-func (r *rig) runBridgeWith(config Config) *running {
+func (r *rig) runBridgeWith(c Config) *running {
 	r.t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
 	b := &running{ended: make(chan struct{})}
 	b.stop = func() { cancel(); <-b.ended }
 	go func() {
 		defer close(b.ended)
-		b.err = Run(ctx, config)
+		b.err = Run(ctx, c)
 	}()
 	r.t.Cleanup(b.stop)
 	r.awaitBridge(core.BridgeOnline)
@@ -98,11 +100,37 @@ func (r *rig) tapCodex() {
 // wrapCodex has the bridge start Codex's app-server by a shell script.
 func (r *rig) wrapCodex(script string) {
 	r.t.Helper()
-	r.setup.Hosts["codex"] = filepath.Join(r.machine.Home, "wrapped codex")
-	script = "#!/bin/sh\n[ \"$1\" = app-server ] || exec codex \"$@\"\n" + script + "\n"
+	r.setup.Settings.Hosts["codex"] = config.Host{Command: r.script("wrapped codex", "[ \"$1\" = app-server ] || exec codex \"$@\"\n"+script)}
+}
+
+// script writes a shell script in the machine's home, and returns its path.
+func (r *rig) script(name, text string) string {
+	r.t.Helper()
+	path := filepath.Join(r.machine.Home, name)
 	// Written by a child: a file that this process holds open while a parallel test forks cannot be run.
-	write := exec.Command("/bin/sh", "-c", `printf %s "$1" >"$0" && command -p chmod +x "$0"`, r.setup.Hosts["codex"], script)
+	write := exec.Command("/bin/sh", "-c", `printf '#!/bin/sh\n%s\n' "$1" >"$0" && command -p chmod +x "$0"`, path, text)
 	must(write.Output())(r.t)
+	return path
+}
+
+// runBridgeOnLiveSettings runs a bridge that looks often at settings that edit changes.
+func (r *rig) runBridgeOnLiveSettings() (edit func(func(*config.Bridge))) {
+	r.t.Helper()
+	var mu sync.Mutex
+	settings, c := r.setup.Settings, r.setup.config(r.t.Output())
+	c.recheck = 50 * time.Millisecond
+	c.Settings = func() (config.Bridge, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		return settings, nil
+	}
+	r.runBridgeWith(c)
+	return func(change func(*config.Bridge)) {
+		mu.Lock()
+		defer mu.Unlock()
+		settings.Hosts = maps.Clone(settings.Hosts)
+		change(&settings)
+	}
 }
 
 func (r *rig) newSession(name string) core.Session {

@@ -6,6 +6,7 @@ import (
 	"wb/bridge"
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/config"
 	"wb/internal/home"
 )
 
@@ -43,17 +44,15 @@ wb bridge --background`,
 		}
 		ctx, stop := untilSignal(cmd.Context())
 		defer stop()
-		log := newLog()
 		return bridge.Run(ctx, bridge.Config{
 			Client: homeClient(h, core.BridgeTokenName), Home: h.Dir, Version: buildVersion(),
-			Hosts: h.Config.Commands(), Env: anonymousEnv(), Log: log,
-			Directories: func() []string {
+			Env: anonymousEnv(), Log: newLog(),
+			Settings: func() (config.Bridge, error) {
 				current, err := home.Open(h.Dir)
 				if err != nil {
-					log.Error("no directory is allowed until the config can be read", "error", err)
-					return nil
+					return config.Bridge{}, err
 				}
-				return current.Config.Directories
+				return current.Config.Bridge, nil
 			},
 		})
 	}

@@ -126,7 +126,7 @@ func firstRun(ctx context.Context, h *home.Home, project home.Project) *tui.Setu
 	if allowed && len(files) == 0 {
 		return nil
 	}
-	setup := &tui.Setup{Directory: project.Checkout, Hosts: bridge.FindHosts(ctx, h.Config.Commands(), anonymousEnv())}
+	setup := &tui.Setup{Directory: project.Checkout, Hosts: bridge.FindHosts(ctx, h.Config.Bridge, anonymousEnv())}
 	for _, file := range files {
 		setup.Files = append(setup.Files, file.Path)
 	}

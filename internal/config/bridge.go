@@ -18,9 +18,9 @@ type Bridge struct {
 	Permission string `toml:"permission"`
 	// MaxTurns caps the turns that run at once; 0 lifts the cap.
 	MaxTurns    *int     `toml:"max_turns"`
-	TurnTimeout Patience `toml:"turn_timeout"`
+	TurnTimeout TimeLimit `toml:"turn_timeout"`
 	// IdleRelease is how long an idle session keeps its host's processes.
-	IdleRelease Patience `toml:"idle_release"`
+	IdleRelease TimeLimit `toml:"idle_release"`
 	// AttachedSteps lets the titles of an attached session's tool calls leave this machine.
 	AttachedSteps bool            `toml:"attached_steps"`
 	Hosts         map[string]Host `toml:"hosts"`
@@ -39,7 +39,7 @@ type Host struct {
 	Disabled bool              `toml:"disabled"`
 	// Permission and TurnTimeout replace the bridge's own.
 	Permission  string   `toml:"permission"`
-	TurnTimeout Patience `toml:"turn_timeout"`
+	TurnTimeout TimeLimit `toml:"turn_timeout"`
 }
 
 // The kinds of host that the config can add.
@@ -48,10 +48,10 @@ const (
 	KindCommand = "command"
 )
 
-// Patience is a length of time such as "90m", or "never". Empty means the default.
-type Patience string
+// TimeLimit is a length of time such as "90m", or "never". Empty means the default.
+type TimeLimit string
 
-func (p Patience) or(usual time.Duration) time.Duration {
+func (p TimeLimit) or(usual time.Duration) time.Duration {
 	if p == "" {
 		return usual
 	}
@@ -59,7 +59,7 @@ func (p Patience) or(usual time.Duration) time.Duration {
 	return length
 }
 
-func (p Patience) check(key string) error {
+func (p TimeLimit) check(key string) error {
 	if length, err := time.ParseDuration(string(p)); p != "" && p != "never" && (err != nil || length <= 0) {
 		return fmt.Errorf(`%s is %q; write a length of time such as "90m", or "never"`, key, p)
 	}

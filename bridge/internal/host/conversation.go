@@ -59,6 +59,12 @@ type Usage struct {
 	CostUSD                    *float64
 }
 
+// Volatile is a Conversation that its host may be unable to resume.
+type Volatile interface {
+	// Volatile reports whether Close would lose it. The bridge then keeps it open while it idles.
+	Volatile() bool
+}
+
 // FileRunner is a Conversation that takes attachments.
 type FileRunner interface {
 	// RunWithFiles is Run for a message with files.
