@@ -30,15 +30,6 @@ type BridgeHello struct {
 	Hosts   []Host `json:"hosts"`
 }
 
-// Host is an agent program that a bridge knows how to drive.
-type Host struct {
-	Name      string `json:"name"`
-	Available bool   `json:"available"`
-	Version   string `json:"version,omitempty"`
-	// Reason says why the host is not available, and how to fix that.
-	Reason string `json:"reason,omitempty"`
-}
-
 // OrderKind is what an order asks. A bridge answers one that it does not know with OrderUnsupported.
 type OrderKind string
 
@@ -56,6 +47,31 @@ const (
 	// OrderRelease stops any turn of a session that was archived, archives the conversation on its
 	// host, and ends its processes.
 	OrderRelease OrderKind = "release"
+	// OrderAttach says that a session is attached: check its conversation, and mirror it.
+	OrderAttach OrderKind = "attach"
+	// OrderDetach says that the conversation in the order is no longer the session's: end its
+	// processes, stop mirroring it and forget it, but leave it on the host as it is.
+	OrderDetach OrderKind = "detach"
+	// OrderSteer puts Message into the running turn of Turn. It is OrderDone once the host has
+	// taken it, and OrderNotSent if that turn is over. It never waits behind a message.
+	OrderSteer OrderKind = "steer"
+	// OrderFork creates the session's conversation as a copy of From's.
+	OrderFork OrderKind = "fork"
+	// OrderRewind drops the turn of Message and all after it: the last Drop turns, after the Keep
+	// that wb knows of. The bridge sends nothing, and ignores Message.Text. It may give a new NativeID.
+	OrderRewind  OrderKind = "rewind"
+	OrderCompact OrderKind = "compact"
+	// OrderRename gives the conversation the session's name on its host.
+	OrderRename OrderKind = "rename"
+	OrderDelete OrderKind = "delete"
+	// OrderOpen lets go of the conversation, and gives the Command that opens it in the host's own interface.
+	OrderOpen OrderKind = "open"
+	// OrderRestartQueue and OrderInspect never wait behind a message.
+	OrderRestartQueue OrderKind = "restart_queue"
+	OrderInspect      OrderKind = "inspect"
+	// OrderModels and OrderDiscover concern a host: of their Session only Host is set.
+	OrderModels   OrderKind = "models"
+	OrderDiscover OrderKind = "discover"
 )
 
 // Order is one thing that the server asks of a bridge. A bridge gets each unsettled order again,
@@ -67,6 +83,13 @@ type Order struct {
 	Session OrderSession  `json:"session"`
 	Message *OrderMessage `json:"message,omitempty"`
 	Answer  *OrderAnswer  `json:"answer,omitempty"`
+	Turn    *OrderMessage `json:"turn,omitempty"`
+	From    *OrderSession `json:"from,omitempty"`
+	Keep    int           `json:"keep,omitempty"`
+	Drop    int           `json:"drop,omitempty"`
+	// Recall, on a deliver order, forbids sending: say from the journal and the host's history what
+	// became of the message, or OrderUnknown.
+	Recall bool `json:"recall,omitempty"`
 }
 
 // OrderAnswer is the answer to a PromptOpen. Reason, if present, is for the agent to hear.
@@ -78,30 +101,42 @@ type OrderAnswer struct {
 
 // OrderSession is the session that an order concerns, as it stood when the order was made.
 type OrderSession struct {
-	ID   SessionID `json:"id"`
-	Name string    `json:"name"`
-	Role Role      `json:"role"`
-	Host string    `json:"host"`
+	ID   SessionID   `json:"id,omitzero"`
+	Mode SessionMode `json:"mode"`
+	Name string      `json:"name"`
+	Role Role        `json:"role"`
+	Host string      `json:"host"`
 	// NativeID is empty until the result of some order has named it.
 	NativeID string `json:"native_id,omitempty"`
 	// Directory is empty if the bridge is to choose.
 	Directory string `json:"directory,omitempty"`
 	// Instructions tell the agent who it is. The host gives them as system text, never as a turn.
 	Instructions string `json:"instructions,omitempty"`
+	// Model and Effort are empty for the host's own defaults.
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
+	// MirrorFrom is when, by the server's clock, an attached session's mirror starts; zero for all
+	// its history. ShowSteps says that its tool steps are wanted too.
+	MirrorFrom time.Time `json:"mirror_from,omitzero"`
+	ShowSteps  bool      `json:"show_steps,omitempty"`
 }
 
 // OrderMessage is the message to deliver or stop. Text is exactly what the model is to see.
 type OrderMessage struct {
-	ID   MessageID `json:"id"`
-	UUID string    `json:"uuid"`
-	Text string    `json:"text,omitempty"`
+	ID          MessageID    `json:"id"`
+	UUID        string       `json:"uuid"`
+	Text        string       `json:"text,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
 }
 
 // OrderOutcome is how far an order has come.
 type OrderOutcome string
 
-// The outcomes of an order. All but OrderDelivered settle it; OrderUnknown does so only with HostIdle.
+// The outcomes of an order. OrderWaiting and OrderDelivered do not settle it, and
+// OrderUnknown settles a deliver order only with HostIdle.
 const (
+	// OrderWaiting says that the message's turn has not started, and Wait and Reason why.
+	OrderWaiting OrderOutcome = "waiting"
 	// OrderDelivered says that the host has taken the message, and the turn is not over.
 	OrderDelivered OrderOutcome = "delivered"
 	OrderDone      OrderOutcome = "done"
@@ -128,10 +163,23 @@ type OrderResult struct {
 	Problem  Problem `json:"problem,omitempty"`
 	Reason   string  `json:"reason,omitempty"`
 	HostIdle bool    `json:"host_idle,omitempty"`
+	Wait     Wait    `json:"wait,omitempty"`
+	// ResetsAt, with ProblemRateLimited, holds all of the host's sessions until then.
+	ResetsAt time.Time `json:"resets_at,omitzero"`
+	// Steps and Usage are this turn's alone.
+	Steps []Step     `json:"steps,omitempty"`
+	Usage *TurnUsage `json:"usage,omitempty"`
+
+	// Each of these answers the order of its kind.
+	Command    []string     `json:"command,omitempty"`
+	Models     []Model      `json:"models,omitempty"`
+	Discovered []Discovered `json:"discovered,omitempty"`
+	Inspection *Inspection  `json:"inspection,omitempty"`
 }
 
 // OrderText is all the visible text so far of a deliver order's turn.
 type OrderText struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
+	ID    string `json:"id"`
+	Text  string `json:"text"`
+	Steps []Step `json:"steps,omitempty"`
 }

@@ -38,9 +38,12 @@ func (s BridgeService) Connect(ctx context.Context, actor Actor, in BridgeHello)
 		if err := tx.markBridge(stream.bridge, BridgeOnline); err != nil {
 			return None{}, err
 		}
-		members, err := tx.Sessions.Members()
-		for _, member := range members {
-			tx.wake(member.ID)
+		sessions, err := tx.sessions(false, Window{})
+		for i := 0; err == nil && i < len(sessions.Items); i++ {
+			session := &sessions.Items[i]
+			if tx.wake(session.ID); session.Mode == ModeAttached && session.readsInbox() && stream.bridge.reaches(session) {
+				err = tx.bind(session)
+			}
 		}
 		return None{}, err
 	})

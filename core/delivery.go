@@ -16,7 +16,8 @@ const (
 // While the bridge is away a message stays queued, where it can still be cancelled.
 func (tx *tx) dispatch(id SessionID) error {
 	session, err := tx.session(id)
-	if err != nil || session.Status != SessionActive || !session.Facts.BridgeOnline.Holds || session.Head != 0 {
+	if err != nil || session.Status != SessionActive || !session.Facts.BridgeOnline.Holds || session.Head != 0 ||
+		session.Operation != "" || !session.HeldUntil.IsZero() {
 		return err
 	}
 	message, err := tx.Messages.NextQueued(id, session.Paused)
@@ -26,13 +27,17 @@ func (tx *tx) dispatch(id SessionID) error {
 	if err != nil || message == nil || !message.RetryAt.IsZero() {
 		return err
 	}
-	message.Order, err = tx.order(OrderDeliver, session, &OrderMessage{ID: message.ID, UUID: message.UUID, Text: message.prompt()})
+	message.Order, err = tx.order(OrderDeliver, session, message.forOrder())
 	if err != nil {
 		return err
 	}
 	message.Status, message.Why, message.HoldsQueue, message.TimeoutAt = MessageSending, "", true, tx.dueIn(queueTimeout)
 	tx.emitMessage(message, message.Text)
 	return tx.Messages.Update(message)
+}
+
+func (m *Message) forOrder() *OrderMessage {
+	return &OrderMessage{ID: m.ID, UUID: m.UUID, Text: m.prompt(), Attachments: m.Attachments}
 }
 
 // prompt is what the model sees. A session's words are labelled, so that they cannot pass for the person's.
@@ -45,15 +50,15 @@ func (m *Message) prompt() string {
 
 // settle ends a message, and sends the session's next.
 func (tx *tx) settle(message *Message, status MessageStatus, why string) error {
-	message.Status, message.Why, message.SettledAt = status, why, tx.now
+	message.Status, message.Wait, message.Why, message.SettledAt = status, "", why, tx.now
 	hadTurn := message.HoldsQueue || message.WakeUp
 	message.HoldsQueue, message.RetryAt = false, time.Time{}
 	tx.emitMessage(message, cmp.Or(why, message.Reply))
-	if err := tx.Orders.Settle(message.Order); err != nil {
+	if err := tx.Orders.Settle(message.Order, nil); err != nil {
 		return err
 	}
 	if hadTurn {
-		if err := tx.endTurn(message); err != nil {
+		if err := cmp.Or(tx.endTurn(message), tx.endSteered(message)); err != nil {
 			return err
 		}
 	}
@@ -69,6 +74,15 @@ func (tx *tx) leaveFlight(message *Message) error {
 }
 
 func (tx *tx) stopTurn(session *Session, message *Message) error {
+	// Any host can be asked to take back what it has not started; it says if it could not.
+	if session.Mode != ModeManaged && message.Status == MessageDelivered {
+		if err := tx.requireAbility(session, AbilityStop); err != nil {
+			return err
+		}
+	}
+	if message.Into != 0 || message.Mirrored {
+		return Errorf(Conflict, "%s is not a turn that wb started; stop its session's turn where it runs, or with `wb session stop`", message.ID)
+	}
 	tx.emitSession(session, "stopping", message.ID.String())
 	// A stopped message must not come back as a retry.
 	message.Tries = maxTries
@@ -84,7 +98,7 @@ func (tx *tx) failPendingMessages(session *Session) error {
 	for i := len(pending.Items) - 1; err == nil && i >= 0; i-- {
 		message, why := &pending.Items[i], session.Name+" was archived before this was sent"
 		if message.Status.inFlight() {
-			message.Reply, why = tx.engine.feed.replySoFar(message.ID), session.Name+" was archived during this turn; the model may have seen it"
+			message.Reply, why = tx.engine.feed.replySoFar(message.ID).Text, session.Name+" was archived during this turn; the model may have seen it"
 		}
 		err = tx.settle(message, MessageFailed, why)
 	}
@@ -94,13 +108,19 @@ func (tx *tx) failPendingMessages(session *Session) error {
 // advance moves a message on by what its bridge says of it.
 func (tx *tx) advance(message *Message, result OrderResult) error {
 	message.Reply = cmp.Or(result.Reply, message.Reply)
+	if result.settles() {
+		message.Steps, message.Usage = result.Steps, result.Usage
+	}
 	switch result.Outcome {
+	case OrderWaiting:
+		return tx.keepWaiting(message, result)
 	case OrderDelivered:
-		if message.Status == MessageDelivered || !message.HoldsQueue {
+		if (message.Status == MessageDelivered && message.Why == result.Reason) || !message.HoldsQueue {
 			return nil
 		}
-		message.Status, message.Why, message.DeliveredAt, message.TimeoutAt = MessageDelivered, "", tx.now, time.Time{}
-		tx.emitMessage(message, message.Text)
+		message.Status, message.Wait, message.Why = MessageDelivered, "", result.Reason
+		message.DeliveredAt, message.TimeoutAt = cmp.Or(message.DeliveredAt, tx.now), time.Time{}
+		tx.emitMessage(message, cmp.Or(result.Reason, message.Text))
 		return tx.Messages.Update(message)
 	case OrderDone:
 		return tx.settle(message, MessageAnswered, "")
@@ -117,23 +137,36 @@ func (tx *tx) advance(message *Message, result OrderResult) error {
 	return tx.settle(message, MessageFailed, cmp.Or(result.Reason, "the bridge said "+string(result.Outcome)+" and gave no reason"))
 }
 
+// keepWaiting records why a host has not started a turn. Waiting behind other work is no timeout.
+func (tx *tx) keepWaiting(message *Message, result OrderResult) error {
+	if message.Status == MessageDelivered || !message.HoldsQueue || (message.Wait == result.Wait && message.Why == result.Reason) {
+		return nil
+	}
+	message.Status, message.Wait, message.Why, message.TimeoutAt = MessageSending, result.Wait, result.Reason, tx.dueIn(queueTimeout)
+	if result.Wait == WaitCapacity || result.Wait == WaitHostBusy || result.Wait == WaitOwnPrompt {
+		message.TimeoutAt = time.Time{}
+	}
+	tx.emitMessage(message, message.Why)
+	return tx.Messages.Update(message)
+}
+
 func (tx *tx) loseTrack(message *Message, result OrderResult) error {
 	holds := message.HoldsQueue && !result.HostIdle
 	if message.Status == MessageUnknown && holds == message.HoldsQueue {
 		return nil
 	}
-	message.Status, message.HoldsQueue = MessageUnknown, holds
+	message.Status, message.Wait, message.HoldsQueue = MessageUnknown, "", holds
 	message.Why = cmp.Or(result.Reason, "nothing shows whether the model saw it")
 	tx.emitMessage(message, message.Why)
 	tx.notify(Notice{Kind: NoticeUnknown, Subject: message.ID.String(), Title: clip(message.Text, maxSummaryChars), Text: message.Why, About: message.SessionID, Once: "unknown " + message.ID.String()})
-	if err := tx.endTurn(message); err != nil {
+	if err := cmp.Or(tx.endTurn(message), tx.endSteered(message)); err != nil {
 		return err
 	}
 	return tx.leaveFlight(message)
 }
 
 func (tx *tx) requeue(message *Message, why string) error {
-	message.Status, message.Why, message.HoldsQueue = MessageQueued, why, false
+	message.Status, message.Wait, message.Why, message.HoldsQueue = MessageQueued, "", why, false
 	message.TimeoutAt, message.RetryAt = time.Time{}, tx.dueIn(firstRetry<<(2*(message.Tries-1)))
 	tx.emitMessage(message, why)
 	return tx.Messages.Update(message)

@@ -12,7 +12,8 @@ type Event struct {
 	At  time.Time `json:"at"`
 	// Kind is noun.verb: task.<kind of TaskRecord>, task.ready; version.added, .edited, .released;
 	// session.added, .started, .edited, .problem, .stopping, .archived; message.<status>;
-	// session.targeted, .paused, .resumed; task.eta_passed; decision.<kind of DecisionRecord>;
+	// session.targeted, .paused, .resumed, .state, .replaced, .rewound, .compacted, .opened, .deleted;
+	// task.eta_passed; decision.<kind of DecisionRecord>;
 	// notice.escalated, .moved, .handled; incident.raised, .escalated, .recovered;
 	// token.created, .revoked, .rotated; bridge.online, .offline.
 	Kind  string `json:"kind"`
@@ -62,4 +63,5 @@ type LiveReply struct {
 	Session SessionID `json:"session"`
 	Message MessageID `json:"message"`
 	Text    string    `json:"text"`
+	Steps   []Step    `json:"steps,omitempty"`
 }

@@ -94,10 +94,10 @@ func (f *feed) endReply(id MessageID) {
 	delete(f.replies, id)
 }
 
-func (f *feed) replySoFar(id MessageID) string {
+func (f *feed) replySoFar(id MessageID) LiveReply {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	return f.replies[id].Text
+	return f.replies[id].LiveReply
 }
 
 func (f *feed) repliesAfter(change int64) (replies []LiveReply, latest int64) {

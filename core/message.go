@@ -32,6 +32,17 @@ const (
 	WaitRetry         Wait = "retry"
 	WaitInbox         Wait = "inbox"
 	WaitPaused        Wait = "paused"
+	// WaitLimit is a usage limit, and WaitCapacity the bridge's cap on turns at once.
+	WaitLimit    Wait = "usage_limit"
+	WaitCapacity Wait = "capacity"
+	// The rest are an attached conversation's: a turn of its own is running; it waits on a prompt
+	// of its own; another process holds it, and will look at its queue; no program has it open; or
+	// an interrupt has paused its queue.
+	WaitHostBusy    Wait = "host_busy"
+	WaitOwnPrompt   Wait = "own_prompt"
+	WaitHeld        Wait = "held"
+	WaitNotOpen     Wait = "not_open"
+	WaitQueuePaused Wait = "queue_paused"
 )
 
 // Message is one turn of a conversation: what was said to a session, and its reply.
@@ -48,6 +59,15 @@ type Message struct {
 	Text   string    `json:"text"`
 	// WakeUp says that wb composed the text from notices.
 	WakeUp bool `json:"wake_up,omitempty"`
+	// Mirrored says that the person typed it in the host's own interface.
+	Mirrored bool `json:"mirrored,omitempty"`
+	// Into is the message whose turn it was steered into.
+	Into MessageID `json:"into,omitzero"`
+	// Dropped is rewound or deleted for a message that is no longer in its session's history.
+	Dropped     string       `json:"dropped,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
+	Steps       []Step       `json:"steps,omitempty"`
+	Usage       *TurnUsage   `json:"usage,omitempty"`
 	// Reply is the agent's visible text; while the turn runs, as much as has come.
 	Reply string `json:"reply"`
 	Wait  Wait   `json:"wait,omitempty"`
@@ -64,6 +84,8 @@ type Message struct {
 	TimeoutAt time.Time `json:"-"`
 	// HoldsQueue is set while the message is in flight, or unknown with its host not yet seen idle.
 	HoldsQueue bool `json:"-"`
+	// MirrorKey is the host's own name for a mirrored turn.
+	MirrorKey string `json:"-"`
 	// Order is the UUID of the latest order to deliver it.
 	Order string `json:"-"`
 }
@@ -80,6 +102,9 @@ type MessageSend struct {
 	Text    string `json:"text"`
 	// Wait says that the caller will wait for the reply, which a session may not do.
 	Wait bool `json:"wait,omitempty"`
+	// Now steers the turn that is running, which only the person may do.
+	Now         bool         `json:"now,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
 }
 
 // MessageList chooses messages, newest first.
@@ -88,6 +113,8 @@ type MessageList struct {
 	Session string   `json:"session,omitempty"`
 	Status  []string `json:"status,omitempty"`
 	Search  string   `json:"search,omitempty"`
+	// Kept leaves out what was rewound or deleted.
+	Kept bool `json:"kept,omitempty"`
 }
 
 // MessageResolve settles an unknown message.

@@ -19,7 +19,7 @@ func (s MessageService) List(ctx context.Context, actor Actor, in MessageList) (
 		if err != nil {
 			return list, err
 		}
-		var filter MessageFilter
+		filter := MessageFilter{Kept: in.Kept}
 		if filter.Search, err = cleanLine("search", in.Search); err != nil {
 			return list, err
 		}
@@ -67,7 +67,17 @@ func (s MessageService) Send(ctx context.Context, actor Actor, in MessageSend) (
 		if err := tx.speakTo(target); err != nil {
 			return Message{}, err
 		}
-		return tx.queue(target, Message{From: actor.Name, FromID: actor.Session, Text: text})
+		message := Message{From: actor.Name, FromID: actor.Session, Text: text}
+		if message.Attachments, err = tx.attachments(target, in.Attachments); err != nil {
+			return Message{}, err
+		}
+		if !in.Now {
+			return tx.queue(target, message)
+		}
+		if err := actor.require(mayOwn, "steer a running turn"); err != nil {
+			return Message{}, err
+		}
+		return tx.steer(target, message)
 	})
 }
 
@@ -94,7 +104,7 @@ func (tx *tx) queue(target *Session, message Message) (Message, error) {
 	}
 	tx.emitMessage(&message, message.Text)
 	if target.readsInbox() {
-		tx.notify(Notice{Kind: NoticeMessage, Subject: message.ID.String(), Text: message.Text, About: target.ID})
+		tx.notices = append(tx.notices, message.inboxNotice())
 	}
 	if err := tx.dispatch(target.ID); err != nil {
 		return Message{}, err
@@ -147,7 +157,7 @@ func (s MessageService) Resolve(ctx context.Context, actor Actor, in MessageReso
 		if err != nil {
 			return err
 		}
-		again, err := tx.queue(target, Message{From: message.From, FromID: message.FromID, Text: message.Text})
+		again, err := tx.queue(target, Message{From: message.From, FromID: message.FromID, Text: message.Text, Attachments: message.Attachments})
 		if err != nil {
 			return err
 		}
@@ -202,17 +212,23 @@ func (tx *tx) explain(message *Message) error {
 	if err != nil {
 		return err
 	}
-	message.Reply = tx.engine.feed.replySoFar(message.ID)
+	if live := tx.engine.feed.replySoFar(message.ID); live.Message != 0 {
+		message.Reply, message.Steps = live.Text, live.Steps
+	}
 	switch {
 	case session.readsInbox():
 		message.Wait, message.Why = WaitInbox, session.Name+" is "+string(session.Mode)+", and gets it when it runs `wb inbox`"
 	case !session.Facts.BridgeOnline.Holds:
 		message.Wait, message.Why = WaitBridgeOffline, "bridge "+session.Bridge+" is offline; start it with `wb up`"
 	case message.Status == MessageDelivered && message.Reply == "":
-		message.Why = "no reply for " + tx.now.Sub(message.DeliveredAt).Round(time.Second).String()
+		message.Why = joinNonBlank("no reply for "+tx.now.Sub(message.DeliveredAt).Round(time.Second).String(), message.Why)
 	case message.Status != MessageQueued:
 	case session.HeadStatus == MessageUnknown:
 		message.Wait, message.Why = WaitUnknownAhead, "nothing shows what became of "+session.Head.String()+"; see `wb message resolve --help`"
+	case !session.HeldUntil.IsZero():
+		message.Wait, message.Why = WaitLimit, session.Host+" has met its usage limit, which resets at "+session.HeldUntil.Format(time.RFC3339)
+	case session.Operation != "":
+		message.Wait, message.Why = WaitBusy, session.Name+" is busy with an order to "+string(session.Operation)
 	case session.Paused && message.From != OwnerName:
 		message.Wait, message.Why = WaitPaused, session.Name+" is paused; see `wb resume`"
 	case !message.RetryAt.IsZero():

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -19,13 +18,18 @@ func (tx *tx) order(kind OrderKind, session *Session, message *OrderMessage) (st
 // newOrder makes an order for the caller to finish and insert.
 func (tx *tx) newOrder(kind OrderKind, session *Session) Order {
 	tx.afterCommit(tx.engine.ordered.raise)
-	return Order{
-		ID: uuid.NewString(), Kind: kind, Bridge: session.Bridge,
-		Session: OrderSession{
-			ID: session.ID, Name: session.Name, Role: session.Role, Host: session.Host,
-			NativeID: session.NativeID, Directory: session.Directory, Instructions: session.instructions(),
-		},
+	return Order{ID: uuid.NewString(), Kind: kind, Bridge: session.Bridge, Session: session.forOrder()}
+}
+
+func (s *Session) forOrder() OrderSession {
+	described := OrderSession{
+		ID: s.ID, Name: s.Name, Role: s.Role, Mode: s.Mode, Host: s.Host, NativeID: s.NativeID, Directory: s.Directory,
+		Model: s.Model, Effort: s.Effort, MirrorFrom: s.MirrorFrom, ShowSteps: s.ShowSteps,
 	}
+	if s.Mode == ModeManaged && s.ID != 0 {
+		described.Instructions = s.instructions()
+	}
+	return described
 }
 
 func (s *Session) instructions() string {
@@ -52,89 +56,12 @@ func (s BridgeService) Result(ctx context.Context, actor Actor, in OrderResult) 
 	})
 }
 
-func (r OrderResult) checked() (_ OrderResult, err error) {
-	r.Reply, r.Reason = cutMiddle(r.Reply), clip(r.Reason, 2000)
-	r.Outcome, err = parseChoice("outcome", string(r.Outcome),
-		OrderDelivered, OrderDone, OrderFailed, OrderNotSent, OrderCancelled, OrderUnknown, OrderUnsupported)
-	if err == nil && r.Problem != "" {
-		r.Problem, err = parseChoice("problem", string(r.Problem),
-			ProblemAuthMissing, ProblemRateLimited, ProblemQueueTimeout, ProblemPermissionDenied, ProblemHostMissing)
-	}
-	return r, err
-}
-
-func (r OrderResult) settles() bool {
-	return r.Outcome != OrderDelivered && (r.Outcome != OrderUnknown || r.HostIdle)
-}
-
-func (tx *tx) applyResult(order *StoredOrder, result OrderResult) error {
-	var message *Message
-	if order.Kind == OrderDeliver {
-		var err error
-		if message, err = tx.message(order.Message.ID); err != nil {
-			return err
-		}
-		if message.Order != order.ID || (!message.Status.inFlight() && message.Status != MessageUnknown) {
-			return nil
-		}
-	} else if order.Settled {
-		return nil
-	}
-	if result.settles() {
-		if err := tx.Orders.Settle(order.ID); err != nil {
-			return err
-		}
-	}
-	if err := tx.learn(order, result); err != nil || message == nil {
-		return err
-	}
-	return tx.advance(message, result)
-}
-
-// learn records what a result says of its session.
-func (tx *tx) learn(order *StoredOrder, result OrderResult) error {
-	session, err := tx.session(order.Session.ID)
-	if err != nil {
-		return err
-	}
-	switch order.Kind {
-	case OrderRelease:
-		return tx.learnOfRelease(session, result)
-	case OrderAnswerPrompt:
-		return tx.learnOfAnswer(order, result)
-	case OrderStop:
-		return nil
-	case OrderStart, OrderDeliver:
-	}
-	if result.NativeID != "" && result.NativeID != session.NativeID {
-		session.NativeID = result.NativeID
-		tx.emitSession(session, "started", session.Host+" "+session.NativeID)
-	}
-	session.Directory = cmp.Or(result.Directory, session.Directory)
-	if order.Kind == OrderDeliver && (result.Outcome == OrderDone || result.Reply != "") {
-		session.Facts.ModelReplied = Fact{Holds: true, At: tx.now}
-	}
-	if order.Kind == OrderStart && result.Outcome != OrderDone {
-		result.Problem = cmp.Or(result.Problem, ProblemHostMissing)
-	}
-	switch {
-	case result.Problem != "":
-		err = tx.setProblem(session, result.Problem, result.Reason)
-	case order.Kind == OrderDeliver && result.Outcome == OrderDone, session.Problem == ProblemQueueTimeout:
-		err = tx.setProblem(session, "", "")
-	}
-	if err != nil {
-		return err
-	}
-	return tx.Sessions.Update(session)
-}
-
 // Text shows a running turn's reply so far. It stores nothing.
 func (s BridgeService) Text(ctx context.Context, actor Actor, in OrderText) (None, error) {
 	return read(ctx, s.engine, actor, mayBridge, "post a turn's text", func(tx *tx) (None, error) {
 		order, err := tx.ownOrder(in.ID)
 		if err == nil && !order.Settled && order.Kind == OrderDeliver {
-			s.engine.feed.setReply(LiveReply{Session: order.Session.ID, Message: order.Message.ID, Text: cutMiddle(in.Text)})
+			s.engine.feed.setReply(LiveReply{Session: order.Session.ID, Message: order.Message.ID, Text: cutMiddle(in.Text), Steps: cleanSteps(in.Steps)})
 		}
 		return None{}, err
 	})

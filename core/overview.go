@@ -86,6 +86,8 @@ func (s ViewService) Overview(ctx context.Context, actor Actor, in OverviewQuery
 		if err = tx.needsYou(&view); err != nil {
 			return view, err
 		}
+		waiting := hostAttention(view.Sessions)
+		view.NeedsYou, view.NeedsYouTotal = slices.Insert(view.NeedsYou, 0, waiting...), view.NeedsYouTotal+len(waiting)
 		view.Problems, err = tx.problems(view.Sessions, view.Bridges)
 		return view, err
 	})

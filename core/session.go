@@ -56,6 +56,8 @@ const (
 	ProblemQueueTimeout     Problem = "queue_timeout"
 	ProblemPermissionDenied Problem = "permission_denied"
 	ProblemHostMissing      Problem = "host_missing"
+	// ProblemStartFailed is any other reason for which a host did not create or find the conversation.
+	ProblemStartFailed Problem = "start_failed"
 )
 
 // Session is a conversation with an agent.
@@ -89,7 +91,28 @@ type Session struct {
 	// Prompt is the approval that its host is waiting on, and Decision the one that a consult is bound to.
 	Prompt   DecisionID `json:"prompt,omitzero"`
 	Decision DecisionID `json:"decision,omitzero"`
+	// Model and Effort are empty for the host's own defaults.
+	Model  string    `json:"model,omitempty"`
+	Effort string    `json:"effort,omitempty"`
+	Usage  TurnUsage `json:"usage"`
+	// Machine is where an attached conversation is open, and ShowSteps that its tool steps are mirrored.
+	Machine   string `json:"machine,omitempty"`
+	ShowSteps bool   `json:"show_steps,omitempty"`
+	// Wait and Why say what keeps its host from starting a turn, if anything does.
+	Wait Wait   `json:"wait,omitempty"`
+	Why  string `json:"why,omitempty"`
+	// HeldUntil is when its host's usage limit resets.
+	HeldUntil time.Time `json:"held_until,omitzero"`
+	// Operation is the order, such as a rewind, that its messages wait for.
+	Operation OrderKind `json:"operation,omitempty"`
 
+	HostState  HostState `json:"-"`
+	MirrorFrom time.Time `json:"-"`
+	// UnboundAt is its last message in an earlier conversation, and BoundAt its first order in this one.
+	UnboundAt MessageID `json:"-"`
+	BoundAt   int64     `json:"-"`
+	// Typed is the running turn that the person typed in the host's own interface.
+	Typed MessageID `json:"-"`
 	// Target gets its tasks' notices; 0 stands for itself, unless it is Unmapped.
 	Target       SessionID `json:"-"`
 	Unmapped     bool      `json:"-"`
@@ -101,6 +124,8 @@ type Session struct {
 	// Head is the message that holds up the queue, if any, and HeadStatus is its status.
 	Head       MessageID     `json:"-"`
 	HeadStatus MessageStatus `json:"-"`
+	HeadWait   Wait          `json:"-"`
+	HeadWhy    string        `json:"-"`
 }
 
 // Facts are four separate things known of a session. None implies another.
@@ -125,6 +150,8 @@ type SessionNew struct {
 	Role      string `json:"role,omitempty"`
 	Directory string `json:"directory,omitempty" doc:"absolute; the bridge's first allowed directory if absent"`
 	Bridge    string `json:"bridge,omitempty" doc:"needed only if several bridges have the host"`
+	Model     string `json:"model,omitempty"`
+	Effort    string `json:"effort,omitempty"`
 }
 
 // SessionAttach gives the conversation that the caller is in its identity.
@@ -132,6 +159,13 @@ type SessionAttach struct {
 	Name      string `json:"name,omitempty"`
 	Role      string `json:"role,omitempty"`
 	Directory string `json:"directory,omitempty"`
+	// Machine is the caller's host name, which picks the bridge that runs there.
+	Machine string `json:"machine,omitempty"`
+	// History mirrors the earlier turns too, and Steps the titles of tool calls.
+	History bool `json:"history,omitempty"`
+	Steps   bool `json:"steps,omitempty"`
+	// Replace moves the session called Name, with its role, tasks and notices, into this conversation.
+	Replace bool `json:"replace,omitempty"`
 }
 
 // SessionRegister makes a session that has no host.
@@ -143,9 +177,15 @@ type SessionRegister struct {
 
 // SessionEdit changes the fields that are present.
 type SessionEdit struct {
-	ID   string  `json:"id"`
-	Name *string `json:"name,omitempty"`
-	Role *string `json:"role,omitempty"`
+	ID     string  `json:"id"`
+	Name   *string `json:"name,omitempty"`
+	Role   *string `json:"role,omitempty"`
+	Model  *string `json:"model,omitempty"`
+	Effort *string `json:"effort,omitempty"`
+	// Directory moves a managed session, which then starts a new conversation on its host.
+	Directory *string `json:"directory,omitempty"`
+	// Steps turns the mirroring of an attached session's tool steps on or off.
+	Steps *bool `json:"steps,omitempty"`
 	// Handover takes the role from its holder, who becomes an executor.
 	Handover bool `json:"handover,omitempty"`
 }

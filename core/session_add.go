@@ -3,7 +3,6 @@ package core
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +16,9 @@ func (s SessionService) New(ctx context.Context, actor Actor, in SessionNew) (Se
 		if session.Bridge, err = tx.bridgeFor(session.Host, strings.TrimSpace(in.Bridge)); err != nil {
 			return Session{}, err
 		}
+		if err := tx.chooseModel(session, nonBlank(in.Model), nonBlank(in.Effort)); err != nil {
+			return Session{}, err
+		}
 		if err := tx.addSession(session, in.Name, in.Role, in.Directory); err != nil {
 			return Session{}, err
 		}
@@ -25,59 +27,6 @@ func (s SessionService) New(ctx context.Context, actor Actor, in SessionNew) (Se
 		}
 		return valueOf(tx.session(session.ID))
 	})
-}
-
-// Attach gives the conversation that the caller is in a session. For one that has a session
-// already it changes only the name and role that are asked for.
-func (s SessionService) Attach(ctx context.Context, actor Actor, in SessionAttach) (Session, error) {
-	return write(ctx, s.engine, actor, mayAskStatus, "attach", in, func(tx *tx) (Session, error) {
-		if actor.Kind != kindUnattached {
-			if err := actor.require(mayNote, "attach"); err != nil {
-				return Session{}, err
-			}
-		}
-		if actor.Session == 0 && (actor.Kind != kindUnattached || actor.nativeID == "") {
-			return Session{}, Errorf(Invalid, "attach works only inside a conversation whose agent program gives its id, such as Codex or Claude Code; "+
-				"elsewhere the person runs `wb session register NAME`, and the agent passes `--as NAME`")
-		}
-		session, err := tx.attached()
-		if err != nil {
-			return Session{}, err
-		}
-		if session != nil {
-			err = tx.editSession(session, SessionEdit{Name: nonBlank(in.Name), Role: nonBlank(in.Role)})
-		} else {
-			session = &Session{Mode: ModeAttached, Host: actor.host, NativeID: actor.nativeID}
-			err = tx.attach(session, in)
-		}
-		if err != nil {
-			return Session{}, err
-		}
-		return valueOf(tx.session(session.ID))
-	})
-}
-
-// attached finds the caller's session, which another request may have made since it was authenticated.
-func (tx *tx) attached() (*Session, error) {
-	if tx.actor.Session != 0 {
-		return tx.session(tx.actor.Session)
-	}
-	return tx.Sessions.ByNativeID(tx.actor.host, tx.actor.nativeID)
-}
-
-func (tx *tx) attach(session *Session, in SessionAttach) error {
-	name := strings.TrimSpace(in.Name)
-	for n := 1; name == ""; n++ {
-		candidate := strings.TrimSuffix(fmt.Sprintf("%s-%d", session.Host, n), "-1")
-		taken, err := tx.Sessions.ByName(candidate)
-		if err != nil {
-			return err
-		}
-		if taken == nil {
-			name = candidate
-		}
-	}
-	return tx.addSession(session, name, in.Role, in.Directory)
 }
 
 // Register makes a session that has no host.

@@ -23,9 +23,16 @@ func (s SessionService) List(ctx context.Context, actor Actor, in SessionList) (
 }
 
 // Show gives a session by its name or id.
-func (s SessionService) Show(ctx context.Context, actor Actor, in Ref) (Session, error) {
-	return read(ctx, s.engine, actor, mayRead, "read a session", func(tx *tx) (Session, error) {
-		return valueOf(tx.findSession(in.ID))
+func (s SessionService) Show(ctx context.Context, actor Actor, in Ref) (SessionDetail, error) {
+	return read(ctx, s.engine, actor, mayRead, "read a session", func(tx *tx) (detail SessionDetail, err error) {
+		if detail.Session, err = valueOf(tx.findSession(in.ID)); err != nil {
+			return detail, err
+		}
+		host, err := tx.hostOf(&detail.Session)
+		for _, name := range allAbilities() {
+			detail.Abilities = append(detail.Abilities, host.can(name, detail.Mode))
+		}
+		return detail, err
 	})
 }
 
@@ -34,7 +41,7 @@ func (s SessionService) History(ctx context.Context, actor Actor, in SessionHist
 	if strings.TrimSpace(in.ID) == "" {
 		return List[Message]{}, Errorf(Invalid, "name a session; see `wb session list`")
 	}
-	list, err := MessageService(s).List(ctx, actor, MessageList{Page: in.Page, Session: in.ID})
+	list, err := MessageService(s).List(ctx, actor, MessageList{Page: in.Page, Session: in.ID, Kept: true})
 	slices.Reverse(list.Items)
 	return list, err
 }
@@ -63,59 +70,13 @@ func (s SessionService) change(ctx context.Context, actor Actor, action, name st
 	})
 }
 
-// Edit renames a session or changes its role.
-func (s SessionService) Edit(ctx context.Context, actor Actor, in SessionEdit) (Session, error) {
-	return write(ctx, s.engine, actor, mayNote, "edit a session", in, func(tx *tx) (Session, error) {
-		session, err := tx.activeSession(in.ID)
-		if err != nil {
-			return Session{}, err
-		}
-		if session.ID != actor.Session {
-			if err := actor.require(mayJudge, "edit another session"); err != nil {
-				return Session{}, err
-			}
-		}
-		if err := tx.editSession(session, in); err != nil {
-			return Session{}, err
-		}
-		return valueOf(tx.session(session.ID))
-	})
-}
-
-func (tx *tx) editSession(session *Session, in SessionEdit) (err error) {
-	before := *session
-	if in.Name != nil {
-		if session.Name, err = tx.freeSessionName(*in.Name, session.ID); err != nil {
-			return err
-		}
-	}
-	if in.Role != nil {
-		if err := tx.giveRole(session, *in.Role, in.Handover); err != nil {
-			return err
-		}
-	}
-	if session.Name == before.Name && session.Role == before.Role {
-		return nil
-	}
-	if len(session.Tasks) > 0 && session.Role == RoleLiaison {
-		return Errorf(Conflict, "%s holds %s, and a liaison takes no tasks; free them first", session.Name, joinIDs(session.Tasks, ", "))
-	}
-	tx.changeTeam()
-	tx.emitSession(session, "edited", "was "+before.Name+", "+string(before.Role))
-	if err := tx.Sessions.Update(session); err != nil {
-		return err
-	}
-	return tx.eachTask(TaskFilter{AssigneeID: session.ID}, func(t *Task) error {
-		t.Assignee = session.Name
-		return tx.Tasks.Update(t)
-	})
-}
-
 // Stop asks the bridge to end the session's running turn. Queued messages stay queued.
 func (s SessionService) Stop(ctx context.Context, actor Actor, in Ref) (Session, error) {
 	return s.change(ctx, actor, "stop", in.ID, in, func(tx *tx, session *Session) error {
 		if session.Mode != ModeManaged {
-			return Errorf(Unsupported, "%s is %s, so wb cannot stop its turn; stop it where it runs", session.Name, session.Mode)
+			if err := tx.requireAbility(session, AbilityStop); err != nil {
+				return err
+			}
 		}
 		if session.InFlight == 0 {
 			return Errorf(Conflict, "%s has no turn running", session.Name)
@@ -170,8 +131,10 @@ func (tx *tx) archive(session *Session) error {
 	if err := tx.leaveNothingOpen(session); err != nil {
 		return err
 	}
-	if session.Mode == ModeManaged {
-		if _, err := tx.order(OrderRelease, session, nil); err != nil {
+	if !session.readsInbox() {
+		// An attached conversation is the person's own, and stays open where it is.
+		kind := map[SessionMode]OrderKind{ModeManaged: OrderRelease, ModeAttached: OrderDetach}[session.Mode]
+		if _, err := tx.order(kind, session, nil); err != nil {
 			return err
 		}
 	}

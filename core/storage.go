@@ -26,6 +26,7 @@ type Tables struct {
 	Tokens    TokenTable
 	Bridges   BridgeTable
 	Orders    OrderTable
+	Uploads   UploadTable
 	Keys      KeyTable
 	Notices   NoticeTable
 	Rounds    RoundTable
@@ -121,6 +122,8 @@ type SessionTable interface {
 	MarkHeard(SessionID, time.Time) error
 	// NextDue is the earliest WakeAt or NudgeAt of an active session, or zero.
 	NextDue() (time.Time, error)
+	// NextRelease is the earliest HeldUntil, or zero.
+	NextRelease() (time.Time, error)
 	// AllPaused says whether a new session starts paused.
 	AllPaused() (bool, error)
 	SetAllPaused(bool) error
@@ -147,6 +150,9 @@ type MessageTable interface {
 	// NextRetry is the earliest RetryAt, or zero.
 	NextRetry() (time.Time, error)
 	NextTimeout() (time.Time, error)
+	ByMirrorKey(session SessionID, key string) (*Message, error)
+	// Erase blanks a session's messages, and marks them deleted.
+	Erase(SessionID) error
 }
 
 // MessageFilter keeps the messages that match every field that is set.
@@ -159,6 +165,8 @@ type MessageFilter struct {
 	From               string
 	// NeedsPerson leaves out the wake-ups that hold up no queue.
 	NeedsPerson bool
+	// Kept leaves out the dropped ones.
+	Kept, NoWakeUps bool
 }
 
 // EventTable stores events.
@@ -210,8 +218,10 @@ type OrderTable interface {
 	// Unsettled lists a bridge's open orders whose Serial is above after, oldest first.
 	Unsettled(bridge string, after int64) ([]StoredOrder, error)
 	Insert(Order) error
-	// Settle closes an order, and drops its copy of the message's text.
-	Settle(id string) error
+	// Settle closes an order, and drops its copy of the message's text. It keeps the result, if one is given.
+	Settle(id string, result *OrderResult) error
+	// NextSerial is the Serial of the next order.
+	NextSerial() (int64, error)
 }
 
 // StoredOrder is an order with its place in line.
@@ -219,6 +229,14 @@ type StoredOrder struct {
 	Order
 	Serial  int64
 	Settled bool
+	Result  *OrderResult
+}
+
+// UploadTable stores files by their hashes.
+type UploadTable interface {
+	Get(id string) (*Attachment, error)
+	Data(id string) ([]byte, error)
+	Put(file Attachment, data []byte) error
 }
 
 // KeyTable stores the results of writes by their idempotency keys.

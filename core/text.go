@@ -15,6 +15,7 @@ const (
 	maxNameChars    = 64
 	maxListItems    = 1000
 	maxSummaryChars = 200
+	maxReasonChars  = 2000
 )
 
 // cleanText gives text as it is stored: with LF line ends, and no byte order mark or blank margin.
@@ -136,4 +137,12 @@ func either[T ~string](choices []T) string {
 	}
 	last := len(words) - 1
 	return strings.TrimPrefix(strings.Join(words[:last], ", ")+" or "+words[last], " or ")
+}
+
+// joinNonBlank writes "a: b", or whichever of them there is.
+func joinNonBlank(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + ": " + b
 }

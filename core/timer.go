@@ -26,6 +26,7 @@ func allDueWork() []dueWork {
 		{func(t Tables) (time.Time, error) { return t.Incidents.NextRise() }, (*tx).raiseIncidentLevels},
 		{func(t Tables) (time.Time, error) { return t.Notices.NextSkip() }, (*tx).hurryEscalations},
 		{func(t Tables) (time.Time, error) { return t.Sessions.NextDue() }, (*tx).attendSessions},
+		{func(t Tables) (time.Time, error) { return t.Sessions.NextRelease() }, (*tx).liftHolds},
 	}
 }
 

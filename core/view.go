@@ -75,6 +75,10 @@ const (
 	// AttentionSession is a session's Problem; Detail starts with its name.
 	AttentionSession AttentionKind = "session_problem"
 
+	// AttentionOwnPrompt is an attached session that waits on a prompt of its host's; Detail says where to answer.
+	AttentionOwnPrompt AttentionKind = "own_prompt"
+	// AttentionQueueStuck is a controller or deputy whose host will not start its mail. Restart its queue.
+	AttentionQueueStuck AttentionKind = "queue_stuck"
 	// AttentionDecision is an open card.
 	AttentionDecision AttentionKind = "decision"
 	// AttentionNotice is anything else that was routed to the person; Notice says what.

@@ -55,6 +55,8 @@ type engine struct {
 	links     bridgeLinks
 	// ordered is raised when a bridge has something new to look at, and due when the timer has.
 	ordered, due signal
+	// answered is raised when a bridge has settled an order that someone may be waiting for.
+	answered signal
 	// revocations counts revoked tokens, so that a stream knows when to check its own again.
 	revocations atomic.Int64
 	// diskUnrecorded says that the disk was too full to record its own incident.

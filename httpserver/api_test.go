@@ -132,7 +132,7 @@ func TestNoRouteSetsAStatus(t *testing.T) {
 	b := testbench.New(t)
 	testbench.Call(t, b.Owner, api.TaskAdd, core.TaskAdd{Title: "one"})
 	for _, op := range operations(t, b) {
-		if op.method == "GET" {
+		if op.method == "GET" || op.path == api.Prefix+api.PathUploads {
 			continue
 		}
 		if got, text := raw(t, b, b.OwnerSecret, op.method, op.path, `{"status":"accepted"}`); got != http.StatusBadRequest || !strings.Contains(text, "status") {

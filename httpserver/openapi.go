@@ -32,6 +32,13 @@ func openAPI(routes []route) *huma.OpenAPI {
 	orders := route{http.MethodPost, api.PathOrderStream, "Connect as a bridge", reflect.TypeFor[core.BridgeHello](), reflect.TypeFor[core.Order](), nil}
 	document.AddOperation(d.operation(events, "text/event-stream"))
 	document.AddOperation(d.operation(orders, "text/event-stream"))
+	bytes := map[string]*huma.MediaType{"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
+	upload := d.operation(route{http.MethodPost, api.PathUploads, "Upload a file", reflect.TypeFor[core.None](), reflect.TypeFor[core.Attachment](), nil}, "application/json")
+	upload.RequestBody.Content = bytes
+	document.AddOperation(upload)
+	download := d.operation(route{http.MethodGet, api.PathUploads + "/{id}", "Download a file", reflect.TypeFor[core.Ref](), reflect.TypeFor[core.None](), nil}, "")
+	download.Responses["200"].Content = bytes
+	document.AddOperation(download)
 	d.schema(reflect.TypeFor[core.LiveReply]())
 	d.schema(reflect.TypeFor[core.Position]())
 	alive := d.operation(route{http.MethodGet, api.PathHealth, "See that the server answers", reflect.TypeFor[core.None](), reflect.TypeFor[health](), nil}, "application/json")

@@ -60,6 +60,21 @@ func (s *server) useCases() []route {
 		serve(s, api.SessionUnclaim, w.Sessions.Unclaim),
 		serve(s, api.SessionArchive, w.Sessions.Archive),
 
+		serve(s, api.SessionAdopt, w.Sessions.Adopt),
+		serve(s, api.SessionFork, w.Sessions.Fork),
+		serve(s, api.SessionRewind, w.Sessions.Rewind),
+		serve(s, api.SessionCompact, w.Sessions.Compact),
+		serve(s, api.SessionOpen, w.Sessions.Open),
+		serve(s, api.SessionDelete, w.Sessions.Delete),
+		serve(s, api.SessionRestart, w.Sessions.RestartQueue),
+		serve(s, api.SessionInspect, w.Sessions.Inspect),
+		serve(s, api.SessionTest, w.Sessions.Test),
+		serve(s, api.SessionTestResult, w.Sessions.TestResult),
+		serve(s, api.HostModels, w.Sessions.Models),
+		serve(s, api.HostDiscover, w.Sessions.Discover),
+		serve(s, api.BridgeSessions, w.Bridges.Sessions),
+		serve(s, api.Mirror, w.Bridges.Mirror),
+
 		serve(s, api.MessageList, w.Messages.List),
 		serve(s, api.MessageSend, w.Messages.Send),
 		serve(s, api.MessageShow, w.Messages.Show),
@@ -140,6 +155,8 @@ func (s *server) addRoutes(engine *gin.Engine) {
 	}
 	private.GET(api.PathEventStream, s.streamEvents)
 	private.POST(api.PathOrderStream, s.streamOrders)
+	private.POST(api.PathUploads, s.upload)
+	private.GET(api.PathUploads+"/:id", s.download)
 	document := sync.OnceValue(func() any { return openAPI(routes) })
 	private.GET(api.PathOpenAPI, func(c *gin.Context) { c.JSON(http.StatusOK, document()) })
 }

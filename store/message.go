@@ -13,7 +13,9 @@ func messageColumns(m *core.Message) columns {
 		{"status", &m.Status}, {"session", &m.SessionID}, {"holds_queue", &m.HoldsQueue}, {"tries", &m.Tries},
 		{"retry_at", millis{&m.RetryAt}}, {"uuid", &m.UUID}, {"order_id", &m.Order}, {"author", &m.From}, {"author_id", &m.FromID},
 		{"created_at", millis{&m.CreatedAt}}, {"delivered_at", millis{&m.DeliveredAt}}, {"settled_at", millis{&m.SettledAt}},
-		{"wake_up", &m.WakeUp}, {"timeout_at", millis{&m.TimeoutAt}}, {"why", &m.Why}, {"text", &m.Text}, {"reply", &m.Reply},
+		{"wake_up", &m.WakeUp}, {"timeout_at", millis{&m.TimeoutAt}}, {"wait", &m.Wait}, {"mirrored", &m.Mirrored}, {"mirror_key", &m.MirrorKey},
+		{"steered_into", &m.Into}, {"dropped", &m.Dropped}, {"attachments", asJSON{&m.Attachments}}, {"steps", asJSON{&m.Steps}}, {"usage", asJSON{&m.Usage}},
+		{"why", &m.Why}, {"text", &m.Text}, {"reply", &m.Reply},
 	}
 }
 
@@ -39,6 +41,8 @@ func (s messages) List(filter core.MessageFilter, window core.Window) (core.List
 	l.where.when(!filter.TimeoutBy.IsZero(), "id IN (SELECT id FROM messages WHERE timeout_at <= ? AND timeout_at != 0)", millis{&filter.TimeoutBy})
 	l.where.when(filter.From != "", "author = ?", filter.From)
 	l.where.when(filter.NeedsPerson, "(holds_queue OR NOT wake_up)")
+	l.where.when(filter.Kept, "dropped = ''")
+	l.where.when(filter.NoWakeUps, "NOT wake_up")
 	l.where.matching("id", "message_search", filter.Search)
 	return l.page(s.conn, window)
 }
@@ -65,4 +69,15 @@ func (s messages) NextRetry() (time.Time, error) {
 
 func (s messages) NextTimeout() (time.Time, error) {
 	return earliest(s.conn, "SELECT min(timeout_at) FROM messages WHERE timeout_at != 0")
+}
+
+func (s messages) ByMirrorKey(session core.SessionID, key string) (*core.Message, error) {
+	return s.find("session = ? AND mirror_key = ? AND mirror_key != ''", session, key)
+}
+
+func (s messages) Erase(session core.SessionID) error {
+	if err := s.exec("DELETE FROM message_search WHERE rowid IN (SELECT id FROM messages WHERE session = ?)", session); err != nil {
+		return err
+	}
+	return s.exec("UPDATE messages SET dropped = 'deleted', text = '', reply = '', steps = 'null', attachments = 'null' WHERE session = ?", session)
 }

@@ -16,6 +16,9 @@ func sessionColumns(s *core.Session) columns {
 		{"verified_at", factTime{&s.Facts.Verified}}, {"problem", &s.Problem}, {"problem_detail", &s.ProblemDetail},
 		{"paused", &s.Paused}, {"target", &s.Target}, {"unmapped", &s.Unmapped}, {"decision", &s.Decision},
 		{"wake_at", millis{&s.WakeAt}}, {"wake_failures", &s.WakeFailures}, {"nudge_at", millis{&s.NudgeAt}}, {"heard_at", millis{&s.HeardAt}},
+		{"model", &s.Model}, {"effort", &s.Effort}, {"usage", asJSON{&s.Usage}}, {"machine", &s.Machine}, {"show_steps", &s.ShowSteps},
+		{"held_until", millis{&s.HeldUntil}}, {"operation", &s.Operation}, {"host_state", asJSON{&s.HostState}},
+		{"mirror_from", millis{&s.MirrorFrom}}, {"unbound_at", &s.UnboundAt}, {"bound_at", &s.BoundAt},
 	}
 }
 
@@ -30,6 +33,9 @@ func readSessionColumns(s *core.Session) columns {
 		{"(SELECT b.since FROM bridges b WHERE b.name = sessions.bridge)", millis{&s.Facts.BridgeOnline.At}},
 		{"coalesce((SELECT m.id FROM messages m WHERE m.session = sessions.id AND m.holds_queue), 0)", &s.Head},
 		{"coalesce((SELECT m.status FROM messages m WHERE m.session = sessions.id AND m.holds_queue), '')", &s.HeadStatus},
+		{"coalesce((SELECT m.wait FROM messages m WHERE m.session = sessions.id AND m.holds_queue), '')", &s.HeadWait},
+		{"coalesce((SELECT m.why FROM messages m WHERE m.session = sessions.id AND m.holds_queue), '')", &s.HeadWhy},
+		{"(SELECT coalesce(max(m.id), 0) FROM messages m WHERE m.status = 'delivered' AND m.session = sessions.id AND m.mirrored)", &s.Typed},
 		{"(SELECT count(*) FROM messages m WHERE m.status = 'queued' AND m.session = sessions.id)", &s.Queued},
 		{"(SELECT count(*) FROM notices n WHERE n.status = 'pending' AND n.target = sessions.id)", &s.Notices},
 		{"(SELECT coalesce(min(d.id), 0) FROM decisions d WHERE d.status = 'open' AND d.asker_id = sessions.id AND d.prompt_id != '')", &s.Prompt},
@@ -93,4 +99,8 @@ func (s sessions) AllPaused() (bool, error) {
 
 func (s sessions) SetAllPaused(paused bool) error {
 	return s.exec("UPDATE workbench SET paused = ?", paused)
+}
+
+func (s sessions) NextRelease() (time.Time, error) {
+	return earliest(s.conn, "SELECT min(held_until) FROM sessions WHERE held_until != 0")
 }

@@ -25,6 +25,9 @@ const (
 const (
 	PathHealth  = "/health"
 	PathOpenAPI = "/openapi.json"
+	// PathUploads takes a POST of a file's bytes and answers with a core.Attachment. A GET below it,
+	// by that id, gives them back.
+	PathUploads = "/uploads"
 	// PathEventStream is a GET that answers with server-sent events.
 	PathEventStream = "/events/stream"
 	// PathOrderStream is a POST of a core.BridgeHello that answers with server-sent events.

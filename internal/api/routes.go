@@ -40,12 +40,30 @@ var (
 	SessionNew      = Endpoint[core.SessionNew, core.Session]{"POST", "/sessions", "Start a managed session"}
 	SessionAttach   = Endpoint[core.SessionAttach, core.Session]{"POST", "/sessions/attach", "Attach the caller's conversation"}
 	SessionRegister = Endpoint[core.SessionRegister, core.Session]{"POST", "/sessions/register", "Register a session that has no host"}
-	SessionShow     = Endpoint[core.Ref, core.Session]{"GET", "/sessions/{id}", "Show a session"}
+	SessionShow     = Endpoint[core.Ref, core.SessionDetail]{"GET", "/sessions/{id}", "Show a session"}
 	SessionEdit     = Endpoint[core.SessionEdit, core.Session]{"PATCH", "/sessions/{id}", "Rename a session or change its role"}
 	SessionHistory  = Endpoint[core.SessionHistory, core.List[core.Message]]{"GET", "/sessions/{id}/history", "Read a session's conversation"}
 	SessionStop     = Endpoint[core.Ref, core.Session]{"POST", "/sessions/{id}/stop", "Stop the running turn"}
 	SessionUnclaim  = Endpoint[core.TaskReason, core.List[core.TaskChange]]{"POST", "/sessions/{id}/unclaim", "Free all of a session's claims"}
 	SessionArchive  = Endpoint[core.Ref, core.Session]{"POST", "/sessions/{id}/archive", "Archive a session"}
+)
+
+// What a session's host is asked, and what its bridge mirrors.
+var (
+	SessionAdopt      = Endpoint[core.SessionAdopt, core.Session]{"POST", "/sessions/adopt", "Make a session of a discovered conversation"}
+	SessionFork       = Endpoint[core.SessionFork, core.Session]{"POST", "/sessions/{id}/fork", "Copy a conversation into a new session"}
+	SessionRewind     = Endpoint[core.SessionRewind, core.Session]{"POST", "/sessions/{id}/rewind", "Drop a conversation's last turns"}
+	SessionCompact    = Endpoint[core.Ref, core.Session]{"POST", "/sessions/{id}/compact", "Shorten a conversation's context"}
+	SessionOpen       = Endpoint[core.Ref, core.Opened]{"POST", "/sessions/{id}/open", "Carry on in the host's own interface"}
+	SessionDelete     = Endpoint[core.Ref, core.Session]{"POST", "/sessions/{id}/delete", "Delete a conversation, on its host too"}
+	SessionRestart    = Endpoint[core.Ref, core.Session]{"POST", "/sessions/{id}/restart", "Restart a session's queue"}
+	SessionInspect    = Endpoint[core.Ref, core.Inspection]{"POST", "/sessions/{id}/inspect", "Look inside a conversation"}
+	SessionTest       = Endpoint[core.Ref, core.LinkTest]{"POST", "/sessions/{id}/test", "Send a nonce to prove the link"}
+	SessionTestResult = Endpoint[core.Ref, core.LinkTest]{"GET", "/sessions/{id}/test", "Show how the latest link test stands"}
+	HostModels        = Endpoint[core.HostQuery, core.List[core.Model]]{"POST", "/hosts/models", "List a host's models"}
+	HostDiscover      = Endpoint[core.HostQuery, core.List[core.Discovered]]{"POST", "/hosts/discover", "List a host's own conversations"}
+	BridgeSessions    = Endpoint[core.None, core.List[core.OrderSession]]{"GET", "/bridge/sessions", "List the calling bridge's sessions"}
+	Mirror            = Endpoint[core.Mirror, core.None]{"POST", "/bridge/sessions/{id}/mirror", "Mirror an attached conversation"}
 )
 
 // Messages.

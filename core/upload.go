@@ -1,0 +1,81 @@
+package core
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"strings"
+	"unicode"
+)
+
+// MaxUploadBytes is the limit on one uploaded file.
+const MaxUploadBytes = 64 << 20
+
+const maxAttachments = 20
+
+// Upload is a file's bytes.
+type Upload struct {
+	MediaType string
+	Data      []byte
+}
+
+// Upload stores a file for a message to name. Storing the same bytes again adds nothing.
+func (s MessageService) Upload(ctx context.Context, actor Actor, in Upload) (Attachment, error) {
+	hash := sha256.Sum256(in.Data)
+	file := Attachment{ID: hex.EncodeToString(hash[:]), Size: int64(len(in.Data)), MediaType: in.MediaType}
+	return write(ctx, s.engine, actor, mayNote, "upload a file", file, func(tx *tx) (Attachment, error) {
+		if file.Size > MaxUploadBytes {
+			return file, Errorf(TooLarge, "the file is over the limit of 64 MiB")
+		}
+		return file, tx.Uploads.Put(file, in.Data)
+	})
+}
+
+// Download gives an uploaded file to a reader or a bridge.
+func (s MessageService) Download(ctx context.Context, actor Actor, in Ref) (Upload, error) {
+	need := mayRead
+	if actor.may(mayBridge) {
+		need = mayBridge
+	}
+	return read(ctx, s.engine, actor, need, "download a file", func(tx *tx) (Upload, error) {
+		file, err := tx.upload(in.ID)
+		if err != nil {
+			return Upload{}, err
+		}
+		data, err := tx.Uploads.Data(file.ID)
+		return Upload{MediaType: file.MediaType, Data: data}, err
+	})
+}
+
+func (tx *tx) upload(id string) (*Attachment, error) {
+	file, err := tx.Uploads.Get(id)
+	if err == nil && file == nil {
+		err = Errorf(NotFound, "no file %s has been uploaded", clip(id, 70))
+	}
+	return file, err
+}
+
+func (tx *tx) attachments(target *Session, named []Attachment) (files []Attachment, err error) {
+	if len(named) == 0 {
+		return nil, nil
+	}
+	if len(named) > maxAttachments {
+		return nil, Errorf(TooLarge, "a message takes at most %d attachments", maxAttachments)
+	}
+	if err := tx.requireAbility(target, AbilityAttachments); err != nil {
+		return nil, err
+	}
+	for _, wanted := range named {
+		file, err := tx.upload(wanted.ID)
+		if err != nil {
+			return nil, err
+		}
+		file.Name = path.Base(strings.ReplaceAll(strings.TrimSpace(wanted.Name), `\`, "/"))
+		if strings.Trim(file.Name, "./") == "" || len(file.Name) > 200 || strings.ContainsFunc(file.Name, unicode.IsControl) {
+			return nil, Errorf(Invalid, "%q cannot name an attachment; use a plain file name of up to 200 bytes", clip(wanted.Name, 60))
+		}
+		files = append(files, *file)
+	}
+	return files, nil
+}
