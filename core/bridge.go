@@ -166,15 +166,18 @@ type OrderResult struct {
 	Wait     Wait    `json:"wait,omitempty"`
 	// ResetsAt, with ProblemRateLimited, holds all of the host's sessions until then.
 	ResetsAt time.Time `json:"resets_at,omitzero"`
-	// Steps and Usage are this turn's alone.
-	Steps []Step     `json:"steps,omitempty"`
-	Usage *TurnUsage `json:"usage,omitempty"`
+	// Usage is this turn's alone.
+	Usage   *TurnUsage    `json:"usage,omitempty"`
+	Details *OrderDetails `json:"details,omitempty"`
+}
 
-	// Each of these answers the order of its kind.
-	Command    []string     `json:"command,omitempty"`
+// OrderDetails is what only some kinds of order give: a turn its Steps, and each of the rest the order of its name.
+type OrderDetails struct {
+	Steps      []Step       `json:"steps,omitempty"`
+	Command    []string     `json:"command,omitempty" doc:"from an order to open"`
 	Models     []Model      `json:"models,omitempty"`
 	Discovered []Discovered `json:"discovered,omitempty"`
-	Inspection *Inspection  `json:"inspection,omitempty"`
+	Inspection Inspection   `json:"inspection,omitzero"`
 }
 
 // OrderText is all the visible text so far of a deliver order's turn.

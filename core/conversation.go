@@ -32,12 +32,6 @@ type Attachment struct {
 	MediaType string `json:"media_type,omitempty"`
 }
 
-// SessionDetail is a session with every ability, supported or not.
-type SessionDetail struct {
-	Session
-	Abilities []Ability `json:"abilities"`
-}
-
 // SessionFork copies a conversation into a new executor.
 type SessionFork struct {
 	ID   string `json:"id"`

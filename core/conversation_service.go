@@ -14,8 +14,7 @@ func (s SessionService) operate(ctx context.Context, actor Actor, action string,
 	if err != nil {
 		return Session{}, err
 	}
-	detail, err := s.Show(ctx, actor, Ref{ID: order.Session.ID.String()})
-	return detail.Session, err
+	return s.Show(ctx, actor, Ref{ID: order.Session.ID.String()})
 }
 
 // Compact has the host shorten a conversation's context.
@@ -165,8 +164,8 @@ func (s SessionService) Open(ctx context.Context, actor Actor, in Ref) (Opened, 
 	if err != nil {
 		return Opened{}, err
 	}
-	detail, err := s.Show(ctx, actor, Ref{ID: order.Session.ID.String()})
-	return Opened{Session: detail.Session, Command: order.Result.Command}, err
+	session, err := s.Show(ctx, actor, Ref{ID: order.Session.ID.String()})
+	return Opened{Session: session, Command: order.Result.Details.Command}, err
 }
 
 func (tx *tx) learnOfOpen(session *Session) error {
@@ -223,7 +222,7 @@ func (s SessionService) Inspect(ctx context.Context, actor Actor, in Ref) (Inspe
 		return Inspection{}, err
 	}
 	session, err := s.Show(ctx, actor, in)
-	inspection := *cmp.Or(order.Result.Inspection, &Inspection{})
+	inspection := order.Result.Details.Inspection
 	session.Usage.add(&TurnUsage{ContextUsed: inspection.Usage.ContextUsed, ContextSize: inspection.Usage.ContextSize})
 	inspection.Usage = session.Usage
 	return inspection, err
@@ -244,7 +243,7 @@ func (s SessionService) Models(ctx context.Context, actor Actor, in HostQuery) (
 	if err != nil {
 		return List[Model]{}, err
 	}
-	return wholeList(order.Result.Models), nil
+	return wholeList(order.Result.Details.Models), nil
 }
 
 // Discover lists a host's own conversations in the directories that its bridge allows.
@@ -254,7 +253,7 @@ func (s SessionService) Discover(ctx context.Context, actor Actor, in HostQuery)
 		return List[Discovered]{}, err
 	}
 	return read(ctx, s.engine, actor, mayOwn, "discover sessions", func(tx *tx) (List[Discovered], error) {
-		found := order.Result.Discovered
+		found := order.Result.Details.Discovered
 		for i := range found {
 			session, err := tx.Sessions.ByNativeID(order.Session.Host, found[i].ID)
 			if err != nil {

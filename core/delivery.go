@@ -109,7 +109,7 @@ func (tx *tx) failPendingMessages(session *Session) error {
 func (tx *tx) advance(message *Message, result OrderResult) error {
 	message.Reply = cmp.Or(result.Reply, message.Reply)
 	if result.settles() {
-		message.Steps, message.Usage = result.Steps, result.Usage
+		message.Steps, message.Usage = cleanSteps(result.Details.Steps), result.Usage
 	}
 	switch result.Outcome {
 	case OrderWaiting:

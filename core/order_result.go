@@ -3,7 +3,7 @@ package core
 import "cmp"
 
 func (r OrderResult) checked() (_ OrderResult, err error) {
-	r.Reply, r.Reason, r.Steps = cutMiddle(r.Reply), clip(r.Reason, maxReasonChars), cleanSteps(r.Steps)
+	r.Reply, r.Reason, r.Details = cutMiddle(r.Reply), clip(r.Reason, maxReasonChars), cmp.Or(r.Details, &OrderDetails{})
 	r.Outcome, err = parseChoice("outcome", string(r.Outcome),
 		OrderWaiting, OrderDelivered, OrderDone, OrderFailed, OrderNotSent, OrderCancelled, OrderUnknown, OrderUnsupported)
 	if err == nil && r.Problem != "" {

@@ -95,6 +95,8 @@ type Session struct {
 	Model  string    `json:"model,omitempty"`
 	Effort string    `json:"effort,omitempty"`
 	Usage  TurnUsage `json:"usage"`
+	// Abilities lists each one, supported or not. It is filled in where one session is shown.
+	Abilities []Ability `json:"abilities,omitempty"`
 	// Machine is where an attached conversation is open, and ShowSteps that its tool steps are mirrored.
 	Machine   string `json:"machine,omitempty"`
 	ShowSteps bool   `json:"show_steps,omitempty"`

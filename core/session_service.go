@@ -23,16 +23,16 @@ func (s SessionService) List(ctx context.Context, actor Actor, in SessionList) (
 }
 
 // Show gives a session by its name or id.
-func (s SessionService) Show(ctx context.Context, actor Actor, in Ref) (SessionDetail, error) {
-	return read(ctx, s.engine, actor, mayRead, "read a session", func(tx *tx) (detail SessionDetail, err error) {
-		if detail.Session, err = valueOf(tx.findSession(in.ID)); err != nil {
-			return detail, err
+func (s SessionService) Show(ctx context.Context, actor Actor, in Ref) (Session, error) {
+	return read(ctx, s.engine, actor, mayRead, "read a session", func(tx *tx) (session Session, err error) {
+		if session, err = valueOf(tx.findSession(in.ID)); err != nil {
+			return session, err
 		}
-		host, err := tx.hostOf(&detail.Session)
+		host, err := tx.hostOf(&session)
 		for _, name := range allAbilities() {
-			detail.Abilities = append(detail.Abilities, host.can(name, detail.Mode))
+			session.Abilities = append(session.Abilities, host.can(name, session.Mode))
 		}
-		return detail, err
+		return session, err
 	})
 }
 

@@ -40,7 +40,7 @@ var (
 	SessionNew      = Endpoint[core.SessionNew, core.Session]{"POST", "/sessions", "Start a managed session"}
 	SessionAttach   = Endpoint[core.SessionAttach, core.Session]{"POST", "/sessions/attach", "Attach the caller's conversation"}
 	SessionRegister = Endpoint[core.SessionRegister, core.Session]{"POST", "/sessions/register", "Register a session that has no host"}
-	SessionShow     = Endpoint[core.Ref, core.SessionDetail]{"GET", "/sessions/{id}", "Show a session"}
+	SessionShow     = Endpoint[core.Ref, core.Session]{"GET", "/sessions/{id}", "Show a session"}
 	SessionEdit     = Endpoint[core.SessionEdit, core.Session]{"PATCH", "/sessions/{id}", "Rename a session or change its role"}
 	SessionHistory  = Endpoint[core.SessionHistory, core.List[core.Message]]{"GET", "/sessions/{id}/history", "Read a session's conversation"}
 	SessionStop     = Endpoint[core.Ref, core.Session]{"POST", "/sessions/{id}/stop", "Stop the running turn"}
