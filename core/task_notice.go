@@ -206,11 +206,21 @@ func overlap(a, b string) bool {
 		}
 		forward, _ := path.Match(as[i], bs[i])
 		backward, _ := path.Match(bs[i], as[i])
-		if as[i] != bs[i] && !forward && !backward {
+		if as[i] != bs[i] && !forward && !backward && !globsMeet(as[i], bs[i]) {
 			return false
 		}
 	}
 	return true
+}
+
+// globsMeet reports whether two patterns with a star agree before their first and after their last.
+func globsMeet(a, b string) bool {
+	if !strings.Contains(a, "*") || !strings.Contains(b, "*") {
+		return false
+	}
+	as, bs := strings.Split(a, "*"), strings.Split(b, "*")
+	aEnd, bEnd := as[len(as)-1], bs[len(bs)-1]
+	return (strings.HasPrefix(as[0], bs[0]) || strings.HasPrefix(bs[0], as[0])) && (strings.HasSuffix(aEnd, bEnd) || strings.HasSuffix(bEnd, aEnd))
 }
 
 // waitsOnCard reports whether a claim waits for a decision, or its session for an open card that matches.
