@@ -1,0 +1,113 @@
+package acp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"wb/bridge/internal/host"
+)
+
+func (c *conversation) permit(ctx context.Context, request sdk.RequestPermissionRequest, raw json.RawMessage) sdk.RequestPermissionOutcome {
+	var wire struct{ ToolCall extras }
+	_ = json.Unmarshal(raw, &wire) // Another agent may use the same names for other things.
+
+	c.mu.Lock()
+	t := c.turn
+	if t == nil {
+		c.mu.Unlock()
+		return sdk.NewRequestPermissionOutcomeCancelled()
+	}
+	t.taken = true
+	asked := *t.track(request.ToolCall, wire.ToolCall)
+	asked.paths = slices.Clone(asked.paths)
+	c.signal()
+	c.mu.Unlock()
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.waiting, cancel)()
+	option := func(kind sdk.PermissionOptionKind) int {
+		return slices.IndexFunc(request.Options, func(o sdk.PermissionOption) bool { return o.Kind == kind })
+	}
+	answer := c.answer(ctx, asked, c.forgetsAlways && option(sdk.PermissionOptionKindAllowAlways) >= 0)
+
+	kind := sdk.PermissionOptionKindRejectOnce
+	switch {
+	case ctx.Err() != nil:
+		return sdk.NewRequestPermissionOutcomeCancelled()
+	case answer.Allow && answer.ForSession:
+		kind = sdk.PermissionOptionKindAllowAlways
+	case answer.Allow:
+		kind = sdk.PermissionOptionKindAllowOnce
+	default:
+		c.mu.Lock()
+		t.refusals = append(t.refusals, "Permission was refused for: "+asked.Title+". Reason: "+cmp.Or(answer.Reason, "none was given"))
+		c.mu.Unlock()
+	}
+	if i := option(kind); i >= 0 {
+		return sdk.NewRequestPermissionOutcomeSelected(request.Options[i].OptionId)
+	}
+	return sdk.NewRequestPermissionOutcomeCancelled()
+}
+
+// answer applies the session's permission mode, and asks the person about the rest.
+func (c *conversation) answer(ctx context.Context, asked tool, forSession bool) host.Answer {
+	var input struct{ Command, Description string }
+	_ = json.Unmarshal(asked.input, &input) // A tool with other input is no shell command.
+	if asked.kind != sdk.ToolKindExecute {
+		input.Command = ""
+	}
+	edits := asked.kind == sdk.ToolKindEdit || asked.kind == sdk.ToolKindDelete || asked.kind == sdk.ToolKindMove
+
+	switch mode := cmp.Or(c.spec.Permission, host.PermissionEdit); {
+	case mode == host.PermissionFull,
+		onlyAgentVerbs(input.Command),
+		strings.HasPrefix(asked.name, "mcp__wb__"),
+		mode == host.PermissionEdit && edits && allInside(c.spec.Session.Directory, asked.paths):
+		return host.Answer{Allow: true}
+	case mode == host.PermissionReadOnly:
+		return host.Answer{Reason: "this session may only read, and use wb's agent verbs"}
+	}
+	operation := cmp.Or(input.Command, strings.TrimSpace(strings.Join(asked.paths, "\n")+"\n"+string(asked.input)), asked.Title)
+	return c.spec.Ask(ctx, host.Prompt{Title: cmp.Or(asked.Title, string(asked.kind)), Operation: operation, Reason: input.Description, ForSession: forSession})
+}
+
+// allInside reports whether there are paths, and each leads to a file in dir
+// that does not say what an agent or Git runs.
+func allInside(dir string, paths []string) bool {
+	dir, err := filepath.EvalSymlinks(dir)
+	return err == nil && len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool {
+		relative, err := filepath.Rel(dir, resolve(path))
+		return err != nil || !filepath.IsLocal(relative) || slices.ContainsFunc(strings.Split(relative, "/"), grantsPower)
+	})
+}
+
+func grantsPower(name string) bool {
+	return slices.Contains(strings.Fields(".git .agents .claude .codex .gemini .kiro .opencode .qwen .mcp.json opencode.json opencode.jsonc"), strings.ToLower(name))
+}
+
+// resolve follows the links in a path whose end may not exist yet. It returns "" if it cannot tell.
+func resolve(path string) string {
+	if !filepath.IsAbs(path) || slices.Contains(strings.Split(path, "/"), "..") {
+		return ""
+	}
+	for rest := ""; ; path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest) {
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		existing, err := filepath.EvalSymlinks(path)
+		if err != nil {
+			return ""
+		}
+		return filepath.Join(existing, rest)
+	}
+}
