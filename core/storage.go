@@ -172,6 +172,7 @@ type MessageFilter struct {
 // EventTable stores events.
 type EventTable interface {
 	Epoch() (string, error)
+	RenewEpoch() (string, error)
 	// Seq is the number of the last event.
 	Seq() (int64, error)
 	// Append gives the event its Seq.
@@ -220,6 +221,7 @@ type OrderTable interface {
 	Insert(Order) error
 	// Settle closes an order, and drops its copy of the message's text. It keeps the result, if one is given.
 	Settle(id string, result *OrderResult) error
+	SettleAll() error
 	// NextSerial is the Serial of the next order.
 	NextSerial() (int64, error)
 }

@@ -17,6 +17,8 @@ type Options struct {
 	Storage Storage
 	About   About
 	Cluster ClusterSampler
+	// TakeSnapshot writes a snapshot where the server keeps them.
+	TakeSnapshot func(context.Context) (Snapshot, error)
 	// Now is the clock. Its zone is the one in which days and times of day are read.
 	Now      func() time.Time
 	Log      *slog.Logger

@@ -120,6 +120,7 @@ func (s *server) useCases() []route {
 		serve(s, api.Graph, w.Views.Graph),
 		serve(s, api.Brief, w.Views.Brief),
 		serve(s, api.Cluster, w.Views.Cluster),
+		serve(s, api.Snapshot, w.Views.Snapshot),
 		serve(s, api.EventList, w.Events.List),
 
 		serve(s, api.OrderResult, w.Bridges.Result),
@@ -148,6 +149,7 @@ func serve[In, Out any](s *server, endpoint api.Endpoint[In, Out], useCase func(
 
 func (s *server) addRoutes(engine *gin.Engine) {
 	engine.GET(api.Prefix+api.PathHealth, func(c *gin.Context) { c.JSON(http.StatusOK, health{Status: "ok"}) })
+	engine.GET("/metrics", s.authenticate, s.metrics)
 	private := engine.Group(api.Prefix, s.authenticate)
 	routes := s.useCases()
 	for _, r := range routes {

@@ -55,3 +55,7 @@ func (s events) Seen() (int64, error) { return scalar[int64](s.conn, "SELECT see
 func (s events) MarkSeen(seq int64) error {
 	return s.exec("UPDATE workbench SET seen_seq = max(seen_seq, ?)", seq)
 }
+
+func (s events) RenewEpoch() (string, error) {
+	return scalar[string](s.conn, "UPDATE workbench SET epoch = lower(hex(randomblob(8))) RETURNING epoch")
+}

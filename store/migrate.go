@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 
@@ -22,19 +21,15 @@ var migrationFiles embed.FS
 func migrations() ([]string, error) { return fs.Glob(migrationFiles, "migrations/*.sql") }
 
 // refuseForeign looks through a read-only connection, so that what it refuses is not even checkpointed.
-func refuseForeign(ctx context.Context, path string) (err error) {
+func refuseForeign(ctx context.Context, path string) error {
 	known, err := migrations()
 	if err != nil {
 		return err
 	}
-	db, err := sql.Open("sqlite", dsn(path, "ro"))
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
 	var format, application, tables int
 	const query = `SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id`
-	if err := db.QueryRowContext(ctx, query).Scan(&format, &application, &tables); err != nil {
+	err = readOnly(path, func(db *sql.DB) error { return db.QueryRowContext(ctx, query).Scan(&format, &application, &tables) })
+	if err != nil {
 		return err
 	}
 	if format > len(known) {
@@ -46,8 +41,9 @@ func refuseForeign(ctx context.Context, path string) (err error) {
 	return nil
 }
 
-// migrate applies each missing migration in a transaction of its own.
-func migrate(c *conn) error {
+// migrate applies each missing migration in a transaction of its own, having first kept a
+// snapshot of the old format beside the database.
+func migrate(ctx context.Context, c *conn, path string) error {
 	names, err := migrations()
 	if err != nil {
 		return err
@@ -56,13 +52,18 @@ func migrate(c *conn) error {
 	if err != nil {
 		return err
 	}
+	if format > 0 && format < len(names) {
+		if err := snapshot(ctx, path, fmt.Sprintf("%s.format-%d", path, format)); err != nil {
+			return fmt.Errorf("keep a snapshot before migrating: %w", err)
+		}
+	}
 	for ; format < len(names); format++ {
 		script, err := migrationFiles.ReadFile(names[format])
 		if err != nil {
 			return err
 		}
 		whole := fmt.Sprintf("BEGIN IMMEDIATE;\n%s\nPRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT;", script, applicationID, format+1)
-		if _, err := c.sql.ExecContext(context.Background(), whole); err != nil {
+		if _, err := c.sql.ExecContext(ctx, whole); err != nil {
 			return fmt.Errorf("migrate to format %d: %w", format+1, err)
 		}
 	}

@@ -29,3 +29,7 @@ func (s orders) Settle(id string, result *core.OrderResult) error {
 func (s orders) NextSerial() (int64, error) {
 	return scalar[int64](s.conn, "SELECT coalesce(max(serial), 0) + 1 FROM orders")
 }
+
+func (s orders) SettleAll() error {
+	return s.exec("UPDATE orders SET settled = true WHERE NOT settled")
+}

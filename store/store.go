@@ -87,7 +87,7 @@ func (s *Store) connect(ctx context.Context) (err error) {
 	if s.writer, err = newConn(ctx, s.db); err != nil {
 		return err
 	}
-	if err := migrate(s.writer); err != nil {
+	if err := migrate(ctx, s.writer, s.path); err != nil {
 		return err
 	}
 	for range readers {

@@ -128,6 +128,7 @@ var (
 	Graph        = Endpoint[core.GraphQuery, core.Graph]{"GET", "/graph", "Show a window of the graph"}
 	Brief        = Endpoint[core.None, core.Brief]{"GET", "/brief", "Tell the caller what to do next"}
 	Cluster      = Endpoint[core.None, core.Cluster]{"GET", "/cluster", "Show the machines' load"}
+	Snapshot     = Endpoint[core.None, core.Snapshot]{"POST", "/snapshots", "Write a snapshot of the database"}
 	EventList    = Endpoint[core.EventList, core.List[core.Event]]{"GET", "/events", "List events"}
 )
 
