@@ -61,7 +61,7 @@ func Check(ctx context.Context, path string) error {
 	return readOnly(path, func(db *sql.DB) error {
 		var verdict string
 		var format int
-		const query = "SELECT group_concat(integrity_check, '; '), (SELECT user_version FROM pragma_user_version) FROM pragma_integrity_check(5)"
+		const query = "SELECT group_concat(integrity_check, '; '), (SELECT user_version FROM pragma_user_version) FROM (SELECT * FROM pragma_integrity_check LIMIT 5)"
 		if err := db.QueryRowContext(ctx, query).Scan(&verdict, &format); err != nil {
 			return fmt.Errorf("%s is damaged: %w", path, err)
 		}
