@@ -32,11 +32,7 @@ wb apply - < plan.json`,
 			if err != nil {
 				return err
 			}
-			name := args[0]
-			if name == "-" {
-				name = "stdin"
-			}
-			plan, err := planfile.Parse(name, text)
+			plan, err := planfile.Parse(fileName(args[0]), text)
 			if err != nil {
 				return err
 			}

@@ -15,12 +15,22 @@ func (a *app) briefCommand() *cobra.Command {
 		Example: `wb brief
 wb brief --as parser`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd, a, api.Brief, core.None{}, a.out.brief)
+			return show(cmd, a, api.Brief, core.None{}, func(b core.Brief) { a.out.brief(b, a.ownEntries()) })
 		},
 	}
 }
 
-func (p *printer) brief(b core.Brief) {
+// ownEntries counts what the caller has in the outbox, which only this machine knows.
+func (a *app) ownEntries() int {
+	s, err := a.sender()
+	if err != nil {
+		return 0
+	}
+	entries, _ := s.Outbox.List(&s.Author)
+	return len(entries)
+}
+
+func (p *printer) brief(b core.Brief, undelivered int) {
 	p.field("you", describeCaller(b.Caller))
 	part := func(heading string, tasks []core.TaskBrief, total int) {
 		if len(tasks) == 0 {
@@ -38,5 +48,8 @@ func (p *printer) brief(b core.Brief) {
 	part("yours", b.Tasks, b.TasksTotal)
 	part("to review", b.Review, b.ReviewTotal)
 	part("ready", b.Ready, b.ReadyTotal)
+	p.field("inbox", counted(b.Inbox, "waiting"))
+	p.field("answers to check", join(b.Submitted))
+	p.field("outbox", counted(undelivered, "not delivered; see `wb outbox`"))
 	p.field("next", b.Next)
 }

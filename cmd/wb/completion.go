@@ -50,9 +50,9 @@ func (a *app) completeFlags(cmd *cobra.Command) {
 		offer(completeFiles, "token-file")
 		return
 	}
-	offer(a.completeSessions, "assign", "assignee", "session")
+	offer(a.completeSessions, "assign", "assignee", "session", "to")
 	offer(a.completeVersions, "version", "into", "before")
-	offer(a.completeTaskIDs, "needs", "add-needs", "remove-needs", "parent", "task")
+	offer(a.completeTaskIDs, "needs", "add-needs", "remove-needs", "parent", "task", "tasks")
 	offer(a.completeHosts, "host")
 	offer(completeWords("controller", "deputy", "executor", "liaison"), "role")
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -61,10 +62,22 @@ func fileFlag(cmd *cobra.Command, name, usage string) *string {
 
 // given is value if its flag was on the command line, and otherwise nil.
 func given[T any](cmd *cobra.Command, flag string, value *T) *T {
-	if cmd.Flags().Changed(flag) || cmd.Flags().Changed(flag+"-file") {
-		return value
+	return pointerIf(cmd.Flags().Changed(flag) || cmd.Flags().Changed(flag+"-file"), value)
+}
+
+func pointerIf[T any](holds bool, value *T) *T {
+	if !holds {
+		return nil
 	}
-	return nil
+	return value
+}
+
+// fileName is how an error names what readFile read.
+func fileName(path string) string {
+	if path == "-" {
+		return "stdin"
+	}
+	return path
 }
 
 func pageFlags(cmd *cobra.Command, page *core.Page) {
@@ -95,18 +108,34 @@ func (a *app) readFile(ctx context.Context, path string, limit int) (string, err
 	return textfile.Read(file, path, limit)
 }
 
+// sessionDirectory is the caller's, or with the server away the one that it last gave.
+func (a *app) sessionDirectory(ctx context.Context) (string, error) {
+	s, err := a.sender()
+	if err != nil {
+		return "", err
+	}
+	status, err := call(ctx, a, api.Status, core.None{})
+	s.Outbox.RememberDirectory(s.Author, status.Caller.Directory)
+	if core.CodeOf(err) != core.Unreachable {
+		return status.Caller.Directory, err
+	}
+	if dir := s.Outbox.Directory(s.Author); dir != "" {
+		return dir, nil
+	}
+	return "", fmt.Errorf("give the text itself, since a file cannot be checked against your directory: %w", err)
+}
+
 // openAsAgent opens only what lies under the session's directory. A host lets wb out of its
 // sandbox, so wb must not read for an agent what the sandbox would have kept from it.
 func (a *app) openAsAgent(ctx context.Context, path string) (*os.File, error) {
-	status, err := call(ctx, a, api.Status, core.None{})
+	dir, err := a.sessionDirectory(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if status.Caller.Directory == "" {
+	if dir == "" {
 		return nil, core.Errorf(core.Forbidden, "an agent reads files only under its session's directory, and you have none; run `wb session attach`, or give the text itself")
 	}
-	dir, err := filepath.EvalSymlinks(status.Caller.Directory)
-	if err != nil {
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
 	target, err := filepath.Abs(path)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -83,6 +84,22 @@ func (p *printer) field(name, value string) {
 	if value != "" {
 		fmt.Fprintln(p.w, p.theme.Muted.Render(term.Line(name)+":"), strings.ReplaceAll(term.Text(value), "\n", "\n  "))
 	}
+}
+
+// indented writes text under the line before it, where none of its lines can pass for one of wb's.
+func (p *printer) indented(text string) {
+	if text != "" {
+		fmt.Fprintln(p.w, "  "+strings.ReplaceAll(term.Text(text), "\n", "\n  "))
+	}
+}
+
+// record writes one entry of a history.
+func (p *printer) record(stamp core.Stamp, kind, text string) {
+	heading := fmt.Sprintf("%s  %s by %s", cmp.Or(when(stamp.At), "time not recorded"), kind, stamp.By)
+	if text == "" {
+		p.aside("%s", heading)
+	}
+	p.field(heading, text)
 }
 
 func (p *printer) row(cells ...cell) { p.table([][]cell{cells}) }
@@ -167,6 +184,26 @@ func labelled(label, value string) string {
 	}
 	return label + " " + value
 }
+
+func stamped(s core.Stamp) string { return join([]string{"by " + s.By, when(s.At)}) }
+
+// remarked leaves out the brackets if there are no remarks.
+func remarked(text, remarks string) string {
+	return strings.TrimSpace(text + onlyIf(remarks != "", " ("+remarks+")"))
+}
+
+// counted is empty for none.
+func counted(n int, what string) string { return onlyIf(n != 0, fmt.Sprint(n, " ", what)) }
+
+func onlyIf(holds bool, text string) string {
+	if !holds {
+		return ""
+	}
+	return text
+}
+
+// spaced gives one of the API's names as words.
+func spaced[Name ~string](name Name) string { return strings.ReplaceAll(string(name), "_", " ") }
 
 // join leaves out the items that are empty.
 func join[T any](items []T) string {

@@ -71,6 +71,8 @@ wb task list --json`,
 	cobra.EnableCommandSorting = false
 	section("Work:", a.taskCommand(), a.versionCommand(), a.applyCommand(), a.briefCommand(), a.eventsCommand())
 	section("Agents:", a.sessionCommand(), a.sendCommand(), a.requestCommand(), a.messageCommand(), a.skillCommand())
+	section("Chain of command:", a.decisionCommand(), a.inboxCommand(), a.noticesCommand(), a.escalateCommand(), a.outboxCommand(),
+		a.targetCommand(), a.pauseCommand(), a.resumeCommand(), a.incidentCommand())
 	section("Workbench:", a.workbenchCommands()...)
 	a.finish(root)
 	return root

@@ -37,39 +37,57 @@ wb request - --wait < feature.md`,
 func (a *app) sending(textAt int, cmd *cobra.Command) *cobra.Command {
 	var in core.MessageSend
 	readText := a.textArgument(cmd)
-	cmd.Flags().BoolVar(&in.Wait, "wait", false, "wait for the reply, and print it")
-	timeout := cmd.Flags().Duration("timeout", 0, "stop waiting after `DURATION`, such as 90s or 10m")
+	wait := waitFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if textAt > 0 {
 			if in.Session = args[0]; in.Session == "" {
 				return core.Errorf(core.Invalid, "the session's name is empty; `wb request` is for the controller")
 			}
 		}
-		if *timeout != 0 && !in.Wait {
-			return core.Errorf(core.Invalid, "--timeout needs --wait")
-		}
 		if in.Text, err = readText(args[textAt:]); err != nil {
 			return err
 		}
-		if !in.Wait {
-			return show(cmd, a, api.MessageSend, in, a.out.message)
-		}
-		message, err := call(cmd.Context(), a, api.MessageSend, in)
-		if err != nil {
-			return err
-		}
-		if message, err = a.awaitReply(cmd.Context(), message, *timeout); err != nil {
-			return err
-		}
-		if err := a.print(message, func() { a.out.text(message.Reply) }); err != nil || message.Status == core.MessageAnswered {
-			return err
-		}
-		if message.Status.Pending() {
-			return core.Errorf(core.Conflict, "%s is still %s after %s, and stands; follow it with `wb message show %[1]s`", message.ID, message.Status, *timeout)
-		}
-		return core.Errorf(core.Conflict, "%s is %s: %s", message.ID, message.Status, message.Why)
+		in.Wait = wait.wanted
+		return sendAndShow(cmd, a, api.MessageSend, in, *wait)
 	}
 	return cmd
+}
+
+// waiting says whether a command waits for its message's reply, and with a timeout how long.
+type waiting struct {
+	wanted  bool
+	timeout time.Duration
+}
+
+func waitFlags(cmd *cobra.Command) *waiting {
+	var wait waiting
+	cmd.Flags().BoolVar(&wait.wanted, "wait", false, "wait for the reply, and print it")
+	cmd.Flags().DurationVar(&wait.timeout, "timeout", 0, "stop waiting after `DURATION`, such as 90s or 10m")
+	return &wait
+}
+
+// sendAndShow runs a use case that queues a message, and prints the message or else its reply.
+func sendAndShow[In any](cmd *cobra.Command, a *app, endpoint api.Endpoint[In, core.Message], in In, wait waiting) error {
+	if !wait.wanted {
+		if wait.timeout != 0 {
+			return core.Errorf(core.Invalid, "--timeout needs --wait")
+		}
+		return show(cmd, a, endpoint, in, a.out.message)
+	}
+	message, err := call(cmd.Context(), a, endpoint, in)
+	if err != nil {
+		return err
+	}
+	if message, err = a.awaitReply(cmd.Context(), message, wait.timeout); err != nil {
+		return err
+	}
+	if err := a.print(message, func() { a.out.text(message.Reply) }); err != nil || message.Status == core.MessageAnswered {
+		return err
+	}
+	if message.Status.Pending() {
+		return core.Errorf(core.Conflict, "%s is still %s after %s, and stands; follow it with `wb message show %[1]s`", message.ID, message.Status, wait.timeout)
+	}
+	return core.Errorf(core.Conflict, "%s is %s: %s", message.ID, message.Status, message.Why)
 }
 
 // awaitReply gives the message once it is settled, or as it stands when the timeout passes.

@@ -210,9 +210,8 @@ func (p *printer) sessionRow(s core.Session) []cell {
 	if s.Mode == core.ModeManaged && s.NativeID == "" {
 		remarks = append(remarks, "not yet created by its host")
 	}
-	if s.Queued > 0 {
-		remarks = append(remarks, fmt.Sprint(s.Queued, " queued"))
-	}
+	remarks = append(remarks, onlyIf(s.Decision != 0, "for "+s.Decision.String()), onlyIf(s.Prompt != 0, "waits for approval "+s.Prompt.String()),
+		counted(s.Queued, "queued"), counted(s.Notices, "in its inbox"), onlyIf(s.Paused, "paused"))
 	return []cell{p.id(s.ID), {text: s.Name}, {text: string(s.Role)}, p.muted(strings.TrimSpace(string(s.Mode) + " " + s.Host)), state, {text: join(remarks)}}
 }
 
@@ -227,6 +226,7 @@ func (p *printer) sessionDetail(s core.Session) {
 	if s.InFlight != 0 {
 		p.field("in flight", s.InFlight.String())
 	}
+	p.field("next wake-up, after a failed one", when(s.WakeAt))
 	fact := func(name string, f core.Fact) {
 		answer := "no"
 		if f.Holds {

@@ -10,8 +10,8 @@ import (
 func (a *app) taskCommand() *cobra.Command {
 	return noun("task", "Plan, claim, report and accept work",
 		a.taskAdd(), a.taskClaim(), a.taskReport(), a.taskAccept(),
-		a.taskList(), a.taskReady(), a.taskShow(), a.taskGraph(), a.taskEdit(), a.taskNote(), a.taskProgress(),
-		a.taskBlock(), a.taskUnblock(), a.taskUnclaim(), a.taskReject(), a.taskCancel(), a.taskReopen())
+		a.taskList(), a.taskReady(), a.taskShow(), a.taskGraph(), a.taskEdit(), a.taskNote(), a.taskProgress(), a.taskHandoff(),
+		a.taskBlock(), a.taskUnblock(), a.taskUnclaim(), a.taskReject(), a.taskCancel(), a.taskReopen(), a.taskRelay(), a.taskConfirm())
 }
 
 // taskFlags adds the flags that add and edit share.
@@ -63,11 +63,12 @@ wb task edit T-2 --version ""`,
 	a.taskFlags(cmd, &in)
 	addNeeds := cmd.Flags().StringSlice("add-needs", nil, "add the prerequisites `IDS`")
 	removeNeeds := cmd.Flags().StringSlice("remove-needs", nil, "remove the prerequisites `IDS`")
+	removeDecisions := cmd.Flags().StringSlice("remove-decisions", nil, "wait no longer for the decisions `IDS`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return show(cmd, a, api.TaskEdit, core.TaskEdit{
 			ID: args[0], Title: given(cmd, "title", &in.Title), Body: given(cmd, "body", &in.Body),
 			Criteria: given(cmd, "criteria", &in.Criteria), Version: given(cmd, "version", &in.Version),
-			Needs: given(cmd, "needs", &in.Needs), AddNeeds: *addNeeds, RemoveNeeds: *removeNeeds,
+			Needs: given(cmd, "needs", &in.Needs), AddNeeds: *addNeeds, RemoveNeeds: *removeNeeds, RemoveDecisions: *removeDecisions,
 			Assignee: given(cmd, "assign", &in.Assignee), Parent: given(cmd, "parent", &in.Parent),
 			Labels: given(cmd, "labels", &in.Labels), Priority: given(cmd, "priority", in.Priority),
 			Repo: given(cmd, "repo", &in.Repo), Paths: given(cmd, "paths", &in.Paths),

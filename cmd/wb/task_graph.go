@@ -10,6 +10,7 @@ import (
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/config"
 	"wb/internal/graphtext"
 	"wb/internal/i18n"
 )
@@ -44,9 +45,13 @@ wb task graph --all --version v1.0 --ascii`,
 			if len(g.Rows) == 0 {
 				a.out.aside("Nothing to draw; --all includes accepted and cancelled tasks.")
 			}
+			var settings config.Config
+			if a.found != nil {
+				settings = a.found.Config
+			}
 			theme := *a.out.theme
-			theme.ASCII = theme.ASCII || ascii || a.found != nil && a.found.Config.ASCII
-			painter := graphtext.Painter{Theme: &theme, Words: i18n.New(i18n.English), Now: time.Now(), Width: columns}
+			theme.ASCII = theme.ASCII || ascii || settings.ASCII
+			painter := graphtext.Painter{Theme: &theme, Words: i18n.New(i18n.Detect(settings.Language, os.Getenv)), Now: time.Now(), Width: columns}
 			fmt.Fprint(a.out.w, painter.Text(g))
 		})
 	}

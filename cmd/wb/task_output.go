@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
 	"wb/core"
 )
@@ -18,15 +16,12 @@ func (p *printer) taskStatus(t core.TaskBrief) cell {
 
 // taskRow puts the title last, so that a long one pads no other row.
 func (p *printer) taskRow(t core.TaskBrief) []cell {
-	title := t.Title
-	if remarks := taskRemarks(t); remarks != "" {
-		title += " (" + remarks + ")"
-	}
+	title := remarked(t.Title, taskRemarks(t))
 	return []cell{p.id(t.ID), p.taskStatus(t), p.muted(fmt.Sprint("P", t.Priority)), p.muted(t.Version), p.muted(t.Assignee), {text: title}}
 }
 
 func taskRemarks(t core.TaskBrief) string {
-	remarks := []string{strings.ReplaceAll(join(t.Flags), "_", " ")}
+	remarks := []string{spaced(join(t.Flags))}
 	switch {
 	case t.Status == core.TaskTodo:
 		const named = 5
@@ -34,7 +29,9 @@ func taskRemarks(t core.TaskBrief) string {
 		if len(t.WaitsFor) > named {
 			waits += fmt.Sprintf(" and %d more", len(t.WaitsFor)-named)
 		}
-		remarks = append(remarks, labelled("waits for", waits))
+		remarks = append(remarks, labelled("waits for", join([]string{waits, join(t.WaitsForDecisions)})))
+	case t.Status.Open() && t.Status != core.TaskDone:
+		remarks = append(remarks, labelled("waits for", join(t.WaitsForDecisions)))
 	case t.Status == core.TaskDone:
 		remarks = append(remarks, "not yet accepted")
 	case t.Merged:
@@ -115,16 +112,13 @@ func (p *printer) taskDetail(t core.TaskDetail) {
 	if t.Report != nil {
 		p.field("commit", t.Report.Commit)
 	}
+	p.relay(t.Relay)
 	p.tasksUnder("needs", t.Prerequisites)
 	p.tasksUnder("needed by", t.Dependants)
 	p.tasksUnder("children", t.Children)
 	p.aside("history:")
 	for _, record := range t.History {
-		heading := fmt.Sprintf("%s  %s by %s", cmp.Or(when(record.At), "time not recorded"), record.Kind, record.By)
-		if record.Text == "" {
-			p.aside("%s", heading)
-		}
-		p.field(heading, record.Text)
+		p.record(record.Stamp, record.Kind, record.Text)
 	}
 	p.field("you can", join(t.Verbs))
 }

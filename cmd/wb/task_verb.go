@@ -16,6 +16,10 @@ func (a *app) taskClaim() *cobra.Command {
 wb task claim T-12 --as parser`,
 		ValidArgsFunction: a.completeTasks(core.TaskTodo),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if a.agent.inside() {
+				// Asked now, it is known when a report must be read from a file with the server away.
+				_, _ = a.sessionDirectory(cmd.Context())
+			}
 			if len(args) == 0 {
 				return show(cmd, a, api.TaskClaimNext, core.None{}, a.out.claimed)
 			}
@@ -62,13 +66,35 @@ func (a *app) taskProgress() *cobra.Command {
 	return cmd
 }
 
+func (a *app) taskHandoff() *cobra.Command {
+	var in core.TaskHandoff
+	cmd := &cobra.Command{
+		Use:               "handoff ID [TEXT]",
+		Short:             "Record what you passed to another session",
+		Long:              "Record in a task's history what you passed to another session, and tell that session. The task keeps its status and its holder.",
+		Example:           `wb task handoff T-12 --to importer "The column order is in export/columns.go"`,
+		ValidArgsFunction: a.completeTasks(),
+	}
+	readText := a.textArgument(cmd)
+	cmd.Flags().StringVar(&in.To, "to", "", "the `SESSION` that it went to; required")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if in.ID = args[0]; len(args) > 1 || cmd.Flags().Changed("file") {
+			if in.Text, err = readText(args[1:]); err != nil {
+				return err
+			}
+		}
+		return show(cmd, a, api.TaskHandoff, in, func(t core.TaskChange) { a.out.line("%s handoff to %s recorded", t.ID, in.To) })
+	}
+	return cmd
+}
+
 func (a *app) taskReport() *cobra.Command {
 	var in core.TaskReport
 	cmd := &cobra.Command{
 		Use:   "report ID",
 		Short: "Report your task as done",
 		Long: `Report your task as done: what changed, how you checked it, and what you did not check.
-It stays done until someone else accepts or rejects it.`,
+It stays done until someone else accepts or rejects it. With the server away it waits in the outbox.`,
 		Example: `wb task report T-1 --summary "Added csv.go. go test ./export passes."
 wb task report T-1 --summary-file report.md --commit 3f2a9c1`,
 		ValidArgsFunction: a.completeTasks(core.TaskDoing, core.TaskBlocked),
