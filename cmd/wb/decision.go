@@ -60,7 +60,7 @@ card, and with --operation an approval. End your turn afterwards: the outcome wa
   title: Which delimiter?
   context: Excel in Europe expects semicolons.
   options:
-    - {label: Comma, consequence: Standard, but Excel shows an import dialog}
+    - {label: Comma, consequence: Excel shows an import dialog}
     - {label: Semicolon, consequence: Opens at once}
   recommended: 2
   tasks: [T-2]`,
