@@ -17,13 +17,11 @@ type Bridge struct {
 	// Permission is read-only, ask, edit or full.
 	Permission string `toml:"permission"`
 	// MaxTurns caps the turns that run at once; 0 lifts the cap.
-	MaxTurns    *int     `toml:"max_turns"`
+	MaxTurns    *int      `toml:"max_turns"`
 	TurnTimeout TimeLimit `toml:"turn_timeout"`
 	// IdleRelease is how long an idle session keeps its host's processes.
-	IdleRelease TimeLimit `toml:"idle_release"`
-	// AttachedSteps lets the titles of an attached session's tool calls leave this machine.
-	AttachedSteps bool            `toml:"attached_steps"`
-	Hosts         map[string]Host `toml:"hosts"`
+	IdleRelease TimeLimit       `toml:"idle_release"`
+	Hosts       map[string]Host `toml:"hosts"`
 }
 
 // Host adds an agent program, or changes how one is run.
@@ -38,7 +36,7 @@ type Host struct {
 	Env      map[string]string `toml:"env"`
 	Disabled bool              `toml:"disabled"`
 	// Permission and TurnTimeout replace the bridge's own.
-	Permission  string   `toml:"permission"`
+	Permission  string    `toml:"permission"`
 	TurnTimeout TimeLimit `toml:"turn_timeout"`
 }
 

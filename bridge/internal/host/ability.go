@@ -47,6 +47,8 @@ type Probed struct {
 	// Can lists what this version does. Cannot gives the reason for each of the rest.
 	Can    []Ability
 	Cannot map[Ability]string
+	// AlsoAttached lists those of stream, usage, inspect and rename that work on an Attached too.
+	AlsoAttached []Ability
 	// Login is empty if it cannot be told without calling a model.
 	Login Login
 	// LoginDetail says how to log in, or why the state is unknown. It holds no secret.

@@ -33,6 +33,8 @@ type Delivery struct {
 	Stage Stage
 	// Why is the true reason that an absent or queued message waits, and what would end the wait.
 	Why string
+	// Wait is the kind of that reason.
+	Wait core.Wait
 	// Stuck says that it will wait until someone acts: the queue is paused, or nothing has the conversation open.
 	Stuck bool
 	// Idle says that the conversation surely runs no turn.
@@ -62,6 +64,8 @@ type Page struct {
 	// and Detail then says where to answer. Empty is unknown.
 	Activity core.Activity
 	Detail   string
+	// Wait is what would keep a message from starting now, and Detail then says why.
+	Wait core.Wait
 	// Steps are those of the running turn.
 	Steps []Step
 }
@@ -77,6 +81,11 @@ type Entry struct {
 	At time.Time
 	// MessageUUID marks a message of wb's and the agent's answer to it, which wb has already.
 	MessageUUID string
+	// Ends is OrderDone, OrderFailed or OrderCancelled on the last entry of a turn, which
+	// may have no text, and Why explains the last two. Without it a turn is taken to be
+	// over at the person's next message, or once the conversation stays idle.
+	Ends core.OrderOutcome
+	Why  string
 }
 
 // Withdrawer is an Attached that can take a message back.
