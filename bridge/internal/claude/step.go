@@ -1,0 +1,57 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"wb/bridge/internal/host"
+)
+
+// steps are the tool calls of a turn.
+type steps []host.Step
+
+func (s *steps) note(blocks content, at time.Time) {
+	for _, b := range blocks {
+		switch b.Type {
+		case "tool_use":
+			*s = append(*s, host.Step{ID: b.ID, Title: title(b.Name, b.Input), Subagent: b.Name == "Agent" || b.Name == "Task", StartedAt: at})
+		case "tool_result":
+			if i := slices.IndexFunc(*s, func(step host.Step) bool { return step.ID == b.ToolUseID }); i >= 0 {
+				(*s)[i].EndedAt, (*s)[i].Failed = at, b.IsError
+			}
+		}
+	}
+}
+
+// title names a tool call in one line. Of its input it shows only what it acts on.
+func title(tool string, input json.RawMessage) string {
+	var in struct {
+		Command, Pattern, URL, Query, Skill, Subject, Verb, Description string
+		File                                                            string `json:"file_path"`
+		Notebook                                                        string `json:"notebook_path"`
+	}
+	decode(input, &in)
+	if name, ok := strings.CutPrefix(tool, "mcp__"); ok {
+		tool = strings.ReplaceAll(name, "__", " ")
+	}
+	if on := cmp.Or(in.Command, in.File, in.Notebook, in.Pattern, in.URL, in.Query, in.Skill, in.Subject, in.Verb, in.Description); on != "" {
+		tool += ": " + on
+	}
+	return oneLine(tool)
+}
+
+// oneLine cuts between words, so that the bridge still knows a secret by its shape.
+func oneLine(text string) string {
+	const limit = 160
+	var line strings.Builder
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() >= limit {
+			return line.String() + "…"
+		}
+		line.WriteString(word + " ")
+	}
+	return strings.TrimSpace(line.String())
+}
