@@ -3,51 +3,90 @@ package codex
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"wb/bridge/internal/host"
 )
+
+// event has the members of every notification that wb reads.
+type event struct {
+	ThreadID, TurnID, ItemID, Delta string
+	RequestID                       json.RawMessage
+	Item                            item
+	Turn                            turn
+	Error                           turnError
+	WillRetry                       bool
+	TokenUsage                      tokenUsage
+	RateLimits                      rateLimits
+	Plan                            []struct{ Step, Status string }
+}
 
 // handle takes one request or notification from Codex.
 func (t *thread) handle(f frame) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	var e event
 	if f.ID != nil {
-		go t.conn.send(t.decline(f))
-	} else if !t.note(f) {
-		return
-	}
-	select {
-	case t.changed <- struct{}{}:
-	default:
+		t.request(f)
+	} else if json.Unmarshal(f.Params, &e) == nil && (t.noteTurn(f.Method, e) || t.noteThread(f.Method, e)) {
+		signal(t.changed)
 	}
 }
 
-// note applies a notification to its turn, and reports whether it concerned one.
+// noteTurn applies a notification to its turn, and reports whether it concerned one.
 // Only the methods named here can put text on a screen.
-func (t *thread) note(f frame) bool {
-	var event struct {
-		TurnID, ItemID, Delta string
-		Item                  item
-		Turn                  turn
-		Error                 turnError
-		WillRetry             bool
-	}
-	if json.Unmarshal(f.Params, &event) != nil {
-		return false
-	}
+func (t *thread) noteTurn(method string, e event) bool {
 	switch {
-	case f.Method == "item/agentMessage/delta":
-		t.turn(event.TurnID).message(event.ItemID).Text += event.Delta
-	case f.Method == "item/completed" && event.Item.Type == agentMessage:
-		t.turn(event.TurnID).message(event.Item.ID).Text = event.Item.Text
-	case f.Method == "error" && event.WillRetry:
-		t.turn(event.TurnID).retrying = &event.Error
+	case method == "item/agentMessage/delta":
+		t.turn(e.TurnID).item(e.ItemID).Text += e.Delta
+	case method == "item/started", method == "item/completed":
+		*t.turn(e.TurnID).item(e.Item.ID) = e.Item
+		t.noteSubagents(e.Item)
+	case method == "error" && e.WillRetry:
+		t.turn(e.TurnID).retrying = &e.Error
 		return true
-	case f.Method == "turn/completed":
-		ended := t.turn(event.Turn.ID)
-		ended.Status, ended.Error = event.Turn.Status, event.Turn.Error
+	case method == "turn/started":
+		if e.ThreadID == t.id {
+			t.latest = e.Turn.ID
+		} else {
+			sub := t.subagent(e.ThreadID)
+			sub.EndedAt, sub.Failed = time.Time{}, false
+		}
+	case method == "turn/completed":
+		ended := t.turn(e.Turn.ID)
+		ended.Status, ended.Error = e.Turn.Status, e.Turn.Error
+		if e.ThreadID != t.id {
+			sub := t.subagent(e.ThreadID)
+			sub.EndedAt, sub.Failed = time.Now(), e.Turn.Status != completed
+		}
 	default:
 		return false
 	}
-	t.turn(cmp.Or(event.TurnID, event.Turn.ID)).retrying = nil
+	t.turn(cmp.Or(e.TurnID, e.Turn.ID)).retrying = nil
+	return true
+}
+
+// noteThread is noteTurn for what outlasts a turn.
+func (t *thread) noteThread(method string, e event) bool {
+	switch {
+	case method == "serverRequest/resolved":
+		if withdraw := t.prompts[string(e.RequestID)]; withdraw != nil {
+			withdraw()
+		}
+	case method == "thread/tokenUsage/updated":
+		t.meter.add(e.ThreadID, e.TokenUsage, e.ThreadID == t.id, t.turns[e.TurnID] != nil)
+	case method == "account/rateLimits/updated":
+		t.resetsAt = e.RateLimits.resetsAt()
+	case method == "turn/plan/updated" && e.ThreadID == t.id:
+		t.todos = make([]host.Todo, len(e.Plan))
+		for i, step := range e.Plan {
+			t.todos[i] = host.Todo{Text: step.Step, Status: strings.Replace(step.Status, inProgress, "in_progress", 1)}
+		}
+	default:
+		return false
+	}
 	return true
 }
 
@@ -58,29 +97,22 @@ func (t *thread) turn(id string) *turn {
 	return t.turns[id]
 }
 
-// decline answers a request so that the turn goes on with nothing granted.
-func (t *thread) decline(f frame) object {
-	var prompt struct{ Command, Reason, Message string }
-	_ = json.Unmarshal(f.Params, &prompt) // These only describe the prompt.
-	var answer object
-	var asked string
-	switch f.Method {
-	case "item/commandExecution/requestApproval":
-		answer, asked = object{"decision": "decline"}, "to run a command outside its sandbox"
-	case "item/fileChange/requestApproval":
-		answer, asked = object{"decision": "decline"}, "to change files outside its directory"
-	case "item/permissions/requestApproval":
-		answer, asked = object{"permissions": object{}}, "for more permissions"
-	case "mcpServer/elicitation/request":
-		answer, asked = object{"action": "decline"}, "to go on with an MCP tool"
-	case "item/tool/requestUserInput":
-		return object{"id": f.ID, "result": object{"answers": object{}}}
-	default:
-		return object{"id": f.ID, "error": refusal{Code: -32601, Message: "wb does not support " + f.Method}}
+// noteSubagents names the subagents that an item started.
+func (t *thread) noteSubagents(it item) {
+	switch {
+	case it.Type == "collabAgentToolCall" && it.Tool == "spawnAgent":
+		for _, id := range it.ReceiverThreadIDs {
+			t.subagent(id).Title = oneLine(it.Prompt)
+		}
+	case it.Type == "subAgentActivity" && it.Kind == "started":
+		t.subagent(it.AgentThreadID).Title = oneLine(it.AgentPath)
 	}
-	t.declined = "Codex asked " + asked + ", and wb declined"
-	if detail := cmp.Or(prompt.Command, prompt.Reason, prompt.Message); detail != "" {
-		t.declined += ": " + detail
+}
+
+func (t *thread) subagent(id string) *host.Step {
+	i := slices.IndexFunc(t.subagents, func(s host.Step) bool { return s.ID == id })
+	if i < 0 {
+		i, t.subagents = len(t.subagents), append(t.subagents, host.Step{ID: id, Title: "subagent", Subagent: true, StartedAt: time.Now()})
 	}
-	return object{"id": f.ID, "result": answer}
+	return &t.subagents[i]
 }

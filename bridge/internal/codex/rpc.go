@@ -1,18 +1,21 @@
 package codex
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
+
+	"wb/bridge/internal/host"
 )
 
 type object = map[string]any
 
-// A frame is one line of app-server's JSON-RPC: a request has a method and an
+// A frame is one message of app-server's JSON-RPC: a request has a method and an
 // id, a notification only a method, and a reply only an id.
 type frame struct {
 	ID     json.RawMessage `json:"id"`
@@ -30,6 +33,34 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.Message }
 
+// Is recognises the refusals that callers act on. They all share one code, so only the text tells.
+func (r *refusal) Is(target error) bool {
+	switch target {
+	case host.ErrHeld:
+		return r.says("already has an active writer")
+	case host.ErrNoConversation:
+		return r.says("no rollout found", "thread not found", "thread not loaded", "invalid thread id", "invalid session id")
+	case host.ErrUnsupported:
+		return r.Code == methodNotFound || r.says("unknown variant", "requires experimentalApi")
+	case errArchived:
+		return r.says("is archived")
+	}
+	return false
+}
+
+func (r *refusal) says(phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(r.Message, phrase) })
+}
+
+func refused(err error) bool {
+	_, ok := errors.AsType[*refusal](err)
+	return ok
+}
+
+const methodNotFound = -32601
+
+var errArchived = errors.New("the thread is archived")
+
 var errExited = errors.New("codex exited")
 
 // conn is a JSON-RPC connection to one app-server.
@@ -38,23 +69,22 @@ type conn struct {
 	closed chan struct{}
 
 	writing sync.Mutex
-	out     *json.Encoder
+	write   func([]byte) error
 
 	mu      sync.Mutex
 	lastID  int
 	waiting map[string]chan frame
 }
 
-func newConn(out io.Writer) *conn {
-	return &conn{closed: make(chan struct{}), out: json.NewEncoder(out), waiting: map[string]chan frame{}}
+func newConn(write func([]byte) error) *conn {
+	return &conn{closed: make(chan struct{}), write: write, waiting: map[string]chan frame{}}
 }
 
-// read gives handle each request and notification, in order, until in ends.
-func (c *conn) read(in io.Reader, handle func(frame)) {
+// read gives handle each request and notification, in order, until next fails.
+func (c *conn) read(next func() ([]byte, error), handle func(frame)) {
 	defer close(c.closed)
-	lines := bufio.NewReader(in)
 	for {
-		line, err := lines.ReadBytes('\n')
+		line, err := next()
 		if err != nil {
 			return
 		}
@@ -83,6 +113,11 @@ func (c *conn) call(ctx context.Context, method string, params object, result an
 	id := c.lastID
 	c.waiting[fmt.Sprint(id)] = reply
 	c.mu.Unlock()
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.waiting, fmt.Sprint(id))
+	}()
 
 	// A hung Codex stops reading, and that must not outlast ctx. A failed write shows as closed.
 	go c.send(object{"id": id, "method": method, "params": params})
@@ -100,9 +135,10 @@ func (c *conn) call(ctx context.Context, method string, params object, result an
 }
 
 func (c *conn) send(message object) {
+	data, _ := json.Marshal(message) // Every message is made of plain values.
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	_ = c.out.Encode(message)
+	_ = c.write(data)
 }
 
 func (f frame) decode(result any) error {
@@ -113,4 +149,27 @@ func (f frame) decode(result any) error {
 		return nil
 	}
 	return json.Unmarshal(f.Result, result)
+}
+
+// list calls a paged method, and gives visit each element until it returns false.
+func list[T any](ctx context.Context, c *conn, method string, query object, visit func(T) bool) error {
+	for {
+		var page struct {
+			Data       []T
+			NextCursor string
+		}
+		if err := c.call(ctx, method, query, &page); err != nil {
+			return err
+		}
+		for _, element := range page.Data {
+			if !visit(element) {
+				return nil
+			}
+		}
+		if page.NextCursor == "" {
+			return nil
+		}
+		query = maps.Clone(query)
+		query["cursor"] = page.NextCursor
+	}
 }

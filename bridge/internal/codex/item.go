@@ -1,0 +1,138 @@
+package codex
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"wb/bridge/internal/host"
+)
+
+// The types of item that hold visible text.
+const (
+	userMessage  = "userMessage"
+	agentMessage = "agentMessage"
+)
+
+// item is a part of a turn. It has no member for reasoning or for a tool's output.
+type item struct {
+	Type, ID, ClientID, Text, Status string
+	StartedAtMs, CompletedAtMs       int64
+	// Content is a list of blocks in a user's message, and of strings in reasoning.
+	Content json.RawMessage
+
+	Command, Server, Tool, Query, Path string
+	CommandActions                     []struct{ Command string }
+	Changes                            []struct{ Path, Diff string }
+
+	Prompt, Kind, AgentThreadID, AgentPath string
+	ReceiverThreadIDs                      []string
+}
+
+// clientPrefix tells wb's message ids from those that Codex's own clients make up.
+const clientPrefix = "wb:"
+
+// marked is a message's text for a queue that takes no id.
+func marked(text, messageUUID string) string {
+	return text + "\n\n[" + clientPrefix + messageUUID + "]"
+}
+
+// sentAs returns the UUID under which wb sent a message, or "" if it is someone else's.
+func sentAs(clientID, text string) string {
+	if id, ok := strings.CutPrefix(clientID, clientPrefix); ok {
+		return id
+	}
+	if _, tail, ok := strings.Cut(text[max(0, len(text)-64):], "\n\n["+clientPrefix); ok && strings.HasSuffix(tail, "]") {
+		return strings.TrimSuffix(tail, "]")
+	}
+	return ""
+}
+
+func textBlock(text string) object { return object{"type": "text", "text": text} }
+
+// typed joins the text blocks of a user's message.
+func typed(content json.RawMessage) string {
+	var blocks []struct{ Type, Text string }
+	_ = json.Unmarshal(content, &blocks) // Any other shape holds nothing to show.
+	var texts []string
+	for _, block := range blocks {
+		if block.Type == "text" {
+			texts = append(texts, block.Text)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+func (it item) messageUUID() string {
+	if it.Type != userMessage {
+		return ""
+	}
+	return sentAs(it.ClientID, typed(it.Content))
+}
+
+// step describes the item if it is a tool's call.
+func (it item) step() (host.Step, bool) {
+	var title string
+	switch it.Type {
+	case "commandExecution":
+		title = it.command()
+	case "fileChange":
+		title = "edit " + it.paths()
+	case "mcpToolCall":
+		title = it.Server + ": " + it.Tool
+	case "dynamicToolCall":
+		title = it.Tool
+	case "collabAgentToolCall":
+		title = "subagents: " + it.Tool
+	case "webSearch":
+		title = "search the web for " + it.Query
+	case "imageView":
+		title = "view " + it.Path
+	case "imageGeneration":
+		title = "make an image"
+	case "contextCompaction":
+		title = "compact the context"
+	default:
+		return host.Step{}, false
+	}
+	return host.Step{
+		ID: it.ID, Title: oneLine(title), Failed: it.Status == failed || it.Status == "declined",
+		StartedAt: fromMillis(it.StartedAtMs), EndedAt: fromMillis(it.CompletedAtMs),
+	}, true
+}
+
+// command leaves out the shell that Codex wraps a lone command in.
+func (it item) command() string {
+	if len(it.CommandActions) == 1 {
+		return it.CommandActions[0].Command
+	}
+	return it.Command
+}
+
+func (it item) paths() string {
+	paths := make([]string, len(it.Changes))
+	for i, change := range it.Changes {
+		paths[i] = change.Path
+	}
+	return strings.Join(paths, ", ")
+}
+
+// oneLine drops whole words only, so that the bridge can still recognise a secret and mask it.
+func oneLine(text string) string {
+	const enough = 160
+	var line strings.Builder
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() >= enough {
+			return line.String() + "…"
+		}
+		line.WriteString(word + " ")
+	}
+	return strings.TrimSpace(line.String())
+}
+
+func fromMillis(ms int64) time.Time {
+	if ms == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(ms)
+}
