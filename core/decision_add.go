@@ -73,12 +73,9 @@ func (tx *tx) mayAskPerson() (bool, error) {
 	if tx.actor.may(mayJudge) {
 		return true, nil
 	}
-	session, err := tx.session(tx.actor.Session)
-	if err != nil || session.InFlight == 0 {
-		return false, err
-	}
-	turn, err := tx.message(session.InFlight)
-	return err == nil && turn.From == OwnerName, err
+	// This finds a turn that wb delivered, and one that the person typed in the host itself.
+	turns, err := tx.Messages.List(MessageFilter{Session: tx.actor.Session, From: OwnerName, Statuses: []MessageStatus{MessageSending, MessageDelivered}}, Window{Limit: 1})
+	return len(turns.Items) > 0, err
 }
 
 func (tx *tx) open(d *Decision) error {
