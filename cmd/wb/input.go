@@ -30,7 +30,7 @@ func (a *app) textFlag(cmd *cobra.Command, text *string, name, usage string) {
 			return core.Errorf(core.Invalid, "give --%s or --%[1]s-file, not both", name)
 		case fromFile:
 			*text, err = a.readFile(cmd.Context(), *file, core.MaxTextBytes)
-		case *text == "-":
+		case *text == "-" && !a.toolCall:
 			*text, err = a.readFile(cmd.Context(), "-", core.MaxTextBytes)
 		}
 		return err
@@ -47,7 +47,7 @@ func (a *app) textArgument(cmd *cobra.Command) func(rest []string) (string, erro
 			return "", core.Errorf(core.Invalid, "give the text once: as an argument, as - for stdin, or with --file; see `%s --help`", cmd.CommandPath())
 		case *file != "":
 			return a.readFile(cmd.Context(), *file, core.MaxTextBytes)
-		case rest[0] == "-":
+		case rest[0] == "-" && !a.toolCall:
 			return a.readFile(cmd.Context(), "-", core.MaxTextBytes)
 		}
 		return rest[0], nil
@@ -87,6 +87,9 @@ func pageFlags(cmd *cobra.Command, page *core.Page) {
 
 func (a *app) readFile(ctx context.Context, path string, limit int) (string, error) {
 	if path == "-" {
+		if a.toolCall {
+			return "", core.Errorf(core.Invalid, "a tool has no stdin; name a file in your directory")
+		}
 		if a.stdinRead {
 			return "", core.Errorf(core.Invalid, "only one text can come from stdin; give the other as a file")
 		}

@@ -22,6 +22,8 @@ type app struct {
 	found      *home.Home
 	connection *client.Client
 	stdinRead  bool
+	// toolCall is set for a call from `wb mcp`, which has no stdin, so that "-" is text.
+	toolCall bool
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -70,7 +72,7 @@ wb task list --json`,
 	}
 	cobra.EnableCommandSorting = false
 	section("Work:", a.taskCommand(), a.versionCommand(), a.applyCommand(), a.briefCommand(), a.eventsCommand())
-	section("Agents:", a.sessionCommand(), a.sendCommand(), a.requestCommand(), a.messageCommand(), a.skillCommand())
+	section("Agents:", a.sessionCommand(), a.sendCommand(), a.requestCommand(), a.messageCommand(), a.skillCommand(), a.mcpCommand())
 	section("Chain of command:", a.decisionCommand(), a.inboxCommand(), a.noticesCommand(), a.escalateCommand(), a.outboxCommand(),
 		a.targetCommand(), a.pauseCommand(), a.resumeCommand(), a.incidentCommand())
 	section("Workbench:", a.workbenchCommands()...)
