@@ -23,7 +23,7 @@ import (
 	"wb/internal/config"
 )
 
-// Config is all that a bridge needs. The caller sees to it that one bridge runs per Home.
+// Config is all that a bridge needs. The caller sees to it that one of each half runs per Home.
 type Config struct {
 	// Client holds the bridge's token.
 	Client *client.Client
@@ -36,10 +36,23 @@ type Config struct {
 	// Env is the hosts' environment, less what would give them another's identity.
 	Env []string
 	Log *slog.Logger
+	// Only is the one half to run, or empty for both.
+	Only Half
 
 	// recheck is how often to look at the outbox, the settings and the installed hosts.
 	recheck time.Duration
+	// poll is how often to look at an attached conversation whose host gives no sign.
+	poll time.Duration
 }
+
+// Half is a part of a bridge that can run in a process of its own.
+type Half string
+
+// The worker carries out orders and drains the outbox. The mirror copies attached conversations.
+const (
+	Worker Half = "worker"
+	Mirror Half = "mirror"
+)
 
 type bridge struct {
 	Config
@@ -52,6 +65,8 @@ type bridge struct {
 	currentMasker atomic.Pointer[secret.Masker]
 	// tokenFiles keeps the outbox from sending with a token that is being replaced.
 	tokenFiles sync.RWMutex
+	// attachments signals that the attached sessions may have changed.
+	attachments chan struct{}
 
 	mu       sync.Mutex
 	jobs     map[string]*job
@@ -65,21 +80,34 @@ type bridge struct {
 // nil. It returns an error if its token is refused or a newer bridge takes its
 // place. Either way every process that it started has ended.
 func Run(ctx context.Context, c Config) error {
-	c.Log, c.recheck = cmp.Or(c.Log, slog.New(slog.DiscardHandler)), cmp.Or(c.recheck, 3*time.Second)
-	journal, err := openJournal(filepath.Join(c.Home, "bridge", "journal"), time.Now())
-	if err != nil {
-		return err
-	}
+	c.Log, c.recheck, c.poll = cmp.Or(c.Log, slog.New(slog.DiscardHandler)), cmp.Or(c.recheck, 3*time.Second), cmp.Or(c.poll, time.Second)
 	b := &bridge{
-		Config: c, journal: journal, baseMasker: secret.New().With(c.Env),
+		Config: c, baseMasker: secret.New().With(c.Env), attachments: make(chan struct{}, 1),
 		jobs: map[string]*job{}, sessions: map[core.SessionID]*session{}, reconnected: make(chan struct{}),
 	}
 	if _, err := b.settings(); err != nil {
 		return err
 	}
+	if c.Only == Mirror {
+		return b.runMirrors(ctx)
+	}
+	return b.work(ctx)
+}
 
+func (b *bridge) work(ctx context.Context) (err error) {
+	if b.journal, err = openJournal(filepath.Join(b.Home, "bridge", "journal"), time.Now()); err != nil {
+		return err
+	}
 	ctx, shutDown := context.WithCancel(ctx)
 	b.workers.Go(func() { b.drainOutbox(ctx) })
+	b.resumeLateWatches(ctx)
+	if b.Only != Worker {
+		b.workers.Go(func() {
+			if err := b.runMirrors(ctx); err != nil {
+				b.Log.Error("nothing is mirrored", "error", err)
+			}
+		})
+	}
 	for err == nil && ctx.Err() == nil {
 		err = b.serveHosts(ctx)
 	}

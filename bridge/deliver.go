@@ -20,17 +20,19 @@ func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
 		return unstarted(j, err)
 	}
 	t := &turn{job: j, permission: permissionOf(j.Session, settings)}
-	if j.Session.Role != core.RoleController && j.Session.Role != core.RoleConsult {
-		if !b.slots.take(j.ctx, func(int) {}) {
-			return unstarted(j, nil)
-		}
-		t.slots = &b.slots
+	if !b.admit(t) {
+		return unstarted(j, nil)
 	}
 	defer t.end()
 	conversation, directory, err := b.open(j.ctx, j.session, j.Session)
 	if err != nil || j.ctx.Err() != nil {
 		return unstarted(j, err)
 	}
+	run, err := b.runnerFor(j, conversation)
+	if err != nil {
+		return unstarted(j, err)
+	}
+	t.conversation = conversation
 	sent := entry{NativeID: conversation.NativeID(), Directory: directory}
 	if err := b.journal.write(j.ID, sent); err != nil {
 		return unstarted(j, err)
@@ -41,7 +43,7 @@ func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
 	t.ctx, endTurn = awake.WithTimeout(j.ctx, limit, errTimedOut, t.waitsOnPerson)
 	j.session.turn.Store(t)
 	var last host.Progress
-	result, err := conversation.Run(t.ctx, *j.Message, func(p host.Progress) {
+	result, err := run(t.ctx, *j.Message, func(p host.Progress) {
 		last = p
 		j.report.progress(sent, p)
 	})
@@ -57,7 +59,7 @@ func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
 		}
 	case err != nil:
 		conversation.Close()
-		result = b.recall(ctx, j, sent, j.Session.Host+" exited")
+		result = b.recall(ctx, j, &sent, j.Session.Host+" exited")
 		if result.Outcome != core.OrderDone && len(last.Text) > len(result.Reply) {
 			result.Reply = last.Text
 		}
@@ -72,15 +74,36 @@ func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
 		j.session.close() // A new process reads the login afresh.
 	}
 	result.NativeID, result.Directory = sent.NativeID, sent.Directory
-	return result
+	return withProgress(result, last)
+}
+
+// admit waits until the cap lets a turn run, and reports whether it still should.
+func (b *bridge) admit(t *turn) bool {
+	j := t.job
+	if j.Session.Role == core.RoleController || j.Session.Role == core.RoleConsult {
+		return true
+	}
+	admitted := b.slots.take(j.ctx, func(limit int) {
+		j.session.awaitsSlot.Store(true)
+		j.report.waiting(core.WaitCapacity, fmt.Sprintf("its bridge runs at most %d turns at once (max_turns in config.toml)", limit))
+	})
+	if j.session.awaitsSlot.Swap(false) && admitted {
+		j.report.waiting("", j.Session.Host+" is starting")
+	}
+	if admitted {
+		t.slots = &b.slots
+	}
+	return admitted
 }
 
 // recall settles from the host's history a message that may have been sent.
 // A message with no trace there is unknown and not unsent, since a host can call
 // its model before its history is on disk.
-func (b *bridge) recall(ctx context.Context, j *job, sent entry, mishap string) core.OrderResult {
-	wanted := j.Session
-	wanted.NativeID, wanted.Directory = cmp.Or(sent.NativeID, wanted.NativeID), cmp.Or(sent.Directory, wanted.Directory)
+func (b *bridge) recall(ctx context.Context, j *job, sent *entry, mishap string) core.OrderResult {
+	wanted := j.session.named(j.Session)
+	if sent != nil {
+		wanted.NativeID, wanted.Directory = cmp.Or(sent.NativeID, wanted.NativeID), cmp.Or(sent.Directory, wanted.Directory)
+	}
 	result, err := b.readHistory(ctx, j, wanted)
 	switch {
 	case ctx.Err() != nil:
@@ -98,6 +121,9 @@ func (b *bridge) recall(ctx context.Context, j *job, sent entry, mishap string) 
 }
 
 func (b *bridge) readHistory(ctx context.Context, j *job, wanted core.OrderSession) (core.OrderResult, error) {
+	if wanted.NativeID == "" {
+		return core.OrderResult{}, errors.New("wb does not know which conversation it went to")
+	}
 	conversation, _, err := b.open(ctx, j.session, wanted)
 	if err != nil {
 		return core.OrderResult{}, err

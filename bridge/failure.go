@@ -34,18 +34,7 @@ func problemOf(err error) core.Problem {
 // lasting reports whether trying again is of no use.
 func lasting(err error) bool {
 	_, isObstacle := errors.AsType[*obstacle](err)
-	return isObstacle || errors.Is(err, host.ErrLoggedOut) || errors.Is(err, host.ErrNoConversation) || errors.Is(err, host.ErrUnsupported)
-}
-
-// outcomeOf is the result of an order that ended with err, or with none.
-func outcomeOf(err error) core.OrderResult {
-	switch {
-	case err == nil:
-		return core.OrderResult{Outcome: core.OrderDone}
-	case errors.Is(err, host.ErrUnsupported):
-		return core.OrderResult{Outcome: core.OrderUnsupported, Reason: err.Error()}
-	}
-	return core.OrderResult{Outcome: core.OrderFailed, Problem: problemOf(err), Reason: err.Error()}
+	return isObstacle || errors.Is(err, host.ErrLoggedOut) || isGone(err) || errors.Is(err, host.ErrUnsupported)
 }
 
 // unstarted is the result of an order whose message, if it has one, was not sent.
@@ -57,8 +46,10 @@ func unstarted(j *job, err error) core.OrderResult {
 		return core.OrderResult{}
 	case j.Kind == core.OrderDeliver && !lasting(err):
 		return core.OrderResult{Outcome: core.OrderNotSent, Reason: err.Error()}
+	case errors.Is(err, host.ErrUnsupported):
+		return core.OrderResult{Outcome: core.OrderUnsupported, Reason: err.Error()}
 	}
-	return outcomeOf(err)
+	return core.OrderResult{Outcome: core.OrderFailed, Problem: problemOf(err), Reason: err.Error()}
 }
 
 // cutShort calls a turn that ended early failed, unless someone asked to stop it.

@@ -63,13 +63,6 @@ func (b *bridge) require(name string, ability host.Ability, provided bool) error
 	return err
 }
 
-func describeHost(name string, probed host.Probed, err error) core.Host {
-	if err != nil {
-		return core.Host{Name: name, Reason: err.Error()}
-	}
-	return core.Host{Name: name, Available: true, Version: probed.Version}
-}
-
 func (p program) probe(ctx context.Context) (host.Probed, error) {
 	ctx, cancel := hostDeadline(ctx)
 	defer cancel()

@@ -25,7 +25,7 @@ const settledSuffix = ".settled"
 // journal is a folder with one file for each order that has had an effect.
 type journal struct{ dir string }
 
-// An entry with no Result means that the order's message may have reached this conversation.
+// An entry with no Result means that the order may have reached its host: for a message, this conversation.
 type entry struct {
 	NativeID  string            `json:"native_id,omitempty"`
 	Directory string            `json:"directory,omitempty"`
@@ -70,15 +70,15 @@ func (j journal) read(orderID string) *entry {
 
 // write returns once the entry would survive a power cut.
 func (j journal) write(orderID string, e entry) error {
-	data, err := json.Marshal(e)
-	if err == nil {
-		err = writeDurably(j.path(orderID), data)
-	}
-	if err != nil {
+	if err := writeJSON(j.path(orderID), e); err != nil {
 		return fmt.Errorf("write the bridge's journal: %w", err)
 	}
 	return nil
 }
+
+// forget drops the entry of an order that surely had no effect. If that fails, a
+// later bridge only takes more care than it needs to.
+func (j journal) forget(orderID string) { _ = os.Remove(j.path(orderID)) }
 
 // settle lets the order's entry expire. If that fails, the entry is only kept longer.
 func (j journal) settle(orderID string) {
@@ -89,9 +89,20 @@ func (j journal) path(orderID string) string {
 	return filepath.Join(j.dir, url.PathEscape(orderID)+".json")
 }
 
+func writeJSON(path string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return writeDurably(path, data)
+}
+
 // writeDurably replaces a private file in one step, and syncs it and its folder.
 func writeDurably(path string, data []byte) error {
 	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
 	if err := renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(dir)); err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ type setup struct {
 func (s setup) config(log io.Writer) Config {
 	return Config{
 		Client: client.New(client.Config{URL: s.URL, Secret: func() (string, error) { return s.Secret, nil }}),
-		Home:   s.Home, Version: "test", Env: s.Env, recheck: time.Hour,
+		Home:   s.Home, Version: "test", Env: s.Env, recheck: time.Hour, poll: 200 * time.Millisecond,
 		Settings: func() (config.Bridge, error) { return s.Settings, nil },
 		Log:      slog.New(slog.NewTextHandler(log, nil)),
 	}

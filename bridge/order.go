@@ -19,9 +19,14 @@ var errStopped = errors.New("stopped")
 type job struct {
 	core.Order
 	session *session
-	// ctx ends with the bridge, or with errStopped.
+	// bound ends with the bridge, or with errStopped when the session leaves its conversation.
+	bound  context.Context
+	unbind context.CancelCauseFunc
+	// ctx ends with bound, or with errStopped at a stop order.
 	ctx  context.Context
 	stop context.CancelCauseFunc
+	// journaled is what an earlier bridge wrote of the order, if anything.
+	journaled *entry
 	// done is closed when the job's effects are over and journaled.
 	done   chan struct{}
 	report *report
@@ -29,44 +34,68 @@ type job struct {
 
 func (j *job) stopped() bool { return errors.Is(context.Cause(j.ctx), errStopped) }
 
+func (j *job) attached() bool { return j.Session.Mode == core.ModeAttached }
+
+// mayHaveActed reports whether the order's message must be looked for, and not sent.
+func (j *job) mayHaveActed() bool { return j.journaled != nil || j.Recall }
+
+// beside reports whether the job runs beside its session's others, and not after them.
+func (j *job) beside() bool {
+	switch j.Kind {
+	case core.OrderAnswerPrompt, core.OrderSteer, core.OrderInspect, core.OrderRestartQueue, core.OrderModels, core.OrderDiscover:
+		return true
+	default:
+		return j.Kind == core.OrderRename && j.attached()
+	}
+}
+
 // take starts on an order, unless it is already in hand. It does not block.
 func (b *bridge) take(ctx context.Context, order core.Order) {
+	s := b.sessionOf(order.Session.ID)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if j, ok := b.jobs[order.ID]; ok {
 		j.report.repeatText()
 		return
 	}
-	if b.sessions[order.Session.ID] == nil {
-		b.sessions[order.Session.ID] = &session{}
-	}
-	j := &job{Order: order, session: b.sessions[order.Session.ID], done: make(chan struct{}), report: newReport(order.ID)}
-	j.ctx, j.stop = context.WithCancelCause(ctx)
-	journaled := b.journal.read(order.ID)
-	ahead := b.jobsAhead(j, journaled == nil)
+	j := &job{Order: order, session: s, journaled: b.journal.read(order.ID), done: make(chan struct{}), report: newReport(order.ID)}
+	j.bound, j.unbind = context.WithCancelCause(ctx)
+	j.ctx, j.stop = context.WithCancelCause(j.bound)
+	ahead := b.jobsAhead(j)
 	b.jobs[order.ID] = j
 
 	b.workers.Go(func() {
-		defer j.stop(nil)
+		defer j.unbind(nil)
 		defer close(j.done)
-		j.report.finish(b.carryOut(ctx, j, journaled, ahead))
+		j.report.finish(b.carryOut(ctx, j, ahead))
 	})
 	b.workers.Go(func() { b.conclude(ctx, j) })
 }
 
-// jobsAhead returns the jobs that must be done before j acts. A stop or release
-// ends them, if it is fresh, so it never waits for a turn.
-func (b *bridge) jobsAhead(j *job, fresh bool) []*job {
+func (b *bridge) sessionOf(id core.SessionID) *session {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.sessions[id] == nil {
+		b.sessions[id] = &session{}
+	}
+	return b.sessions[id]
+}
+
+// jobsAhead returns the jobs that must be done before j acts. A stop, release or
+// detach ends them, if it is fresh, so it never waits for a turn.
+func (b *bridge) jobsAhead(j *job) []*job {
 	var ahead []*job
+	fresh := j.journaled == nil
 	for _, other := range b.jobs {
-		if other.session != j.session || j.Kind == core.OrderAnswerPrompt {
+		switch {
+		case other.session != j.session || j.beside():
 			continue
-		}
-		if j.Kind == core.OrderStop && (other.Kind != core.OrderDeliver || !sameMessage(j.Message, other.Message)) {
+		case j.Kind == core.OrderStop && (other.Kind != core.OrderDeliver || !sameMessage(j.Message, other.Message)):
 			continue
-		}
-		if fresh && (j.Kind == core.OrderStop || j.Kind == core.OrderRelease) {
+		case j.Kind == core.OrderStop && fresh:
 			other.stop(errStopped)
+		case (j.Kind == core.OrderRelease || j.Kind == core.OrderDetach) && fresh:
+			other.unbind(errStopped)
 		}
 		ahead = append(ahead, other)
 	}
@@ -77,13 +106,13 @@ func sameMessage(a, b *core.OrderMessage) bool { return a != nil && b != nil && 
 
 // carryOut returns the order's journaled result. That has no outcome if the
 // bridge is ending and the next one is to take the order up.
-func (b *bridge) carryOut(ctx context.Context, j *job, journaled *entry, ahead []*job) core.OrderResult {
-	if journaled != nil && journaled.Result != nil {
-		return *journaled.Result
+func (b *bridge) carryOut(ctx context.Context, j *job, ahead []*job) core.OrderResult {
+	if j.journaled != nil && j.journaled.Result != nil {
+		return *j.journaled.Result
 	}
 	// A message stopped while it waits has touched nothing, and need not wait on.
 	var giveUp <-chan struct{}
-	if j.Kind == core.OrderDeliver && journaled == nil {
+	if j.Kind == core.OrderDeliver && !j.mayHaveActed() {
 		giveUp = j.ctx.Done()
 	}
 	for _, other := range ahead {
@@ -93,7 +122,7 @@ func (b *bridge) carryOut(ctx context.Context, j *job, journaled *entry, ahead [
 		}
 	}
 
-	result := b.act(ctx, j, journaled)
+	result := b.act(ctx, j)
 	if result.Outcome == "" {
 		return result
 	}
@@ -108,32 +137,70 @@ func (b *bridge) carryOut(ctx context.Context, j *job, journaled *entry, ahead [
 	return result
 }
 
-func (b *bridge) act(ctx context.Context, j *job, journaled *entry) core.OrderResult {
+func (b *bridge) act(ctx context.Context, j *job) core.OrderResult {
 	switch {
-	case j.Kind == core.OrderAnswerPrompt && j.Answer != nil:
-		return b.answer(j, journaled)
-	case j.Kind == core.OrderStop:
-		return core.OrderResult{Outcome: core.OrderDone}
-	case j.ctx.Err() != nil && journaled == nil:
+	case j.ctx.Err() != nil && !j.mayHaveActed():
 		return unstarted(j, nil)
-	}
-	defer b.use(j.session)()
-	switch {
-	case j.Kind == core.OrderDeliver && j.Message != nil && journaled != nil:
-		return b.recall(ctx, j, *journaled, "the bridge was interrupted")
-	case ctx.Err() != nil:
-		return core.OrderResult{}
+	case j.Kind == core.OrderDeliver && j.Message != nil && j.attached():
+		return b.deliverAttached(ctx, j)
 	case j.Kind == core.OrderDeliver && j.Message != nil:
+		defer b.use(j.session)()
+		if j.mayHaveActed() {
+			return b.recall(ctx, j, j.journaled, "the bridge was interrupted")
+		}
 		return b.deliver(ctx, j)
-	case j.Kind == core.OrderStart:
-		return b.start(j)
-	case j.Kind == core.OrderRelease:
+	case j.journaled != nil:
+		return core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Reason: "the bridge was interrupted as it passed this on to " + j.Session.Host}
+	}
+	var result core.OrderResult
+	if err := b.operate(j, &result); err != nil {
+		return unstarted(j, err)
+	}
+	if result.Outcome == "" {
+		result.Outcome = core.OrderDone
+	}
+	return result
+}
+
+// operate carries out any order but a delivery, and adds to result what it has to tell.
+func (b *bridge) operate(j *job, result *core.OrderResult) error {
+	switch kind := j.Kind; {
+	case kind == core.OrderStop:
+		return nil
+	case kind == core.OrderAnswerPrompt && j.Answer != nil:
+		return b.answer(j)
+	case kind == core.OrderSteer && j.Message != nil:
+		return b.steer(j, result)
+	case kind == core.OrderStart:
+		return b.start(j, result)
+	case kind == core.OrderAttach:
+		return b.checkAttached(j, result)
+	case kind == core.OrderDetach:
+		return b.detach(j)
+	case kind == core.OrderRelease:
 		return b.release(j)
+	case kind == core.OrderDelete:
+		return b.delete(j)
+	case kind == core.OrderOpen:
+		return b.handOver(j, result)
+	case kind == core.OrderFork && j.From != nil:
+		return b.fork(j, result)
+	case kind == core.OrderRewind && j.Message != nil:
+		return b.rewind(j, result)
+	case kind == core.OrderCompact:
+		return b.compact(j, result)
+	case kind == core.OrderRename:
+		return b.rename(j)
+	case kind == core.OrderRestartQueue:
+		return b.restartQueue(j)
+	case kind == core.OrderInspect:
+		return b.inspect(j, result)
+	case kind == core.OrderModels:
+		return b.models(j, result)
+	case kind == core.OrderDiscover:
+		return b.discover(j, result)
 	}
-	return core.OrderResult{
-		Outcome: core.OrderUnsupported,
-		Reason:  fmt.Sprintf("this bridge (wb %s) does not know the order %q; update it", b.Version, j.Kind),
-	}
+	return unsupported(fmt.Sprintf("this bridge (wb %s) does not know the order %q; update it", b.Version, j.Kind))
 }
 
 // conclude keeps the server informed of a job, and then forgets it.
@@ -148,12 +215,8 @@ func (b *bridge) conclude(ctx context.Context, j *job) {
 		b.Log.Warn("post a result; it stays in the journal", "order", j.ID, "error", err)
 	case settles(result):
 		b.journal.settle(j.ID)
-	default:
-		select {
-		case <-time.After(recallInterval):
-			b.take(ctx, j.Order)
-		case <-ctx.Done():
-		}
+	case pause(ctx, recallInterval, nil):
+		b.take(ctx, j.Order)
 	}
 }
 

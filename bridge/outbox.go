@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"time"
 
 	"wb/internal/outbox"
 )
@@ -18,10 +17,7 @@ func (b *bridge) drainOutbox(ctx context.Context) {
 		for _, entry := range left {
 			b.Log.Info("outbox", "entry", entry.ID, "verb", entry.Verb, "status", entry.Status)
 		}
-		select {
-		case <-reconnected:
-		case <-time.After(b.recheck):
-		case <-ctx.Done():
+		if !pause(ctx, b.recheck, reconnected) {
 			return
 		}
 	}

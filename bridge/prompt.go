@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/google/uuid"
@@ -58,21 +59,18 @@ func (b *bridge) ask(ctx context.Context, t *turn, prompt host.Prompt) host.Answ
 }
 
 // answer hands the person's answer to the host that waits for it.
-func (b *bridge) answer(j *job, journaled *entry) core.OrderResult {
-	if journaled != nil {
-		return core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Reason: "the bridge was interrupted as it passed the answer on"}
-	}
+func (b *bridge) answer(j *job) error {
 	found, _ := b.prompts.Load(j.Answer.Prompt)
 	if waiting, ok := found.(waitingPrompt); ok && waiting.session == j.Session.ID {
 		if err := b.journal.write(j.ID, entry{}); err != nil {
 			waiting.hand(core.OrderAnswer{Verdict: core.VerdictRefuse, Reason: "wb could not record the person's answer."})
-			return outcomeOf(err)
+			return err
 		}
 		if waiting.hand(*j.Answer) {
-			return outcomeOf(nil)
+			return nil
 		}
 	}
-	return core.OrderResult{Outcome: core.OrderFailed, Reason: "the host was no longer waiting for it"}
+	return errors.New("the host was no longer waiting for it")
 }
 
 func (p waitingPrompt) hand(answer core.OrderAnswer) (taken bool) {

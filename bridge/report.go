@@ -2,7 +2,7 @@ package bridge
 
 import (
 	"context"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,8 +17,6 @@ const (
 	textInterval = 100 * time.Millisecond
 	// farewell is how long an ending bridge keeps trying to post results.
 	farewell = 2 * time.Second
-	// maxPostedBytes lets a text fit in a request however much JSON escapes it.
-	maxPostedBytes = core.MaxRequestBytes / 16
 )
 
 // A report is the latest that the server should hear of one order. Writing to it
@@ -29,10 +27,11 @@ type report struct {
 	finished chan struct{}
 	result   core.OrderResult // Set before finished is closed.
 
-	mu        sync.Mutex
-	delivered core.OrderResult
-	text      string
-	textIsNew bool
+	mu sync.Mutex
+	// state is OrderWaiting or OrderDelivered.
+	state     core.OrderResult
+	live      core.OrderText
+	liveIsNew bool
 }
 
 func newReport(orderID string) *report {
@@ -41,17 +40,23 @@ func newReport(orderID string) *report {
 
 func (r *report) progress(sent entry, p host.Progress) {
 	r.update(func() {
-		r.delivered = core.OrderResult{
+		r.state = core.OrderResult{
 			ID: r.orderID, Outcome: core.OrderDelivered, NativeID: sent.NativeID, Directory: sent.Directory,
-			Problem: p.Problem, Reason: p.Reason,
+			Problem: p.Problem, Reason: p.Reason, ResetsAt: p.ResetsAt,
 		}
-		r.text, r.textIsNew = p.Text, r.textIsNew || p.Text != r.text
+		steps := wireSteps(p.Steps)
+		r.liveIsNew = r.liveIsNew || p.Text != r.live.Text || !slices.EqualFunc(steps, r.live.Steps, sameStep)
+		r.live = core.OrderText{ID: r.orderID, Text: p.Text, Steps: steps}
 	})
+}
+
+func (r *report) waiting(wait core.Wait, why string) {
+	r.update(func() { r.state = core.OrderResult{ID: r.orderID, Outcome: core.OrderWaiting, Wait: wait, Reason: why} })
 }
 
 // repeatText has the text posted again, since a restarted server has forgotten it.
 func (r *report) repeatText() {
-	r.update(func() { r.textIsNew = r.text != "" })
+	r.update(func() { r.liveIsNew = r.live.Text != "" || len(r.live.Steps) > 0 })
 }
 
 func (r *report) update(change func()) {
@@ -64,14 +69,14 @@ func (r *report) update(change func()) {
 	}
 }
 
-// unposted returns the delivery, and the text if it is new.
-func (r *report) unposted() (delivered core.OrderResult, text string) {
+// unposted returns the state, and the live text if it is new.
+func (r *report) unposted() (state core.OrderResult, live core.OrderText) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.textIsNew {
-		text, r.textIsNew = r.text, false
+	if r.liveIsNew {
+		live, r.liveIsNew = r.live, false
 	}
-	return r.delivered, text
+	return r.state, live
 }
 
 func (r *report) finish(result core.OrderResult) {
@@ -85,16 +90,21 @@ func (b *bridge) post(ctx context.Context, r *report) (core.OrderResult, error) 
 	for {
 		select {
 		case <-r.finished:
+			// A turn that fails at once was still delivered, and its host's history has it.
+			if state, _ := r.unposted(); state.Outcome == core.OrderDelivered && posted.Outcome != core.OrderDelivered && r.result.Outcome != core.OrderDone {
+				_ = b.postResult(ctx, b.fit(state))
+			}
 			return r.result, b.postLast(ctx, r.result)
 		case <-r.changed:
 		}
 		// What fails to be posted here is made good by the result.
-		delivered, text := r.unposted()
-		if delivered != posted && b.postResult(ctx, b.fit(delivered)) == nil {
-			posted = delivered
+		state, live := r.unposted()
+		if state != posted && b.postResult(ctx, b.fit(state)) == nil {
+			posted = state
 		}
-		if text != "" {
-			_, _ = client.Call(ctx, b.Client, api.OrderText, core.OrderText{ID: r.orderID, Text: clip(b.masker().Unfinished(text), maxPostedBytes)})
+		if live.ID != "" {
+			live.Text, live.Steps = clip(b.masker().Unfinished(live.Text), maxPostedBytes), maskSteps(b.masker(), live.Steps)
+			_, _ = client.Call(ctx, b.Client, api.OrderText, live)
 			select {
 			case <-time.After(textInterval):
 			case <-r.finished:
@@ -120,25 +130,4 @@ func (b *bridge) postLast(ctx context.Context, result core.OrderResult) error {
 func (b *bridge) postResult(ctx context.Context, result core.OrderResult) error {
 	_, err := request(ctx, b, api.OrderResult, result)
 	return err
-}
-
-// fit masks a result and brings it within the size of a request.
-func (b *bridge) fit(result core.OrderResult) core.OrderResult {
-	masker := b.masker()
-	mask := masker.Unfinished
-	if result.Outcome == core.OrderDone {
-		mask = masker.Text
-	}
-	result.Reply, result.Reason = clip(mask(result.Reply), maxPostedBytes), clip(masker.Text(result.Reason), maxPostedBytes)
-	return result
-}
-
-// clip cuts the middle out of text that is longer than limit bytes.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	const mark = "\n[… cut by wb …]\n"
-	keep := (limit - len(mark)) / 2
-	return strings.ToValidUTF8(text[:keep]+mark+text[len(text)-keep:], "")
 }

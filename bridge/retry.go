@@ -21,8 +21,13 @@ func (b *backoff) next() time.Duration {
 
 // wait pauses, or less if sooner is closed, and reports whether ctx lasted.
 func (b *backoff) wait(ctx context.Context, sooner <-chan struct{}) bool {
+	return pause(ctx, b.next(), sooner)
+}
+
+// pause waits, or less if sooner gives a sign, and reports whether ctx lasted.
+func pause(ctx context.Context, length time.Duration, sooner <-chan struct{}) bool {
 	select {
-	case <-time.After(b.next()):
+	case <-time.After(length):
 	case <-sooner:
 	case <-ctx.Done():
 	}
@@ -37,10 +42,14 @@ func passing(err error) bool {
 
 // request repeats a call to the server until it is answered or ctx ends.
 func request[In, Out any](ctx context.Context, b *bridge, endpoint api.Endpoint[In, Out], in In) (Out, error) {
+	return persist(ctx, b, func() (Out, error) { return client.Call(ctx, b.Client, endpoint, in) })
+}
+
+func persist[Out any](ctx context.Context, b *bridge, call func() (Out, error)) (Out, error) {
 	var retry backoff
 	for {
 		reconnected := b.nextConnection()
-		if out, err := client.Call(ctx, b.Client, endpoint, in); !passing(err) || !retry.wait(ctx, reconnected) {
+		if out, err := call(); !passing(err) || !retry.wait(ctx, reconnected) {
 			return out, err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,7 +21,8 @@ import (
 // session is the bridge's hold on a session.
 type session struct {
 	// turn is nil between turns.
-	turn atomic.Pointer[turn]
+	turn       atomic.Pointer[turn]
+	awaitsSlot atomic.Bool
 
 	// inUse guards the rest, and is held for the whole of a turn.
 	inUse        sync.Mutex
@@ -41,6 +43,11 @@ func (s *session) close() {
 // use gives a job the session. When done is called the session begins to idle.
 func (b *bridge) use(s *session) (done func()) {
 	s.inUse.Lock()
+	return b.inUse(s)
+}
+
+// inUse is use for a caller that has the lock.
+func (b *bridge) inUse(s *session) (done func()) {
 	s.uses++
 	return func() {
 		defer s.inUse.Unlock()
@@ -60,14 +67,6 @@ func (b *bridge) use(s *session) (done func()) {
 			}
 		})
 	}
-}
-
-func (b *bridge) start(j *job) core.OrderResult {
-	conversation, directory, err := b.open(j.ctx, j.session, j.Session)
-	if err != nil {
-		return unstarted(j, err)
-	}
-	return core.OrderResult{Outcome: core.OrderDone, NativeID: conversation.NativeID(), Directory: directory}
 }
 
 // named completes a session whose order was made before the result of its start.
@@ -90,14 +89,23 @@ func (b *bridge) prepare(wanted core.OrderSession) (program, host.Spec, error) {
 	if wanted.Directory, err = allowedDirectory(wanted.Directory, settings.Directories); err != nil {
 		return program{}, host.Spec{}, err
 	}
+	// Drivers put these in arguments and paths.
+	for _, word := range []string{wanted.NativeID, wanted.Model, wanted.Effort} {
+		if strings.HasPrefix(word, "-") || strings.Contains(word, "..") {
+			return program{}, host.Spec{}, &obstacle{reason: fmt.Sprintf("%q cannot name a conversation, a model or an effort", word)}
+		}
+	}
 	p, err := findProgram(wanted.Host, settings, b.Env)
 	if err != nil {
 		return program{}, host.Spec{}, err
 	}
-	identity := b.identity(wanted.ID, p.env)
+	var identity map[string]string
+	if wanted.ID != 0 {
+		identity = b.identity(wanted.ID, p.env)
+	}
 	spec := host.Spec{
 		Session: wanted, Command: p.command, Env: hostEnv(p.env, identity), AgentEnv: identity, Version: b.Version,
-		StateDir: b.stateDir(wanted.ID), Permission: permissionOf(wanted, settings),
+		StateDir: b.stateDir(wanted.ID), Permission: permissionOf(wanted, settings), Model: wanted.Model, Effort: wanted.Effort,
 	}
 	if wb := lookPath(filepath.Join(b.Home, "bin", "wb"), nil); wb != "" {
 		spec.MCP = []string{wb, "mcp"}
@@ -107,7 +115,8 @@ func (b *bridge) prepare(wanted core.OrderSession) (program, host.Spec, error) {
 
 // open returns the session's conversation and directory, starting the host if need be.
 func (b *bridge) open(ctx context.Context, s *session, wanted core.OrderSession) (host.Conversation, string, error) {
-	p, spec, err := b.prepare(s.named(wanted))
+	wanted = s.named(wanted)
+	p, spec, err := b.prepare(wanted)
 	if err == nil && spec.Permission == host.PermissionReadOnly {
 		err = b.refuseUnable(p.Name, host.AbilityReadOnly)
 	}
@@ -130,7 +139,7 @@ func (b *bridge) open(ctx context.Context, s *session, wanted core.OrderSession)
 	}
 	ctx, cancel := hostDeadline(ctx)
 	defer cancel()
-	if err := checkFree(ctx, p, spec); err != nil {
+	if err := b.checkFree(ctx, p, &spec, wanted); err != nil {
 		return nil, "", err
 	}
 	spec.Ask = func(ctx context.Context, prompt host.Prompt) host.Answer { return b.ask(ctx, s.turn.Load(), prompt) }
@@ -138,42 +147,9 @@ func (b *bridge) open(ctx context.Context, s *session, wanted core.OrderSession)
 	if err != nil {
 		return nil, "", err
 	}
+	how.Session.Directory = spec.Session.Directory
 	s.conversation, s.opened = conversation, how
 	return conversation, spec.Session.Directory, nil
-}
-
-// checkFree is locate for a conversation that is to be changed. The host of a
-// killed bridge holds it a moment longer.
-func checkFree(ctx context.Context, p program, spec host.Spec) error {
-	const tries, pause = 10, 500 * time.Millisecond
-	for range tries {
-		if native, err := locate(ctx, p, spec); err != nil || !native.Held {
-			return err
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
-	return host.ErrHeld
-}
-
-// locate checks that this host has the conversation, and has it in the session's
-// directory. Otherwise naming an allowed directory would open any conversation.
-func locate(ctx context.Context, p program, spec host.Spec) (host.Native, error) {
-	if p.Locate == nil || spec.Session.NativeID == "" {
-		return host.Native{}, nil
-	}
-	native, err := p.Locate(ctx, spec)
-	if err != nil {
-		return native, fmt.Errorf("look for %s in %s: %w", spec.Session.NativeID, p.Name, err)
-	}
-	if directory, _ := resolveDirectory(native.Directory); native.Directory != "" && directory != spec.Session.Directory {
-		return native, &obstacle{core.ProblemPermissionDenied, fmt.Sprintf(
-			"%s has this conversation in %s, and the session is in %s", p.Name, native.Directory, spec.Session.Directory)}
-	}
-	return native, nil
 }
 
 // hostDeadline bounds a request to a host that involves no model.
@@ -186,9 +162,6 @@ func (b *bridge) issueToken(ctx context.Context, id core.SessionID) error {
 	defer b.tokenFiles.RUnlock()
 	token, err := request(ctx, b, api.SessionToken, core.Ref{ID: id.String()})
 	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(b.tokenFile(id)), 0o700); err != nil {
 		return err
 	}
 	return writeDurably(b.tokenFile(id), []byte(token.Secret+"\n"))

@@ -3,7 +3,6 @@ package bridge
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"wb/bridge/internal/host"
 	"wb/bridge/internal/secret"
@@ -29,14 +28,18 @@ func (b *bridge) settings() (config.Bridge, error) {
 // masker knows the credentials in the bridge's environment and its last good config.
 func (b *bridge) masker() *secret.Masker { return b.currentMasker.Load() }
 
+// allows refuses a directory that the present config does not allow.
+func (b *bridge) allows(directory string) error {
+	settings, err := b.settings()
+	if err == nil {
+		_, err = allowedDirectory(directory, settings.Directories)
+	}
+	return err
+}
+
 // awaitNewHosts returns when the installation is no longer the known one, or ctx ends.
 func (b *bridge) awaitNewHosts(ctx context.Context, known string) {
-	for {
-		select {
-		case <-time.After(b.recheck):
-		case <-ctx.Done():
-			return
-		}
+	for pause(ctx, b.recheck, nil) {
 		if settings, err := b.settings(); err == nil && installation(settings, b.Env) != known {
 			return
 		}

@@ -10,9 +10,10 @@ import (
 // A turn is a managed session's work on one message.
 type turn struct {
 	// ctx ends with the turn.
-	ctx        context.Context
-	job        *job
-	permission host.Permission
+	ctx          context.Context
+	job          *job
+	conversation host.Conversation
+	permission   host.Permission
 
 	mu sync.Mutex
 	// slots is nil for a turn that the cap does not count.
