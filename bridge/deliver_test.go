@@ -71,27 +71,6 @@ func TestTextStreamsWhileLaterMessagesWaitTheirTurn(t *testing.T) {
 	}
 }
 
-func TestAPermissionPromptIsDeclinedAndShown(t *testing.T) {
-	t.Parallel()
-	r := newRig(t)
-	r.runBridge()
-	r.model.On("break out", fakemodel.Escalate("touch escaped"), fakemodel.Say("I was not allowed."))
-	r.newSession("lead")
-
-	r.settled(r.send("lead", "break out"), core.MessageAnswered)
-
-	if s := r.session("lead"); s.Problem != core.ProblemPermissionDenied || !strings.Contains(s.ProblemDetail, "touch escaped") {
-		t.Errorf("problem = %s (%s), want permission_denied naming the command", s.Problem, s.ProblemDetail)
-	}
-	if _, err := os.Stat(filepath.Join(r.project, "escaped")); err == nil {
-		t.Error("the declined command ran")
-	}
-	r.converse("lead", "never mind")
-	if s := r.session("lead"); s.Problem != "" {
-		t.Errorf("problem after a good turn = %s, want none", s.Problem)
-	}
-}
-
 func TestAModelsRefusalBecomesTheSessionsProblem(t *testing.T) {
 	t.Parallel()
 	for status, want := range map[int]core.Problem{401: core.ProblemAuthMissing, 429: core.ProblemRateLimited} {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"wb/bridge/internal/acp"
 	"wb/bridge/internal/codex"
 	"wb/bridge/internal/command"
 	"wb/bridge/internal/host"
@@ -17,7 +18,9 @@ import (
 )
 
 // knownDrivers are the hosts that need no line of config.
-func knownDrivers() []host.Driver { return []host.Driver{codex.Driver()} }
+func knownDrivers() []host.Driver {
+	return append([]host.Driver{codex.Driver()}, acp.Presets()...)
+}
 
 // hostNames lists the known hosts, and then those that the settings add.
 func hostNames(settings config.Bridge) []string {
@@ -71,6 +74,8 @@ func findProgram(name string, settings config.Bridge, env []string) (program, er
 
 func driverOf(name, kind string) (host.Driver, bool) {
 	switch kind {
+	case config.KindACP:
+		return acp.Driver(name), true
 	case config.KindCommand:
 		return command.Driver(name), true
 	}

@@ -14,8 +14,7 @@ func (b *bridge) letGo(j *job) core.OrderSession {
 	s := j.session
 	defer b.use(s)()
 	had := s.named(j.Session)
-	s.close()
-	s.conversation, s.tokenIssued = nil, false
+	s.forget()
 	return had
 }
 

@@ -30,6 +30,8 @@ type session struct {
 	// opened is how the conversation was opened, without its native id and its Ask.
 	opened      host.Spec
 	tokenIssued bool
+	// epoch is the database that the rest belongs to.
+	epoch string
 	// uses counts the jobs so far, so that an idle timer can tell that it is out of date.
 	uses int
 }
@@ -38,6 +40,11 @@ func (s *session) close() {
 	if s.conversation != nil {
 		s.conversation.Close()
 	}
+}
+
+func (s *session) forget() {
+	s.close()
+	s.conversation, s.tokenIssued = nil, false
 }
 
 // use gives a job the session. When done is called the session begins to idle.
@@ -49,6 +56,11 @@ func (b *bridge) use(s *session) (done func()) {
 // inUse is use for a caller that has the lock.
 func (b *bridge) inUse(s *session) (done func()) {
 	s.uses++
+	// A restored database may have revoked the token, or given the session's id to another.
+	if epoch := b.Client.Epoch(); epoch != s.epoch {
+		s.forget()
+		s.epoch = epoch
+	}
 	return func() {
 		defer s.inUse.Unlock()
 		settings, _ := b.settings() // With no config the default holds.
