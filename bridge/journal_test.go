@@ -31,7 +31,7 @@ func TestTheJournalForgetsOnlyOldSettledOrders(t *testing.T) {
 
 func TestAnOrderOfAnUnknownKindIsUnsupported(t *testing.T) {
 	t.Parallel()
-	got := (&bridge{}).act(t.Context(), &job{Order: core.Order{Kind: "teleport"}})
+	got := (&bridge{}).act(t.Context(), &job{ctx: t.Context(), Order: core.Order{Kind: "teleport"}})
 	if got.Outcome != core.OrderUnsupported || !strings.Contains(got.Reason, "teleport") {
 		t.Errorf("result = %+v, want unsupported, naming the kind", got)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"wb/bridge/internal/acp"
+	"wb/bridge/internal/claude"
 	"wb/bridge/internal/codex"
 	"wb/bridge/internal/command"
 	"wb/bridge/internal/host"
@@ -19,7 +20,7 @@ import (
 
 // knownDrivers are the hosts that need no line of config.
 func knownDrivers() []host.Driver {
-	return append([]host.Driver{codex.Driver()}, acp.Presets()...)
+	return append([]host.Driver{codex.Driver(), claude.Driver()}, acp.Presets()...)
 }
 
 // hostNames lists the known hosts, and then those that the settings add.
