@@ -193,5 +193,5 @@ func TestKeysTypedBeforeChatHasLoadedAreNotTakenForCommands(t *testing.T) {
 	bench.Register("lead", core.RoleController)
 	screen := start(t, Config{Client: bench.Owner})
 	screen.Type("4\rfix 1 thing\r")
-	screen.See("M-1", "┃ fix 1 thing", "wb cannot deliver to this session")
+	screen.See("M-1", "┃ fix 1 thing", "it waits until the session reads")
 }

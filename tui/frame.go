@@ -69,17 +69,13 @@ func (r *root) header() []string {
 		if ui.TabID(i) == r.current {
 			style = e.Bold
 		}
-		names[i] = e.Faint.Render(strconv.Itoa(i+1)) + " " + style.Render(e.T(label))
-		if done := e.Status.Tasks.Done; ui.TabID(i) == ui.Tasks && done > 0 {
-			mark := e.Task(core.TaskDone, false)
-			names[i] += " " + mark.Label(strconv.Itoa(done))
-		}
+		names[i] = e.Faint.Render(strconv.Itoa(i+1)) + " " + style.Render(e.T(label)) + r.count(ui.TabID(i))
 		room -= term.Width(names[i]) + 2
 	}
 	tabs, rule := "", ""
 	for i, name := range names {
 		if room < 0 && ui.TabID(i) != r.current {
-			name = e.Muted.Render(strconv.Itoa(i + 1))
+			name = e.Muted.Render(strconv.Itoa(i+1)) + r.count(ui.TabID(i))
 		}
 		from, width := term.Width(tabs), term.Width(name)+2
 		r.buttons = append(r.buttons, button{0, from, from + width, func() tea.Cmd { return r.open(ui.TabID(i)) }})
@@ -91,6 +87,12 @@ func (r *root) header() []string {
 		state = e.Muted.Render(name) + "  " + state
 	}
 	var labels string
+	if e.Status.Paused {
+		labels = " " + e.Paused().Label(e.T("shell.paused")) + " "
+		if e.CanWrite() {
+			labels += " " + e.Hint("P", e.T("chat.resume")) + " "
+		}
+	}
 	if e.Status.Caller.Kind == string(core.TokenViewer) {
 		labels += " " + e.Muted.Render(e.T("shell.read_only")) + " "
 	}
@@ -99,6 +101,24 @@ func (r *root) header() []string {
 	}
 	rule = ansi.Truncate(rule+e.Rule(r.width), r.width-term.Width(labels)-1, "") + labels + e.Rule(1)
 	return []string{e.Spread(tabs, state, r.width-1), rule}
+}
+
+// count is what follows a tab's name: how many things there wait for someone.
+func (r *root) count(id ui.TabID) string {
+	mark, count := r.env.Warning(), 0
+	switch id {
+	case ui.Overview:
+		count = r.bell.total
+	case ui.Tasks:
+		mark, count = r.env.Task(core.TaskDone, false), r.env.Status.Tasks.Done
+	case ui.Decisions:
+		count = r.env.Status.Decisions
+	default:
+	}
+	if count == 0 {
+		return ""
+	}
+	return " " + mark.Render(mark.Glyph+strconv.Itoa(count))
 }
 
 func (r *root) linkState() string {

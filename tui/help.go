@@ -51,6 +51,7 @@ func (h *helpDialog) View(width, height int) ui.Frame {
 		key("↑/↓ j/k", "help.move"), key("esc", "help.back"),
 		key("pgup pgdn", "help.page"), key("ctrl+z", "help.suspend"),
 		key("g G", "help.ends"), key("q ctrl+c", "shell.quit"),
+		key("P", "help.pause"),
 	}, inner)...)
 	lines = append(lines, term.Wrap(e.Join(marks...)+"\n"+e.Muted.Render(e.T("help.honest")+"\n"+e.T("help.mouse")), inner)...)
 	title := e.T("help.title")

@@ -37,13 +37,17 @@ func (r *root) globalActions() []ui.Action {
 	for i, label := range tabLabels {
 		actions = append(actions, ui.Action{Key: strconv.Itoa(i + 1), Label: label, Run: func() tea.Cmd { return r.open(ui.TabID(i)) }})
 	}
-	return append(actions,
+	actions = append(actions,
 		ui.Action{Key: ":", Label: "shell.commands", Run: r.openPalette},
 		ui.Action{Key: "?", Label: "shell.help", Run: r.openHelp},
 		ui.Action{Label: "shell.theme", Run: func() tea.Cmd { r.setLight(!r.env.Light); return nil }},
 		ui.Action{Label: "shell.language", Run: r.switchLanguage},
 		ui.Action{Key: "q", Label: "shell.quit", Run: r.quit},
 	)
+	if r.env.CanWrite() && !slices.ContainsFunc(r.tab().Actions(), func(action ui.Action) bool { return action.Key == "P" }) {
+		actions = append(actions, r.env.PauseAll())
+	}
+	return actions
 }
 
 func (r *root) switchLanguage() tea.Cmd {

@@ -22,6 +22,7 @@ const (
 type news struct {
 	ui.Pulse
 	down error
+	live map[core.SessionID]core.LiveReply
 }
 
 // link merges the event stream into news. Views are fetched whole, so it keeps no event.
@@ -43,7 +44,7 @@ func follow(ctx context.Context, c *client.Client, send func(tea.Msg)) {
 		}
 		l.mu.Lock()
 		next := l.pending
-		l.pending.Pulse = ui.Pulse{}
+		l.pending.Pulse, l.pending.live = ui.Pulse{}, nil
 		l.mu.Unlock()
 		send(next)
 		pause(ctx, pulseInterval)
@@ -60,10 +61,10 @@ func (l *link) listen(ctx context.Context, c *client.Client) {
 			l.note(func(n *news) {
 				n.down, n.Reset, n.Changed = nil, n.Reset || reset, n.Changed || frame.Live == nil
 				if frame.Live != nil {
-					if n.Live == nil {
-						n.Live = map[core.MessageID]string{}
+					if n.live == nil {
+						n.live = map[core.SessionID]core.LiveReply{}
 					}
-					n.Live[frame.Live.Message] = frame.Live.Text
+					n.live[frame.Live.Session] = *frame.Live
 				}
 			})
 			return nil

@@ -52,6 +52,9 @@ func (p *palette) search() {
 	if session := new(core.SessionID); session.UnmarshalText([]byte(query)) == nil {
 		goTo(session.String(), ui.Show{Tab: ui.Chat, Session: *session})
 	}
+	if decision := new(core.DecisionID); decision.UnmarshalText([]byte(query)) == nil {
+		goTo(decision.String(), ui.Show{Tab: ui.Decisions, Decision: *decision})
+	}
 	for _, c := range p.all {
 		text := strings.ToLower(c.name + " " + c.english)
 		switch {

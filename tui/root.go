@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"maps"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -42,6 +43,7 @@ type root struct {
 	staleSince time.Time
 	polling    bool
 	ahead      typeAhead
+	bell       bell
 
 	// dialogTop and buttons are where things were last drawn, for the mouse.
 	dialogTop int
@@ -51,8 +53,8 @@ type root struct {
 // poll is the timer of a ui.Poller.
 type poll struct{}
 
-func newRoot(env *ui.Env, offer *Setup) *root {
-	r := &root{env: env, tabs: []ui.Tab{
+func newRoot(env *ui.Env, offer *Setup, notifies bool) *root {
+	r := &root{env: env, bell: bell{env: env, notifies: notifies}, tabs: []ui.Tab{
 		overview.New(env), tasks.New(env), cluster.New(env), chat.New(env), decisions.New(env), eventlog.New(env),
 	}}
 	env.Open = func(form *ui.Form) tea.Cmd {
@@ -130,12 +132,16 @@ func (r *root) hear(n news) tea.Cmd {
 		r.notice = ui.Notice{}
 	}
 	r.down, r.env.Stale, r.connected = n.down, n.down != nil, r.connected || n.down == nil
+	if n.Reset || r.env.Live == nil {
+		r.env.Live = map[core.SessionID]core.LiveReply{}
+	}
+	maps.Copy(r.env.Live, n.live)
 	var cmds []tea.Cmd
 	for _, tab := range r.tabs {
 		cmds = append(cmds, tab.Update(n.Pulse))
 	}
 	if n.Changed && n.down == nil {
-		cmds = append(cmds, r.tab().Load(), r.status.Fetch(r.env, ui.Call(api.Status, core.None{}, func(status core.Status) tea.Cmd {
+		cmds = append(cmds, r.tab().Load(), r.bell.look(), r.status.Fetch(r.env, ui.Call(api.Status, core.None{}, func(status core.Status) tea.Cmd {
 			r.env.Status = status
 			return nil
 		})))
@@ -166,9 +172,11 @@ func (r *root) open(id ui.TabID) tea.Cmd {
 
 // quit gives the tab a moment to finish, but never waits long on a server that hangs.
 func (r *root) quit() tea.Cmd {
-	if drafts, ok := r.tabs[ui.Chat].(interface{ Unsent() bool }); ok && drafts.Unsent() && !r.warned {
-		r.warned, r.notice = true, ui.Notice{Text: r.env.T("chat.unsent"), Failed: true}
-		return nil
+	for i, tab := range r.tabs {
+		if drafts, ok := tab.(interface{ Unsent() bool }); ok && drafts.Unsent() && !r.warned {
+			r.warned, r.notice = true, ui.Notice{Text: r.env.T("chat.unsent", r.env.T(tabLabels[i])), Failed: true}
+			return nil
+		}
 	}
 	return tea.Batch(tea.Sequence(r.leave(), tea.Quit), tea.Tick(time.Second/2, func(time.Time) tea.Msg { return tea.Quit() }))
 }

@@ -67,7 +67,7 @@ func Run(ctx context.Context, config Config) error {
 	if config.Terminal != nil {
 		options = append(options, tea.WithInput(config.Terminal), tea.WithOutput(config.Terminal))
 	}
-	program := tea.NewProgram(newRoot(env, config.Setup), options...)
+	program := tea.NewProgram(newRoot(env, config.Setup, notifies(getenv)), options...)
 	defer context.AfterFunc(ctx, program.Quit)()
 	go follow(ctx, config.Client, program.Send)
 	if _, err := program.Run(); err != nil {

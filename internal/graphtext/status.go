@@ -45,6 +45,9 @@ func (p Painter) wordings(task core.TaskBrief) []string {
 		return []string{w.T("graph.done"), name}
 	case task.Ready:
 		return []string{w.T("task.ready")}
+	case task.Status == core.TaskTodo && len(task.WaitsForDecisions) > 0:
+		first, others := task.WaitsForDecisions[0].String(), more(len(task.WaitsForDecisions)+len(task.WaitsFor)-1)
+		return []string{w.T("graph.waits_decision", first+others), w.T("graph.waits", first+others), w.T("graph.waiting")}
 	case task.Status == core.TaskTodo && len(task.WaitsFor) > 0:
 		var wordings []string
 		for n := min(len(task.WaitsFor), 3); n > 0; n-- {

@@ -7,6 +7,8 @@ func (w *Words) Event(kind string) string {
 	switch noun, verb, _ := strings.Cut(kind, "."); noun {
 	case "task":
 		return Name(w, "record", verb)
+	case "decision":
+		return Name(w, "decision", verb)
 	case "message":
 		return Name(w, "message", verb)
 	}
@@ -37,6 +39,7 @@ var modelWords = []entry{
 	{"flag.stale", "stale claim", "认领后无动静"},
 	{"flag.prerequisite_cancelled", "prerequisite cancelled", "前置任务已取消"},
 	{"flag.prerequisite_reopened", "prerequisite reopened", "前置任务已重开"},
+	{"flag.decision_dropped", "decision dropped", "决策已作废"},
 
 	{"version.planned", "planned", "计划中"},
 	{"version.released", "released", "已发布"},
@@ -47,6 +50,7 @@ var modelWords = []entry{
 	{"role.deputy", "deputy", "副控"},
 	{"role.executor", "executor", "执行者"},
 	{"role.liaison", "liaison", "联络员"},
+	{"role.consult", "consult", "顾问"},
 
 	{"mode.managed", "managed", "托管"},
 	{"mode.attached", "attached", "已接入"},
@@ -83,7 +87,8 @@ var modelWords = []entry{
 	{"wait.busy", "an earlier message is still running", "前一条消息尚未结束"},
 	{"wait.unknown_ahead", "an earlier message has an unknown outcome", "前一条消息结果未知"},
 	{"wait.retry", "it did not reach the agent and will be tried again", "未送达，将自动重试"},
-	{"wait.no_delivery", "wb cannot deliver to this session", "wb 无法向此会话投递"},
+	{"wait.inbox", "it waits until the session reads `wb inbox`", "等待该会话读取 `wb inbox`"},
+	{"wait.paused", "automatic turns are paused", "自动回合已暂停"},
 
 	{"bridge.online", "online", "在线"},
 	{"bridge.offline", "offline", "离线"},
@@ -95,7 +100,13 @@ var modelWords = []entry{
 	{"attention.blocked", "blocked", "受阻"},
 	{"attention.stale", "stale claim", "认领后无动静"},
 	{"attention.prerequisite_cancelled", "prerequisite cancelled", "前置任务已取消"},
+	{"attention.decision", "needs your answer", "等你答复"},
+	{"attention.notice", "notice", "通知"},
+	{"attention.incident", "incident", "故障事件"},
 
+	{"noun.decision", "decision", "决策"},
+	{"noun.notice", "notice", "通知"},
+	{"noun.incident", "incident", "故障事件"},
 	{"noun.task", "task", "任务"},
 	{"noun.version", "version", "版本"},
 	{"noun.session", "session", "会话"},
@@ -120,6 +131,8 @@ var modelWords = []entry{
 	{"record.stale", "stale", "无动静"},
 	{"record.flagged", "flagged", "被标记"},
 	{"record.ready", "ready", "就绪"},
+	{"record.handoff", "handed off", "交接"},
+	{"record.eta_passed", "ETA passed", "已过预计时间"},
 
 	{"event.version.added", "version added", "新增版本"},
 	{"event.version.edited", "version edited", "修改版本"},
@@ -135,4 +148,51 @@ var modelWords = []entry{
 	{"event.token.rotated", "token rotated", "轮换令牌"},
 	{"event.bridge.online", "bridge online", "桥接上线"},
 	{"event.bridge.offline", "bridge offline", "桥接离线"},
+	{"event.session.targeted", "target changed", "更改通知目标"},
+	{"event.session.paused", "paused", "已暂停"},
+	{"event.session.resumed", "resumed", "已恢复"},
+	{"event.notice.escalated", "escalated", "上报"},
+	{"event.notice.moved", "notices moved", "通知已转移"},
+	{"event.notice.handled", "notices handled", "通知已处理"},
+	{"event.incident.raised", "incident raised", "发生故障"},
+	{"event.incident.escalated", "incident rose", "故障升级"},
+	{"event.incident.recovered", "recovered", "故障恢复"},
+
+	{"notice.assigned", "assigned", "已分配"},
+	{"notice.ready", "ready", "就绪"},
+	{"notice.note", "note", "备注"},
+	{"notice.rejected", "rejected", "已退回"},
+	{"notice.eta_passed", "ETA passed", "已过预计时间"},
+	{"notice.changed", "changed", "有变更"},
+	{"notice.message", "message", "消息"},
+	{"notice.handoff", "handoff", "交接"},
+	{"notice.nudge", "nudge", "提醒"},
+	{"notice.outcome", "outcome", "结果"},
+	{"notice.recovery", "recovered", "已恢复"},
+	{"notice.report", "report", "报告"},
+	{"notice.blocker", "blocked", "受阻"},
+	{"notice.stale", "stale claim", "认领后无动静"},
+	{"notice.conflict", "conflict", "冲突"},
+	{"notice.incident", "incident", "故障事件"},
+	{"notice.escalation", "escalation", "上报"},
+	{"notice.question", "question", "提问"},
+	{"notice.submitted", "answer submitted", "答复已提交"},
+	{"notice.accepted", "accepted", "已验收"},
+	{"notice.decision", "decision", "决策"},
+	{"notice.release", "released", "已发布"},
+	{"notice.unknown_message", "outcome unknown", "结果未知"},
+	{"notice.relay", "relayed", "已转达"},
+	{"notice.summary", "summary", "汇总"},
+
+	{"notice_status.pending", "waiting", "等待中"},
+	{"notice_status.sent", "in a wake-up", "已随唤醒发出"},
+	{"notice_status.moved", "moved", "已转移"},
+	{"notice_status.handled", "handled", "已处理"},
+	{"notice_status.closed", "closed", "已关闭"},
+
+	{"escalation.blocker", "escalated blocker", "上报：受阻"},
+	{"escalation.conflict", "escalated conflict", "上报：冲突"},
+	{"escalation.scope", "scope change", "上报：范围变更"},
+	{"escalation.acceptance", "ready to accept", "上报：待验收"},
+	{"escalation.major", "major event", "上报：重大事件"},
 }

@@ -61,4 +61,12 @@ var shellWords = []entry{
 	{"setup.skip", "skip", "跳过"},
 	{"setup.more", "more", "更多"},
 	{"setup.done", "wb is set up.", "wb 已初始化。"},
+	{"shell.pause", "pause all", "全部暂停"},
+	{"shell.resume", "resume all", "全部恢复"},
+	{"shell.paused", "all paused", "已全部暂停"},
+	{"shell.paused_note", "Automatic turns are held, and nothing is lost. Your own messages still go.", "自动回合已暂停，不会丢失任何内容。你自己的消息仍会发出。"},
+	{"help.pause", "pause or resume all", "全部暂停或恢复"},
+	{"form.kept", "Press esc to see how it stands now. What you typed is kept.", "按 esc 查看最新内容。已输入的文字会保留。"},
+	{"form.read_on", "read on", "继续阅读"},
+	{"form.next_step", "next question", "下一题"},
 }

@@ -1,9 +1,7 @@
 package i18n
 
-// tabWords are the words of Overview, Cluster, Decisions and Log.
+// tabWords are the words of Overview, Cluster and Log.
 var tabWords = []entry{
-	{"decisions.none", "No decisions", "暂无决策"},
-	{"decisions.explain", "This version of wb has no decision cards. An agent that needs your choice asks for it in Chat.", "此版本的 wb 还没有决策卡片。智能体需要你做选择时，会在“沟通”中提问。"},
 	{"overview.needs_you", "Needs you", "需要你处理"},
 	{"overview.changes", "Since you last looked", "上次查看后的变化"},
 	{"overview.versions", "Versions", "版本"},
@@ -60,5 +58,17 @@ var tabWords = []entry{
 	{"log.text", "Text", "文字"},
 	{"log.no_match", "No event matches", "没有匹配的事件"},
 	{"log.empty", "Nothing has happened yet", "还没有任何事件"},
-	{"log.empty_explain", "Every change to a task, version, session or message will be listed here.", "任务、版本、会话和消息的每次变更都会列在这里。"},
+	{"log.empty_explain", "Every change to a task, version, decision, session or message will be listed here.", "任务、版本、决策、会话和消息的每次变更都会列在这里。"},
+	{"overview.acknowledge", "acknowledge", "知道了"},
+	{"overview.recover", "mark as recovered", "标记为已恢复"},
+	{"overview.recover_title", "Is %s over?", "%s 已经恢复了吗？"},
+	{"overview.urgent", "urgent", "紧急"},
+	{"overview.read", "read", "阅读"},
+	{"overview.raised", "raised %d times", "发生 %d 次"},
+	{"overview.raised.one", "raised %d time", "发生 %d 次"},
+	{"overview.rises", "goes higher at %s", "将于 %s 升级"},
+	{"level.log", "only in the log", "仅记入日志"},
+	{"level.deputy", "the deputy was told", "已告知副控"},
+	{"level.controller", "the controller was told", "已告知主控"},
+	{"level.person", "you were told", "已告知你"},
 }

@@ -159,4 +159,7 @@ var tasksWords = []entry{
 	{"tasks.now_ready", "; now ready: %s", "；现已就绪：%s"},
 	{"tasks.see_history", "; h shows the history", "；按 h 查看历史"},
 	{"tasks.not_now", "\"%s\" is not available for %s (%s).", "%[2]s（%[3]s）目前无法“%[1]s”。"},
+	{"graph.waits_decision", "waits for decision %s", "等待决策 %s"},
+	{"tasks.field.decisions", "Decision", "决策"},
+	{"tasks.flag.decision_dropped", "A decision that it waits for was withdrawn or expired. It is held up until that link is removed.", "它等待的决策已撤回或过期。移除该关联之前，任务无法就绪。"},
 }

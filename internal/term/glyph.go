@@ -111,6 +111,26 @@ func (t *Theme) Message(status core.MessageStatus) Mark {
 	return Mark{"?", t.Warn}
 }
 
+// Decision marks where a card stands. As with a task, submitted is not yet accepted.
+func (t *Theme) Decision(status core.DecisionStatus) Mark {
+	switch status {
+	case core.DecisionOpen:
+		return t.Warning()
+	case core.DecisionSubmitted:
+		return Mark{t.Glyph("◉", "@"), t.Active}
+	case core.DecisionAccepted:
+		return Mark{t.Glyph("●", "*"), t.Good}
+	case core.DecisionImplemented, core.DecisionAnswered, core.DecisionApproved:
+		return t.Fact(true)
+	case core.DecisionRefused:
+		return Mark{t.Glyph("⊘", "!"), t.Bad}
+	}
+	return Mark{t.Glyph("✕", "x"), t.Muted}
+}
+
+// Paused marks automatic turns that are held.
+func (t *Theme) Paused() Mark { return Mark{t.Glyph("‖", "="), t.Warn} }
+
 // Fact marks something that holds, or does not.
 func (t *Theme) Fact(holds bool) Mark {
 	if holds {

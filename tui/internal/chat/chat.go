@@ -2,15 +2,14 @@
 package chat
 
 import (
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/tui/internal/conversation"
 	"wb/tui/internal/ui"
 )
 
@@ -23,34 +22,33 @@ type tab struct {
 	wanted core.SessionID
 	// archived lists archived sessions too.
 	archived      bool
-	conversations map[core.SessionID]*conversation
-	// live is the text so far of running turns.
-	live   map[core.MessageID]string
-	typing bool
+	conversations map[core.SessionID]*conversation.Conversation
+	mail          mail
+	typing        bool
 	// sidebar and inputTop are where things were last drawn, for the mouse.
 	sidebar, inputTop int
 }
 
 // New makes the tab.
 func New(env *ui.Env) ui.Tab {
-	return &tab{env: env, conversations: map[core.SessionID]*conversation{}, live: map[core.MessageID]string{}}
+	return &tab{env: env, conversations: map[core.SessionID]*conversation.Conversation{}}
 }
 
 // selected gives the selected session and its conversation, which is nil if there is no session.
-func (t *tab) selected() (core.Session, *conversation) {
+func (t *tab) selected() (core.Session, *conversation.Conversation) {
 	if t.list.Index() < 0 {
 		return core.Session{}, nil
 	}
 	session := t.sessions[t.list.Index()/linesPerSession]
 	if t.conversations[session.ID] == nil {
-		t.conversations[session.ID] = newConversation(t.env, session.ID)
+		t.conversations[session.ID] = conversation.New(t.env, session.ID)
 	}
 	return session, t.conversations[session.ID]
 }
 
 func (t *tab) Load() tea.Cmd {
 	wanted, query := t.wanted, core.SessionList{Page: core.Page{Limit: new(0)}, All: t.archived}
-	return t.loader.Fetch(t.env, ui.Call(api.SessionList, query, func(page core.List[core.Session]) tea.Cmd {
+	return tea.Batch(t.mail.load(t.env), t.loader.Fetch(t.env, ui.Call(api.SessionList, query, func(page core.List[core.Session]) tea.Cmd {
 		t.setSessions(page.Items)
 		if wanted != 0 && wanted == t.wanted {
 			found := t.list.Select(wanted.String())
@@ -64,12 +62,12 @@ func (t *tab) Load() tea.Cmd {
 			}
 		}
 		return t.loadConversation()
-	}))
+	})))
 }
 
 func (t *tab) loadConversation() tea.Cmd {
 	if _, c := t.selected(); c != nil {
-		return c.load()
+		return c.Load()
 	}
 	return nil
 }
@@ -92,10 +90,6 @@ func (t *tab) setSessions(sessions []core.Session) {
 	t.list.SetRows(keys)
 	// What the person is typing must not go on into another session's input.
 	t.typing = t.typing && t.list.Key() == was
-	_, c := t.selected()
-	maps.DeleteFunc(t.live, func(id core.MessageID, _ string) bool {
-		return (c == nil || !c.awaits(id)) && !slices.ContainsFunc(sessions, func(s core.Session) bool { return s.InFlight == id })
-	})
 }
 
 func (t *tab) Typing() bool {
@@ -108,7 +102,7 @@ func (t *tab) canSend(s core.Session) bool { return t.env.CanWrite() && s.Status
 // Unsent reports whether any session has a draft.
 func (t *tab) Unsent() bool {
 	for _, c := range t.conversations {
-		if strings.TrimSpace(c.draft.Value()) != "" {
+		if c.Unsent() {
 			return true
 		}
 	}
@@ -118,7 +112,7 @@ func (t *tab) Unsent() bool {
 // Interval keeps the time current for which a message has had no reply.
 func (t *tab) Interval() time.Duration {
 	if session, _ := t.selected(); session.InFlight != 0 {
-		return 5 * time.Second
+		return time.Second
 	}
 	return 0
 }
@@ -127,12 +121,10 @@ func (t *tab) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case ui.Pulse:
 		if msg.Reset {
-			t.live = map[core.MessageID]string{}
 			for id, c := range t.conversations {
-				t.conversations[id] = &conversation{env: t.env, session: id, draft: c.draft}
+				c.Restart(id)
 			}
 		}
-		maps.Copy(t.live, msg.Live)
 		return nil
 	case ui.Show:
 		t.typing, t.wanted = false, msg.Session
@@ -146,7 +138,7 @@ func (t *tab) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
 		if t.typing = t.canSend(session); t.typing {
-			return c.draft.Update(msg)
+			return c.Draft.Update(msg)
 		}
 	case tea.MouseClickMsg:
 		if t.typing = msg.X > t.sidebar && msg.Y >= t.inputTop; msg.X < t.sidebar {
@@ -155,7 +147,7 @@ func (t *tab) Update(msg tea.Msg) tea.Cmd {
 		}
 	case tea.MouseWheelMsg:
 		if msg.X > t.sidebar || t.Typing() {
-			return c.scroll(ui.Movement(msg, c.height))
+			return c.Scroll(ui.Movement(msg, c.Height()))
 		}
 		return t.moveSelection(msg)
 	case tea.KeyPressMsg:
@@ -164,19 +156,19 @@ func (t *tab) Update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func (t *tab) key(msg tea.KeyPressMsg, c *conversation) tea.Cmd {
+func (t *tab) key(msg tea.KeyPressMsg, c *conversation.Conversation) tea.Cmd {
 	switch key := msg.String(); {
 	case key == "pgup" || key == "pgdown":
 	case t.Typing():
-		return c.draft.Update(msg)
+		return c.Draft.Update(msg)
 	case key == "up" || key == "down" || key == "j" || key == "k":
 		return t.moveSelection(msg)
 	case key == "K":
-		return c.scroll(-1)
+		return c.Scroll(-1)
 	case key == "J":
-		return c.scroll(1)
+		return c.Scroll(1)
 	}
-	return c.scroll(ui.Movement(msg, c.height))
+	return c.Scroll(ui.Movement(msg, c.Height()))
 }
 
 func (t *tab) moveSelection(msg tea.Msg) tea.Cmd {

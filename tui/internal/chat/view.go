@@ -8,6 +8,7 @@ import (
 
 	"wb/core"
 	"wb/internal/term"
+	"wb/tui/internal/conversation"
 	"wb/tui/internal/ui"
 )
 
@@ -50,6 +51,8 @@ func (t *tab) state(s core.Session) (term.Mark, string) {
 		return e.Message(core.MessageCancelled), ui.Name(e, "session", s.Status)
 	case s.Problem != "" && s.Activity != core.ActivityWorking:
 		return e.Warning(), ui.Name(e, "problem", s.Problem)
+	case s.Paused && s.Activity != core.ActivityWorking && s.Activity != core.ActivityNeedsYou:
+		return e.Paused(), e.T("chat.paused")
 	}
 	return e.Activity(s.Activity), ui.Name(e, "activity", s.Activity)
 }
@@ -63,7 +66,7 @@ func (t *tab) sessionList(height int) (frame ui.Frame) {
 		var line string
 		if row%linesPerSession == 0 {
 			role := ""
-			if c := t.conversations[s.ID]; c != nil && c.draft.Value() != "" && s.ID.String() != t.list.Key() {
+			if c := t.conversations[s.ID]; c != nil && c.Draft.Value() != "" && s.ID.String() != t.list.Key() {
 				role = e.Warn.Render(e.T("chat.draft"))
 			} else if s.Role != core.RoleExecutor {
 				role = e.Muted.Render(ui.Name(e, "role", s.Role))
@@ -91,21 +94,19 @@ func (t *tab) sessionList(height int) (frame ui.Frame) {
 	return frame
 }
 
-func (t *tab) pane(session core.Session, c *conversation, width, height int) ui.Frame {
+func (t *tab) pane(session core.Session, c *conversation.Conversation, width, height int) ui.Frame {
 	e := t.env
 	head, input := t.head(session, c, width), t.input(session, c, width, height)
 	head = head[:min(len(head), max(height-len(input.Lines)-4, 1))]
 	frame := ui.Frame{Lines: append(head, e.Rule(width))}
 	t.inputTop = height - len(input.Lines)
 	switch room := max(t.inputTop-len(frame.Lines), 0); {
-	case !c.latest.Loaded:
-		frame.Add(e.Waiting(&c.latest, width, room).Lines...)
-	case len(c.messages) == 0 && t.canSend(session) && session.Mode == core.ModeManaged:
+	case c.Empty() && t.canSend(session) && session.Mode == core.ModeManaged:
 		frame.Add(e.Empty(width, room, e.T("chat.no_message"), e.Muted.Render(e.T("chat.no_message_explain"))).Lines...)
-	case len(c.messages) == 0:
+	case c.Empty():
 		frame.Add(e.Empty(width, room, e.T("chat.no_message")).Lines...)
 	default:
-		frame.Add(c.view(session, t.live, width, room)...)
+		frame.Add(c.View(session.Name, width, room)...)
 	}
 	frame.Lines = slices.Concat(frame.Lines, make([]string, height))[:max(t.inputTop, 0)]
 	frame.Append(input, "", "")
@@ -113,7 +114,7 @@ func (t *tab) pane(session core.Session, c *conversation, width, height int) ui.
 }
 
 // head says who the session is, its four facts with their times, and what is wrong with it.
-func (t *tab) head(s core.Session, c *conversation, width int) []string {
+func (t *tab) head(s core.Session, c *conversation.Conversation, width int) []string {
 	e := t.env
 	about := e.Join(ui.Name(e, "role", s.Role), term.Line(s.Host), ui.Name(e, "mode", s.Mode))
 	if room := width - term.Width(s.Name+about+s.ID.String()) - 6; term.Width(term.Line(s.Directory)) <= room {
@@ -142,30 +143,25 @@ func (t *tab) head(s core.Session, c *conversation, width int) []string {
 		problem := term.Wrap(e.Join(e.Warning().Label(ui.Name(e, "problem", s.Problem)), term.Line(s.ProblemDetail)), width)
 		lines = append(lines, problem[:min(len(problem), 3)]...)
 	}
-	if unknown := len(c.stuckAs(core.MessageUnknown)); unknown > 0 {
+	if line := t.mailLine(s); line != "" {
+		lines = append(lines, term.Wrap(line, width)...)
+	}
+	if unknown := len(c.Stuck(core.MessageUnknown)); unknown > 0 {
 		lines = append(lines, e.Message(core.MessageUnknown).Label(e.N("chat.unknown_count", unknown)))
 	}
 	return lines
 }
 
-func (t *tab) input(s core.Session, c *conversation, width, height int) ui.Frame {
+func (t *tab) input(s core.Session, c *conversation.Conversation, width, height int) ui.Frame {
 	e := t.env
-	if !t.canSend(s) && c.draft.Value() == "" {
-		return ui.Frame{}
+	if !t.canSend(s) && c.Draft.Value() == "" {
+		return t.cardView(s, width, height)
 	}
-	border, placeholder := e.Faint, e.T("chat.press_enter", term.Line(s.Name))
+	placeholder := e.T("chat.press_enter", term.Line(s.Name))
 	if t.Typing() {
-		border, placeholder = e.Accent, e.T("chat.write_to", term.Line(s.Name))
+		placeholder = e.T("chat.write_to", term.Line(s.Name))
 	}
-	var frame ui.Frame
-	if err := c.sender.Err; err != nil {
-		why := e.T("chat.not_sent", term.Line(err.Error()))
-		if core.CodeOf(err) == core.Unreachable {
-			why = e.T("chat.not_confirmed")
-		}
-		lines := term.Wrap(e.Failure().Label(why), width)
-		frame.Add(lines[:min(len(lines), 3)]...)
-	}
-	frame.Append(e.Box("", c.draft.View(width-4, height/3, placeholder, t.Typing()), border, width), "", "")
+	frame := t.cardView(s, width, height)
+	frame.Append(c.Input(placeholder, t.Typing(), width, height), "", "")
 	return frame
 }

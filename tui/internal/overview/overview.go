@@ -30,6 +30,8 @@ type tab struct {
 type line struct {
 	key, text string
 	open      func() tea.Cmd
+	// actions are what else can be done with the row.
+	actions []ui.Action
 }
 
 type section struct {
@@ -59,12 +61,16 @@ func (t *tab) Actions() []ui.Action {
 	var actions []ui.Action
 	if i := t.list.Index(); i >= 0 {
 		actions = append(actions, ui.Action{Key: "enter", Label: "shell.open", Run: t.lines[i].open})
+		actions = append(actions, t.lines[i].actions...)
 	}
 	if t.expanded {
 		actions = append(actions, ui.Action{Key: "esc", Label: "overview.fold", Run: t.toggle})
 	}
 	if t.overview.Changes.Total > 0 {
 		actions = append(actions, ui.Action{Key: "m", Label: "overview.seen", Writes: true, Run: t.Leave})
+	}
+	if len(t.overview.Sessions) > 0 {
+		actions = append(actions, t.env.PauseAll())
 	}
 	return actions
 }
@@ -89,7 +95,7 @@ func (t *tab) View(width, height int) (frame ui.Frame) {
 	if !t.loader.Loaded {
 		return e.Waiting(&t.loader, width, height)
 	}
-	if len(o.Sessions)+len(o.Versions)+len(o.Problems)+len(o.NeedsYou)+o.Tasks.Total+o.Changes.Total == 0 {
+	if len(o.Sessions)+len(o.Versions)+len(o.Problems)+len(o.NeedsYou)+len(o.News)+o.Tasks.Total+o.Changes.Total == 0 {
 		t.lines, t.list = nil, ui.List{}
 		return e.Empty(width, height, e.T("overview.empty"), e.Muted.Render(e.T("overview.empty_explain")),
 			e.Hint("4", e.T("overview.empty_chat"))+"\n"+e.Hint("2", e.T("overview.empty_tasks")), e.Muted.Render(e.T("overview.empty_demo")))
@@ -131,7 +137,11 @@ func (t *tab) layOut(sections []section, width, height int) (lines []line) {
 		}
 		// The row for the rest has the key of the first that it hides, so the selection stays put.
 		shown := max(shares[i]-1, 1)
-		more := line{s.rows[shown].key, "  " + e.Muted.Render(e.T("overview.more", len(s.rows)-shown)), t.toggle}
+		for shown > 0 && s.rows[shown].key == s.rows[shown-1].key {
+			shown--
+		}
+		hidden := slices.CompactFunc(slices.Clone(s.rows[shown:]), func(a, b line) bool { return a.key == b.key })
+		more := line{key: s.rows[shown].key, text: "  " + e.Muted.Render(e.T("overview.more", len(hidden))), open: t.toggle}
 		lines = slices.Concat(lines, s.rows[:shown], []line{more})
 	}
 	return lines

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -26,11 +27,15 @@ type cells struct {
 	mark                    term.Mark
 	name, what, state, when string
 	show                    *ui.Show
+	// open is used in place of show. below are further lines of the row.
+	open    func() tea.Cmd
+	below   []string
+	actions []ui.Action
 }
 
 func (r rows) sections() []section {
 	o := r.overview
-	changed := strconv.Itoa(o.Changes.Total)
+	changed := strconv.Itoa(o.Changes.Total + len(o.News))
 	if o.Changes.Total > len(o.Changes.Latest) {
 		changed = r.T("overview.latest", len(o.Changes.Latest))
 	}
@@ -43,7 +48,7 @@ func (r rows) sections() []section {
 		cells              []cells
 	}{
 		{r.T("overview.needs_you"), needs, r.T("overview.nothing"), r.attention("needs", o.NeedsYou)},
-		{r.T("overview.changes"), changed, r.T("overview.nothing"), r.changes()},
+		{r.T("overview.changes"), changed, r.T("overview.nothing"), slices.Concat(r.news(), r.changes())},
 		{r.T("overview.versions"), r.counts(o.Tasks), r.Join(r.T("overview.no_version"), r.counts(o.Tasks)), r.versions()},
 		{r.T("overview.team"), "", r.T("overview.no_session"), r.team()},
 		{r.T("overview.problems"), strconv.Itoa(len(o.Problems)), r.T("overview.none_known"), r.attention("problem", o.Problems)},
@@ -67,47 +72,17 @@ func (r rows) sections() []section {
 				c.what = r.Fit(c.what, whatWidth) + "  " + c.state
 			}
 			left := c.mark.String() + " " + r.Fit(c.name, nameWidth) + "  " + c.what
-			sections[i].rows = append(sections[i].rows, line{c.key, r.Spread(left, r.Muted.Render(c.when), r.width), func() tea.Cmd {
-				if c.show == nil {
-					return ui.Send(ui.Show{Tab: ui.Log})
-				}
-				return ui.Send(*c.show)
-			}})
+			open := c.open
+			if open == nil {
+				open = func() tea.Cmd { return ui.Send(*cmp.Or(c.show, &ui.Show{Tab: ui.Log})) }
+			}
+			sections[i].rows = append(sections[i].rows, line{c.key, r.Spread(left, r.Muted.Render(c.when), r.width), open, c.actions})
+			for _, text := range c.below {
+				sections[i].rows = append(sections[i].rows, line{c.key, term.Pad("", nameWidth+4) + text, open, c.actions})
+			}
 		}
 	}
 	return sections
-}
-
-func (r rows) attention(group string, items []core.Attention) (all []cells) {
-	for _, item := range items {
-		c := cells{key: group + string(item.Kind) + item.Subject, mark: r.Warning(), name: r.Accent.Render(term.Line(item.Subject)), what: term.Line(item.Title)}
-		state, detail := ui.Name(r.Env, "attention", item.Kind), item.Detail
-		switch item.Kind {
-		case core.AttentionAccept:
-			c.mark = r.Task(core.TaskDone, false)
-		case core.AttentionBlocked:
-			c.mark = r.Task(core.TaskBlocked, false)
-		case core.AttentionUnknownMessage:
-			c.mark = r.Message(core.MessageUnknown)
-		case core.AttentionBridgeOffline:
-			c.mark = r.Failure()
-		case core.AttentionSession:
-			if s, ok := r.session(item.Session); ok && s.Problem != "" {
-				c.name, c.what = term.Line(s.Name), term.Line(s.ProblemDetail)
-				state, detail = ui.Name(r.Env, "problem", s.Problem), ""
-			}
-		}
-		if c.state = r.Join(c.mark.Render(state), r.Muted.Render(term.Line(detail))); !item.At.IsZero() {
-			c.when = r.Words.Time(item.At, r.Now())
-		}
-		if task := new(core.TaskID); strings.HasPrefix(item.Subject, "T-") && task.UnmarshalText([]byte(item.Subject)) == nil {
-			c.show = &ui.Show{Tab: ui.Tasks, Task: *task}
-		} else if item.Session != 0 {
-			c.show = &ui.Show{Tab: ui.Chat, Session: item.Session}
-		}
-		all = append(all, c)
-	}
-	return all
 }
 
 func (r rows) session(id core.SessionID) (core.Session, bool) {
@@ -188,7 +163,11 @@ func (r rows) versions() (all []cells) {
 func (r rows) team() (all []cells) {
 	busy := map[core.SessionID]bool{}
 	describe := func(s core.Session) string {
-		return r.Join(r.Activity(s.Activity).Render(r.ActivityName(s.Activity)), r.Muted.Render(ui.Name(r.Env, "role", s.Role)))
+		paused := ""
+		if s.Paused {
+			paused = r.Paused().Label(r.T("chat.paused"))
+		}
+		return r.Join(paused, r.Activity(s.Activity).Render(r.ActivityName(s.Activity)), r.Muted.Render(ui.Name(r.Env, "role", s.Role)))
 	}
 	for _, task := range r.overview.Claimed {
 		mark := r.Task(task.Status, false)

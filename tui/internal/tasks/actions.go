@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"wb/core"
+	"wb/tui/internal/card"
 	"wb/tui/internal/ui"
 )
 
@@ -93,6 +94,13 @@ func (t *tab) taskActions(task core.TaskBrief) (verdicts, rest []ui.Action) {
 		t.verb(task, "unblock", ui.Action{Label: "tasks.unblock"}, t.unblockForm),
 		{Key: "N", Label: "tasks.add_next", Writes: true, Quiet: true, Run: func() tea.Cmd { return t.addForm([]core.TaskID{task.ID}) }},
 		{Key: "L", Label: "tasks.log", Quiet: true, Run: func() tea.Cmd { return ui.Send(ui.Show{Tab: ui.Log, Task: task.ID}) }},
+	}
+	if len(task.WaitsForDecisions) > 0 {
+		show := ui.Show{Tab: ui.Decisions, Decision: task.WaitsForDecisions[0]}
+		verdicts = append(verdicts, ui.Action{Key: "D", Label: "chat.open_card", Run: func() tea.Cmd { return ui.Send(show) }})
+	}
+	if detail := t.selectedDetail(); detail != nil && t.detail.open {
+		verdicts = append(card.Confirm(t.env, detail.Relay), verdicts...)
 	}
 	if id := task.AssigneeID; id != 0 {
 		rest = append(rest, ui.Action{Key: "c", Label: "tasks.chat", Quiet: true, Run: func() tea.Cmd { return ui.Send(ui.Show{Tab: ui.Chat, Session: id}) }})

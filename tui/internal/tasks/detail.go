@@ -70,7 +70,7 @@ func (t *tab) detailView(width, height int) ui.Frame {
 	if d.shown != t.rows.selected {
 		d.shown, d.top = t.rows.selected, 0
 	}
-	p := &page{env: e, painter: t.painter(width), width: width}
+	p := &page{Page: ui.Page{Env: e, Width: width}, painter: t.painter(width)}
 	task, brief, version := t.selectedDetail(), t.selectedTask(), t.version(d.shown.version)
 	switch {
 	case task != nil:
@@ -82,20 +82,20 @@ func (t *tab) detailView(width, height int) ui.Frame {
 	case brief != nil:
 		p.taskHead(*brief)
 		if d.loader.Err != nil {
-			p.wrap(e.Failure().Label(term.Line(d.loader.Err.Error())))
+			p.Wrap(e.Failure().Label(term.Line(d.loader.Err.Error())))
 		}
 	case version != nil:
 		p.version(*version)
 	}
 
-	if len(p.lines) <= height {
+	if len(p.Lines) <= height {
 		d.top = 0
-		return ui.Frame{Lines: p.lines}
+		return ui.Frame{Lines: p.Lines}
 	}
-	d.top = min(d.top, len(p.lines)-height+1)
-	lines := slices.Clone(p.lines[d.top : d.top+height-1])
+	d.top = min(d.top, len(p.Lines)-height+1)
+	lines := slices.Clone(p.Lines[d.top : d.top+height-1])
 	foot := e.Muted.Render(e.T("tasks.detail.end"))
-	switch below := len(p.lines) - d.top - len(lines); {
+	switch below := len(p.Lines) - d.top - len(lines); {
 	case below > 0 && d.open:
 		foot = e.Hint("↓", e.N("tasks.detail.more", below))
 	case below > 0:

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,39 +10,41 @@ import (
 
 	"wb/core"
 	"wb/internal/term"
+	"wb/tui/internal/card"
 	"wb/tui/internal/ui"
 )
 
 func (p *page) taskHead(task core.TaskBrief) {
-	e := p.env
-	p.hang(e.Accent.With(e.Bold).Render(task.ID.String())+"  ", e.Bold.Render(term.Line(task.Title)))
+	e := p.Env
+	p.Hang(e.Accent.With(e.Bold).Render(task.ID.String())+"  ", e.Bold.Render(term.Line(task.Title)))
 	flags := task.Flags
 	task.Flags, task.ETA = nil, time.Time{} // Each has a line of its own.
-	p.wrap(e.Join(p.painter.Status(task, p.width), e.Muted.Render(e.Words.Age(task.StatusAt, e.Now()))))
+	p.Wrap(e.Join(p.painter.Status(task, p.Width), e.Muted.Render(e.Words.Age(task.StatusAt, e.Now()))))
 	for _, flag := range flags {
-		p.wrap(e.Warning().Label(ui.Name(e, "tasks.flag", flag)))
+		p.Wrap(e.Warning().Label(ui.Name(e, "tasks.flag", flag)))
 	}
 }
 
 // task lays a task out in the order in which someone who must accept it reads it.
 func (p *page) task(task *core.TaskDetail) {
-	e := p.env
+	e := p.Env
 	p.taskHead(task.TaskBrief)
-	p.add("")
+	p.Add("")
 	p.taskFacts(task.Task)
-	p.passage(e.T("tasks.section.blocker"), "", task.Blocker)
-	p.passage(e.T("tasks.field.criteria"), "", task.Criteria)
+	card.Relay(&p.Page, task.Relay)
+	p.Passage(e.T("tasks.section.blocker"), "", task.Blocker)
+	p.Passage(e.T("tasks.field.criteria"), "", task.Criteria)
 	if report := task.Report; report != nil {
-		p.passage(e.T("tasks.section.report"), p.stamp(report.Stamp), report.Summary)
-		p.fact(e.T("tasks.field.commit"), term.Line(report.Commit))
+		p.Passage(e.T("tasks.section.report"), e.Stamp(report.Stamp), report.Summary)
+		p.Fact(e.T("tasks.field.commit"), term.Line(report.Commit))
 	}
 	if acceptance := task.Acceptance; acceptance != nil {
-		p.passage(e.T("tasks.section.acceptance"), p.stamp(acceptance.Stamp), acceptance.Evidence)
+		p.Passage(e.T("tasks.section.acceptance"), e.Stamp(acceptance.Stamp), acceptance.Evidence)
 	}
 	if integration := task.Integration; integration != nil {
-		p.passage(e.T("tasks.section.integration"), p.stamp(integration.Stamp), e.T("tasks.merged", integration.Version))
+		p.Passage(e.T("tasks.section.integration"), e.Stamp(integration.Stamp), e.T("tasks.merged", integration.Version))
 	}
-	p.passage(e.T("tasks.field.body"), "", task.Body)
+	p.Passage(e.T("tasks.field.body"), "", task.Body)
 	p.relatives(e.T("tasks.field.needs"), task.Prerequisites)
 	p.relatives(e.T("tasks.section.dependants"), task.Dependants)
 	p.relatives(e.T("tasks.section.children"), task.Children)
@@ -49,24 +52,27 @@ func (p *page) task(task *core.TaskDetail) {
 }
 
 func (p *page) taskFacts(task core.Task) {
-	e := p.env
-	p.fact(e.T("tasks.field.version"), cmp.Or(term.Line(task.Version), e.T("word.none")))
-	p.fact(e.T("tasks.field.assignee"), cmp.Or(term.Line(e.Words.Actor(task.Assignee)), e.T("word.unassigned")))
-	p.fact(e.T("tasks.field.priority"), "P"+strconv.Itoa(task.Priority))
+	e := p.Env
+	p.Fact(e.T("tasks.field.version"), cmp.Or(term.Line(task.Version), e.T("word.none")))
+	p.Fact(e.T("tasks.field.assignee"), cmp.Or(term.Line(e.Words.Actor(task.Assignee)), e.T("word.unassigned")))
+	p.Fact(e.T("tasks.field.priority"), "P"+strconv.Itoa(task.Priority))
 	if !task.ETA.IsZero() {
-		p.fact(e.T("tasks.field.eta"), e.Words.Moment(task.ETA, e.Now()))
+		p.Fact(e.T("tasks.field.eta"), e.Words.Moment(task.ETA, e.Now()))
 	}
 	if task.Attempt > 1 {
-		p.fact(e.T("tasks.field.attempt"), strconv.Itoa(task.Attempt))
+		p.Fact(e.T("tasks.field.attempt"), strconv.Itoa(task.Attempt))
 	}
 	if task.Parent != 0 {
 		p.link(task.Parent)
-		p.fact(e.T("tasks.field.parent"), e.Accent.Render(task.Parent.String()))
+		p.Fact(e.T("tasks.field.parent"), e.Accent.Render(task.Parent.String()))
 	}
-	p.fact(e.T("tasks.field.labels"), term.Line(strings.Join(task.Labels, ", ")))
-	p.fact(e.T("tasks.field.repo"), term.Line(task.Repo))
-	p.fact(e.T("tasks.field.paths"), term.Line(strings.Join(task.Paths, ", ")))
-	p.fact(e.T("tasks.field.check"), e.Code.Render(term.Line(task.Check)))
+	if len(task.WaitsForDecisions) > 0 {
+		p.Fact(e.T("tasks.field.decisions"), e.Accent.Render(strings.Trim(fmt.Sprint(task.WaitsForDecisions), "[]"))+"  "+e.Hint("D", e.T("chat.open_card")))
+	}
+	p.Fact(e.T("tasks.field.labels"), term.Line(strings.Join(task.Labels, ", ")))
+	p.Fact(e.T("tasks.field.repo"), term.Line(task.Repo))
+	p.Fact(e.T("tasks.field.paths"), term.Line(strings.Join(task.Paths, ", ")))
+	p.Fact(e.T("tasks.field.check"), e.Code.Render(term.Line(task.Check)))
 }
 
 // link makes the next line lead to a task.
@@ -74,15 +80,15 @@ func (p *page) link(id core.TaskID) {
 	if p.links == nil {
 		p.links = map[int]core.TaskID{}
 	}
-	p.links[len(p.lines)] = id
+	p.links[len(p.Lines)] = id
 }
 
 func (p *page) relatives(title string, tasks []core.TaskBrief) {
 	if len(tasks) == 0 {
 		return
 	}
-	e := p.env
-	p.heading(title, strconv.Itoa(len(tasks)))
+	e := p.Env
+	p.Heading(title, strconv.Itoa(len(tasks)))
 	for _, task := range tasks {
 		mark, status := e.Task(task.Status, task.Ready), task.Status
 		if task.Ready {
@@ -90,18 +96,18 @@ func (p *page) relatives(title string, tasks []core.TaskBrief) {
 		}
 		p.link(task.ID)
 		name := mark.String() + " " + e.Accent.Render(task.ID.String()) + "  " + term.Line(task.Title)
-		p.add(e.Spread(name, mark.Render(ui.Name(e, "task", status)), p.width))
+		p.Add(e.Spread(name, mark.Render(ui.Name(e, "task", status)), p.Width))
 	}
 }
 
 func (p *page) history(records []core.TaskRecord) {
-	e := p.env
-	p.heading(e.T("tasks.section.history"), e.T("tasks.section.newest"))
+	e := p.Env
+	p.Heading(e.T("tasks.section.history"), e.T("tasks.section.newest"))
 	for _, record := range slices.Backward(records) {
 		what := e.EventMark("task." + record.Kind).Label(ui.Name(e, "record", record.Kind))
-		p.add(e.Truncate(what+"  "+e.Muted.Render(p.stamp(record.Stamp)), p.width))
+		p.Add(e.Truncate(what+"  "+e.Muted.Render(e.Stamp(record.Stamp)), p.Width))
 		if record.Text != "" {
-			p.hang("  ", term.Text(record.Text))
+			p.Hang("  ", term.Text(record.Text))
 		}
 	}
 }

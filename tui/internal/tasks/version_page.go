@@ -10,30 +10,30 @@ import (
 )
 
 func (p *page) version(v core.Version) {
-	e, counts := p.env, v.Progress
+	e, counts := p.Env, v.Progress
 	state := e.Version(v.Status).Label(ui.Name(e, "version", v.Status))
 	if v.Release != nil {
-		state = e.Join(state, e.Muted.Render(p.stamp(*v.Release)))
+		state = e.Join(state, e.Muted.Render(e.Stamp(*v.Release)))
 	}
 	if v.Late {
 		state = e.Join(state, e.Bad.Render(e.T("word.late")))
 	}
-	p.wrap(e.Bold.Render(term.Line(v.ID)))
-	p.wrap(state)
-	p.add("")
-	p.fact(e.T("tasks.field.goal"), term.Text(v.Goal))
+	p.Wrap(e.Bold.Render(term.Line(v.ID)))
+	p.Wrap(state)
+	p.Add("")
+	p.Fact(e.T("tasks.field.goal"), term.Text(v.Goal))
 	if v.Due != "" {
-		p.fact(e.T("tasks.field.due"), term.Line(e.Words.Date(v.Due, e.Now())))
+		p.Fact(e.T("tasks.field.due"), term.Line(e.Words.Date(v.Due, e.Now())))
 	}
 	switch {
 	case !v.ETA.IsZero():
-		p.fact(e.T("tasks.field.eta"), e.Words.Moment(v.ETA, e.Now()))
+		p.Fact(e.T("tasks.field.eta"), e.Words.Moment(v.ETA, e.Now()))
 	case len(v.CriticalPath) > 0:
-		p.fact(e.T("tasks.field.eta"), e.T("tasks.eta_unknown"))
+		p.Fact(e.T("tasks.field.eta"), e.T("tasks.eta_unknown"))
 	}
 
-	p.heading(e.T("tasks.section.progress"), e.T("graph.progress", counts.Accepted, counts.Total))
-	p.add(e.Meter(float64(counts.Accepted)/float64(max(counts.Total, 1)), e.Good, p.width))
+	p.Heading(e.T("tasks.section.progress"), e.T("graph.progress", counts.Accepted, counts.Total))
+	p.Add(e.Meter(float64(counts.Accepted)/float64(max(counts.Total, 1)), e.Good, p.Width))
 	for _, group := range []struct {
 		status core.TaskStatus
 		count  int
@@ -53,13 +53,13 @@ func (p *page) version(v core.Version) {
 		if group.status == core.TaskTodo {
 			name = e.T("graph.waiting")
 		}
-		p.add(term.Pad(e.Task(group.status, group.status == statusReady).Label(name), labelWidth+2) + strconv.Itoa(group.count))
+		p.Add(term.Pad(e.Task(group.status, group.status == statusReady).Label(name), labelWidth+2) + strconv.Itoa(group.count))
 	}
 	path := strings.Join(names(v.CriticalPath), " → ")
 	if v.CriticalPathLength > len(v.CriticalPath) {
 		path += " → …"
 	}
-	p.passage(e.T("tasks.section.critical"), strconv.Itoa(v.CriticalPathLength), e.Punctuation(path))
+	p.Passage(e.T("tasks.section.critical"), strconv.Itoa(v.CriticalPathLength), e.Punctuation(path))
 }
 
 func names(ids []core.TaskID) []string {

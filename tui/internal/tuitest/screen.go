@@ -40,6 +40,7 @@ type Screen struct {
 	mu       sync.Mutex
 	emulator *vt.Emulator
 	output   []byte
+	bells    int
 }
 
 // Start calls run with a terminal of this size, and ends it with the test.
@@ -50,6 +51,7 @@ func Start(t *testing.T, width, height int, run func(ctx context.Context, termin
 		t.Fatal(err)
 	}
 	s := &Screen{t: t, master: master, emulator: vt.NewEmulator(width, height), changed: make(chan struct{}, 1), ended: make(chan struct{})}
+	s.emulator.SetCallbacks(vt.Callbacks{Bell: func() { s.bells++ }})
 	s.setSize(width, height)
 	go func() { _, _ = io.Copy(master, s.emulator) }()
 	go s.read()
@@ -136,6 +138,13 @@ func (s *Screen) Output() string {
 	return string(s.output)
 }
 
+// Bells counts the times that the bell has rung.
+func (s *Screen) Bells() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.bells
+}
+
 // Cursor is where the terminal's cursor is.
 func (s *Screen) Cursor() (x, y int) {
 	s.mu.Lock()
@@ -173,7 +182,7 @@ func (s *Screen) Gone(text string) {
 // Until waits for a screen that passes the check, and gives it.
 func (s *Screen) Until(what string, check func(shown string) bool) string {
 	s.t.Helper()
-	for giveUp := time.After(20 * time.Second); ; {
+	for giveUp := time.After(time.Minute); ; {
 		if shown := s.Text(); check(shown) {
 			return shown
 		}

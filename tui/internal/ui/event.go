@@ -24,6 +24,17 @@ func (e *Env) EventMark(kind string) term.Mark {
 		return e.Task(core.TaskCancelled, false)
 	case "task.rejected", "task.stale", "task.flagged", "session.problem", "bridge.offline":
 		return e.Warning()
+	case "task.eta_passed", "notice.escalated", "incident.escalated", "decision.added", "decision.returned", "decision.relayed":
+		return e.Warning()
+	case "incident.raised", "decision.undelivered", "decision.consult_archive_failed":
+		return e.Failure()
+	case "incident.recovered":
+		return e.Fact(true)
+	case "session.paused":
+		return e.Paused()
+	case "decision.submitted", "decision.accepted", "decision.implemented", "decision.answered", "decision.approved",
+		"decision.refused", "decision.withdrawn", "decision.expired":
+		return e.Decision(core.DecisionStatus(strings.TrimPrefix(kind, "decision.")))
 	case "version.added":
 		return e.Version(core.VersionPlanned)
 	case "version.released":
@@ -36,6 +47,9 @@ func (e *Env) EventMark(kind string) term.Mark {
 
 // ShowEvent says where the thing that an event names is shown, if anywhere.
 func ShowEvent(event core.Event) (Show, bool) {
+	if show, ok := ShowSubject(event.Subject); ok && (strings.HasPrefix(event.Kind, "decision.") || strings.HasPrefix(event.Kind, "notice.")) {
+		return show, true
+	}
 	switch {
 	case strings.HasPrefix(event.Kind, "version."):
 		return Show{Tab: Tasks, Version: event.Subject}, true
@@ -43,6 +57,17 @@ func ShowEvent(event core.Event) (Show, bool) {
 		return Show{Tab: Tasks, Task: event.Task}, true
 	}
 	return Show{Tab: Chat, Session: event.Session}, event.Session != 0
+}
+
+// ShowSubject says where a task or a decision is shown, given its id in full.
+func ShowSubject(subject string) (show Show, ok bool) {
+	switch prefix, _, _ := strings.Cut(subject, "-"); prefix {
+	case "T":
+		show.Tab, ok = Tasks, show.Task.UnmarshalText([]byte(subject)) == nil
+	case "D":
+		show.Tab, ok = Decisions, show.Decision.UnmarshalText([]byte(subject)) == nil
+	}
+	return show, ok
 }
 
 // ActivityName names what a session is doing. A bare "unknown" would not say what is unknown.

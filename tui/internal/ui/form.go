@@ -15,8 +15,13 @@ import (
 // shown as they are: translate them, and make them harmless.
 type Form struct {
 	Title string
-	// Note is shown above the fields.
+	// Topic, if set, says which forms share what was typed, even where their fields differ.
+	Topic string
+	// Note is shown above the fields, and scrolls if it is long. With neither Submit nor Apply,
+	// the form is only for reading it.
 	Note string
+	// MustRead makes enter page through the note before it submits, and Stepwise through the headings.
+	MustRead, Stepwise bool
 	// Verb says what enter does.
 	Verb   string
 	Fields []Field
@@ -31,6 +36,9 @@ type Form struct {
 	focus  int
 	writer Writer
 	closed bool
+	note   Scroll
+	// unread says that the note's end has not been drawn.
+	unread bool
 	// fieldAt is the field on each line that was last drawn, or -1.
 	fieldAt []int
 }
@@ -38,12 +46,16 @@ type Form struct {
 // Field is text on one line, text on several, or a choice.
 type Field struct {
 	Name, Label string
+	// Heading is shown above the field.
+	Heading string
 	// Value is the text or the choice to start with.
 	Value string
 	// Hint is shown while the text is empty.
 	Hint      string
 	Multiline bool
 	Choices   []Choice
+	// Stacked lists the choices one a line.
+	Stacked bool
 }
 
 // Choice is one option of a field. Label is Value if empty.
@@ -54,8 +66,9 @@ type Values map[string]string
 
 // Start readies the form. If the last one was the same and was dismissed, what was typed comes back.
 func (f *Form) Start(env *Env, last *Form) {
-	f.env = env
-	if last != nil && !last.closed && !last.writer.Busy && f.Apply == nil && last.Title == f.Title && fmt.Sprint(last.Fields) == fmt.Sprint(f.Fields) {
+	f.env, f.unread = env, f.MustRead
+	dismissed := last != nil && !last.closed && !last.writer.Busy && f.Apply == nil && last.Topic == f.Topic
+	if dismissed && last.Title == f.Title && last.Verb == f.Verb && fmt.Sprint(last.Fields) == fmt.Sprint(f.Fields) {
 		f.inputs, f.chosen, f.focus, f.writer = last.inputs, last.chosen, last.focus, last.writer
 		return
 	}
@@ -67,6 +80,11 @@ func (f *Form) Start(env *Env, last *Form) {
 		}
 		f.inputs[i] = NewInput(env, field.Multiline)
 		f.inputs[i].SetValue(field.Value)
+		if dismissed && f.Topic != "" {
+			if was := slices.IndexFunc(last.Fields, func(old Field) bool { return old.Name == field.Name }); was >= 0 && last.inputs[was] != nil {
+				f.inputs[i] = last.inputs[was]
+			}
+		}
 	}
 }
 
@@ -85,9 +103,16 @@ func (f *Form) Update(msg tea.Msg) tea.Cmd {
 	switch {
 	case f.writer.Busy:
 		return nil
+	case key == "enter" && f.nextStep() > 0:
+		f.focus = f.nextStep()
+		return nil
+	case (key == "enter" || key == "ctrl+s") && f.unread:
+		f.note.Move(tea.KeyPressMsg{Code: tea.KeyPgDown})
+		return nil
 	case key == "enter" || key == "ctrl+s":
 		return f.submit()
-	case len(f.Fields) == 0:
+	case len(f.Fields) == 0 || key == "pgup" || key == "pgdown":
+		f.note.Move(msg)
 		return nil
 	}
 	if click, ok := msg.(tea.MouseClickMsg); ok && click.Y >= 0 && click.Y < len(f.fieldAt) && f.fieldAt[click.Y] >= 0 {
@@ -98,7 +123,14 @@ func (f *Form) Update(msg tea.Msg) tea.Cmd {
 		key = "right"
 	}
 	input, count := f.inputs[f.focus], len(f.Fields[f.focus].Choices)
+	stacked := f.Fields[f.focus].Stacked
 	switch {
+	case stacked && key == "down" && f.chosen[f.focus] < count-1:
+		f.chosen[f.focus]++
+	case stacked && key == "up" && f.chosen[f.focus] > 0:
+		f.chosen[f.focus]--
+	case stacked && len(key) == 1 && key >= "1" && key <= "9":
+		f.chosen[f.focus] = min(int(key[0]-'1'), count-1)
 	case key == "tab" || key == "down" && (input == nil || input.area.Line() == input.area.LineCount()-1):
 		f.focus = (f.focus + 1) % len(f.Fields)
 	case key == "shift+tab" || key == "up" && (input == nil || input.area.Line() == 0):
@@ -113,7 +145,20 @@ func (f *Form) Update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
+// nextStep is the field under the next heading of a stepwise form, or 0.
+func (f *Form) nextStep() int {
+	for i := f.focus + 1; f.Stepwise && i < len(f.Fields); i++ {
+		if f.Fields[i].Heading != "" {
+			return i
+		}
+	}
+	return 0
+}
+
 func (f *Form) submit() tea.Cmd {
+	if f.closed = f.Submit == nil && f.Apply == nil; f.closed {
+		return nil
+	}
 	values := Values{}
 	for i, field := range f.Fields {
 		if f.inputs[i] != nil {

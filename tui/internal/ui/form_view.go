@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"wb/core"
 	"wb/internal/term"
 )
 
@@ -13,18 +14,22 @@ import (
 func (f *Form) View(width, height int) Frame {
 	e, inner := f.env, width-4
 	var note, foot []string
-	if f.Note != "" {
-		if note = term.Wrap(f.Note, inner); len(note) > max(height/3, 1) {
-			note = note[:max(height/3, 1)]
-			note[len(note)-1] = e.Truncate(note[len(note)-1], inner-4) + e.Glyph(" …", " ...")
-		}
-		if len(f.Fields) > 0 {
-			note = append(note, "")
-		}
-	}
 	if err := f.writer.Err; err != nil {
 		foot = append([]string{""}, term.Wrap(e.Failure().Label(term.Line(err.Error())), inner)...)
 		foot = foot[:min(len(foot), 5)]
+		if f.Topic != "" && core.CodeOf(err) == core.Conflict {
+			foot = append(foot, term.Wrap(e.Muted.Render(e.T("form.kept")), inner)...)
+		}
+	}
+	if f.Note != "" {
+		lines, room := term.Wrap(f.Note, inner), height-4-len(foot)
+		if len(f.Fields) > 0 {
+			room = height / 3
+		}
+		note = slices.Clip(e.Paged(&f.note, lines, "pgdown", inner, max(room, 3)))
+		if f.unread = f.unread && f.note.top+f.note.height < len(lines); len(f.Fields) > 0 {
+			note = append(note, "")
+		}
 	}
 	foot = append(foot, "", f.hints())
 
@@ -47,15 +52,26 @@ func (f *Form) fields(width, height int) (frame Frame, owners []int) {
 		if i == f.focus {
 			label = e.Accent.With(e.Bold).Render(e.Glyph("› ", "> ") + term.Pad(field.Label, labelWidth))
 		}
+		if field.Heading != "" {
+			if i > 0 {
+				frame.Add("")
+			}
+			for _, line := range term.Wrap(field.Heading, width) {
+				frame.Add(e.Bold.Render(line))
+			}
+			owners = append(owners, slices.Repeat([]int{-1}, len(frame.Lines)-len(owners))...)
+		}
 		var value Frame
 		if input := f.inputs[i]; input != nil {
 			value = input.View(room, min(max(height-len(f.Fields)+1, 3), 8, height), field.Hint, i == f.focus)
 		} else {
-			value.Add(f.choices(i, room))
+			value.Add(f.choices(i, room)...)
 		}
 		frame.Append(value, label, strings.Repeat(" ", labelWidth+2))
 		if owners = append(owners, slices.Repeat([]int{i}, len(value.Lines))...); i == f.focus {
-			focusEnd = len(owners)
+			if focusEnd = len(owners); field.Stacked {
+				focusEnd = min(focusEnd, focusEnd-len(value.Lines)+f.chosen[i]+height-1)
+			}
 		}
 	}
 	top := max(min(focusEnd+1, len(owners))-height, 0)
@@ -69,7 +85,7 @@ func (f *Form) fields(width, height int) (frame Frame, owners []int) {
 }
 
 // choices draws all options of a field if they fit, and otherwise the chosen one.
-func (f *Form) choices(field, width int) string {
+func (f *Form) choices(field, width int) []string {
 	e, options, chosen := f.env, f.Fields[field].Choices, f.chosen[field]
 	label := func(c Choice) string { return term.Line(cmp.Or(c.Label, c.Value, e.T("word.none"))) }
 	parts := make([]string, len(options))
@@ -77,11 +93,14 @@ func (f *Form) choices(field, width int) string {
 		parts[i] = e.Muted.Render(e.Glyph("○ ", "( ) ") + label(option))
 	}
 	parts[chosen] = e.Accent.Render(e.Glyph("● ", "(*) ")) + label(options[chosen])
-	if line := strings.Join(parts, "  "); term.Width(line) <= width {
-		return line
+	if f.Fields[field].Stacked {
+		return parts
 	}
-	return e.Accent.Render(e.Glyph("‹ ", "< ")) + label(options[chosen]) + e.Accent.Render(e.Glyph(" ›", " >")) +
-		e.Muted.Render(fmt.Sprintf("  %d/%d", chosen+1, len(options)))
+	if line := strings.Join(parts, "  "); term.Width(line) <= width {
+		return []string{line}
+	}
+	return []string{e.Accent.Render(e.Glyph("‹ ", "< ")) + label(options[chosen]) + e.Accent.Render(e.Glyph(" ›", " >")) +
+		e.Muted.Render(fmt.Sprintf("  %d/%d", chosen+1, len(options)))}
 }
 
 func (f *Form) hints() string {
@@ -90,6 +109,14 @@ func (f *Form) hints() string {
 		return e.Muted.Render(e.T("form.busy"))
 	}
 	hints := []string{e.Hint("enter", cmp.Or(f.Verb, e.T("form.save")))}
+	switch {
+	case f.Submit == nil && f.Apply == nil:
+		hints = nil
+	case f.unread:
+		hints[0] = e.Hint("enter", e.T("form.read_on"))
+	case f.nextStep() > 0:
+		hints[0] = e.Hint("enter", e.T("form.next_step"))
+	}
 	if len(f.Fields) > 1 {
 		hints = append(hints, e.Hint("tab", e.T("form.next")))
 	}
@@ -97,6 +124,8 @@ func (f *Form) hints() string {
 	case len(f.Fields) == 0:
 	case f.Fields[f.focus].Multiline:
 		hints = append(hints, e.Hint("ctrl+j", e.T("input.newline")))
+	case f.Fields[f.focus].Stacked:
+		hints = append(hints, e.Hint("↑/↓", e.T("form.choose")))
 	case f.inputs[f.focus] == nil:
 		hints = append(hints, e.Hint("←/→", e.T("form.choose")))
 	}

@@ -20,12 +20,13 @@ const (
 )
 
 // Show opens a tab, which then gets it in Update, before Load. Tasks selects the task or the
-// version, Chat opens the session, and Log filters by the task or the session.
+// version, Chat opens the session, Decisions the card, and Log filters by the task or the session.
 type Show struct {
-	Tab     TabID
-	Task    core.TaskID
-	Version string
-	Session core.SessionID
+	Tab      TabID
+	Task     core.TaskID
+	Version  string
+	Session  core.SessionID
+	Decision core.DecisionID
 }
 
 // Pulse is what the event stream brought since the last one. Every tab gets it, and must not
@@ -35,7 +36,6 @@ type Pulse struct {
 	Changed bool
 	// Reset says that the database is another one: forget everything.
 	Reset bool
-	Live  map[core.MessageID]string
 }
 
 // Notice is a line above the footer. It stays until the next key.

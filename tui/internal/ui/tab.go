@@ -83,6 +83,8 @@ type Env struct {
 	Context context.Context
 	Client  *client.Client
 	Status  core.Status
+	// Live holds the latest text of each session's turn, which may have ended since.
+	Live map[core.SessionID]core.LiveReply
 	// Stale says that the link to the server is down.
 	Stale bool
 	Now   func() time.Time

@@ -1,7 +1,8 @@
-package chat
+package conversation
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"wb/core"
@@ -9,6 +10,9 @@ import (
 	"wb/tui/internal/markdown"
 	"wb/tui/internal/ui"
 )
+
+// foldedLines is how much of a wake-up shows until it is unfolded.
+const foldedLines = 4
 
 // transcript is the drawn conversation, and the place in it.
 type transcript struct {
@@ -30,9 +34,10 @@ type body struct {
 }
 
 type bodySource struct {
-	reply string
-	width int
-	look  term.Options
+	text, reply string
+	unfolded    bool
+	width       int
+	look        term.Options
 }
 
 // move scrolls, and reports whether the start is then near.
@@ -49,8 +54,15 @@ func (t *transcript) move(lines int) (nearTop bool) {
 	return t.top < t.height
 }
 
-func (c *conversation) view(session core.Session, live map[core.MessageID]string, width, height int) []string {
-	e, lines := c.env, []string(nil)
+// Height is the number of lines last drawn.
+func (c *Conversation) Height() int { return c.height }
+
+// View draws the messages in view. name is what to call the session.
+func (c *Conversation) View(name string, width, height int) []string {
+	e, lines, live := c.env, []string(nil), c.env.Live[c.Session]
+	if !c.latest.Loaded {
+		return e.Waiting(&c.latest, width, height).Lines
+	}
 	if c.earlier != "" {
 		lines = append(lines, e.Muted.Render(e.T("chat.earlier")))
 	}
@@ -59,11 +71,11 @@ func (c *conversation) view(session core.Session, live map[core.MessageID]string
 		if i > 0 {
 			lines = append(lines, "")
 		}
-		if m.Status.Pending() && len(live[m.ID]) > len(m.Reply) {
-			m.Reply = live[m.ID]
+		if m.Status.Pending() && live.Message == m.ID && len(live.Text) > len(m.Reply) {
+			m.Reply = live.Text
 		}
 		c.ids, c.starts = append(c.ids, m.ID), append(c.starts, len(lines))
-		lines = c.drawMessage(lines, session, m, width)
+		lines = c.drawMessage(lines, name, m, width)
 	}
 	c.total, c.height, c.top = len(lines), height, max(len(lines)-height, 0)
 	if i := slices.Index(c.ids, c.anchor); i >= 0 {
@@ -76,16 +88,22 @@ func (c *conversation) view(session core.Session, live map[core.MessageID]string
 	return shown
 }
 
-func (c *conversation) body(m core.Message, width int) body {
+func (c *Conversation) body(m core.Message, width int) body {
 	e := c.env
-	b, from := c.bodies[m.ID], bodySource{m.Reply, width, e.Options}
+	b, from := c.bodies[m.ID], bodySource{m.Text, m.Reply, c.Unfolded, width, e.Options}
 	if b.from == from {
 		return b
 	}
 	b = body{from, term.Wrap(term.Text(m.Text), width-2), markdown.Render(e.Theme, m.Reply, width-2)}
-	bar := e.Accent.Render(e.Glyph("┃ ", "> "))
+	bar, style := c.bar(m), term.Style{}
+	if m.WakeUp {
+		style = e.Muted
+		if hidden := len(b.text) - foldedLines; !c.Unfolded && hidden > 1 {
+			b.text = append(b.text[:foldedLines], e.Punctuation("… +")+strconv.Itoa(hidden))
+		}
+	}
 	for i := range b.text {
-		b.text[i] = bar + b.text[i]
+		b.text[i] = bar + style.Render(b.text[i])
 	}
 	for i := range b.reply {
 		b.reply[i] = "  " + b.reply[i]
@@ -97,7 +115,15 @@ func (c *conversation) body(m core.Message, width int) body {
 	return b
 }
 
-func (c *conversation) drawMessage(lines []string, session core.Session, m core.Message, width int) []string {
+// bar is the margin of what was said to the session. wb's own is the quieter.
+func (c *Conversation) bar(m core.Message) string {
+	if m.WakeUp {
+		return c.env.Faint.Render(c.env.Glyph("┆ ", ": "))
+	}
+	return c.env.Accent.Render(c.env.Glyph("┃ ", "> "))
+}
+
+func (c *Conversation) drawMessage(lines []string, name string, m core.Message, width int) []string {
 	e, b := c.env, c.body(m, width)
 	heading := func(name string, style term.Style, at time.Time) string {
 		if at.IsZero() {
@@ -106,14 +132,20 @@ func (c *conversation) drawMessage(lines []string, session core.Session, m core.
 		return style.Render(term.Line(name)) + " " + e.Muted.Render(e.Words.Moment(at, e.Now()))
 	}
 	mark := e.Message(m.Status)
+	if m.Status == core.MessageDelivered && m.Reply == "" {
+		mark = term.Mark{Glyph: e.Glyph("◌", "."), Style: e.Muted}
+	}
 	state := e.Muted.Render(m.ID.String())
 	if m.Status == core.MessageAnswered {
 		state = mark.Label(ui.Name(e, "message", m.Status)) + "  " + state
 	}
-	from := e.Accent.Render(e.Glyph("┃ ", "> ")) + heading(e.Words.Actor(m.From), e.Accent.With(e.Bold), m.CreatedAt)
-	lines = append(append(lines, e.Spread(from, state, width)), b.text...)
+	from := heading(e.Words.Actor(m.From), e.Accent.With(e.Bold), m.CreatedAt)
+	if m.WakeUp {
+		from = heading(e.T("chat.wake_up"), e.Muted, m.CreatedAt)
+	}
+	lines = append(append(lines, e.Spread(c.bar(m)+from, state, width)), b.text...)
 	if len(b.reply) > 0 {
-		lines = append(append(lines, "", "  "+heading(session.Name, e.Bold, m.SettledAt)), b.reply...)
+		lines = append(append(lines, "", "  "+heading(name, e.Bold, m.SettledAt)), b.reply...)
 	}
 	if why := c.explain(m); why != "" || m.Status != core.MessageAnswered {
 		margin := mark.String() + " "
@@ -125,7 +157,7 @@ func (c *conversation) drawMessage(lines []string, session core.Session, m core.
 }
 
 // explain says why a message stands where it does. Delivery is never shown as a sign of life.
-func (c *conversation) explain(m core.Message) string {
+func (c *Conversation) explain(m core.Message) string {
 	e := c.env
 	switch {
 	case m.Wait == core.WaitBridgeOffline:
