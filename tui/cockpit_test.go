@@ -111,7 +111,7 @@ func TestAChangeThatIsNotShownWritesNothing(t *testing.T) {
 	t.Parallel()
 	bench := reportedTask(t)
 	screen := start(t, Config{Client: bench.Owner})
-	screen.See("Needs you", "mark changes as seen", "◉ 1")
+	screen.See("Needs you", "mark changes as seen", "◉1", "▲1")
 	screen.Type("5")
 	screen.See("No decisions")
 	screen.Gone("mark changes as seen")

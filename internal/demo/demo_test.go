@@ -53,7 +53,7 @@ func TestTheTasksAreAsTheConversationsSay(t *testing.T) {
 	}
 }
 
-func TestEverySessionHasTalkedAndOnlyTheControllersWorkNeedsThePerson(t *testing.T) {
+func TestEverySessionHasTalkedAndOnlyCardsAndTheControllersWorkNeedThePerson(t *testing.T) {
 	overview := must(seeded(t).Views.Overview(t.Context(), core.Owner(), core.OverviewQuery{}))(t)
 	var roles []core.Role
 	for _, session := range overview.Sessions {
@@ -63,11 +63,18 @@ func TestEverySessionHasTalkedAndOnlyTheControllersWorkNeedsThePerson(t *testing
 		}
 	}
 	slices.Sort(roles)
-	if roles = slices.Compact(roles); len(roles) != 4 {
-		t.Errorf("roles = %v, want all four", roles)
+	if roles = slices.Compact(roles); len(roles) != 5 {
+		t.Errorf("roles = %v, want all five", roles)
 	}
-	if len(overview.NeedsYou) != 1 || overview.NeedsYou[0].Subject != "T-23" {
-		t.Errorf("needs you = %+v, want T-23 alone", overview.NeedsYou)
+	var subjects []string
+	for _, item := range overview.NeedsYou {
+		subjects = append(subjects, item.Subject)
+	}
+	if want := []string{"D-2", "D-3", "D-4", "T-23"}; !slices.Equal(subjects, want) {
+		t.Errorf("needs you = %v, want %v", subjects, want)
+	}
+	if len(overview.Problems) == 0 || overview.Problems[0].Kind != core.AttentionIncident {
+		t.Errorf("problems = %+v, want an incident first", overview.Problems)
 	}
 }
 

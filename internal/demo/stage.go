@@ -21,6 +21,10 @@ type stage struct {
 
 	bridge core.Actor
 	orders *core.OrderStream
+	// woken holds the wake-ups whose turns run, and pending the other orders that have no result.
+	woken, pending []core.Order
+	// did holds what each session will say of its wake-up.
+	did    map[string][]string
 	actors map[string]core.Actor
 	// ids holds each task's id by its key.
 	ids map[string]string
@@ -40,8 +44,12 @@ func act[In, Out any](s *stage, useCase func(context.Context, core.Actor, In) (O
 }
 
 func (s *stage) clock() time.Time     { return s.now.Add(-time.Duration(s.behind.Load())) }
-func (s *stage) ago(d time.Duration)  { s.behind.Store(int64(d)) }
 func (s *stage) pass(d time.Duration) { s.behind.Add(-int64(d)) }
+
+func (s *stage) ago(d time.Duration) {
+	s.rest()
+	s.behind.Store(int64(d))
+}
 
 func (s *stage) date(fromNow time.Duration) string { return s.now.Add(fromNow).Format(time.DateOnly) }
 
@@ -77,16 +85,19 @@ func (s *stage) block(who, key, why string) {
 func (s *stage) report(who, key, summary string) {
 	s.pass(47 * time.Minute)
 	act(s, s.wb.Tasks.Report, s.actors[who], core.TaskReport{ID: s.ids[key], Summary: summary})
+	s.did[who] = append(s.did[who], "Reported "+s.ids[key]+".")
 }
 
 func (s *stage) reject(key, why string) {
 	s.pass(6 * time.Minute)
 	act(s, s.wb.Tasks.Reject, s.actors[reviewer], core.TaskReason{ID: s.ids[key], Why: why})
+	s.did[reviewer] = append(s.did[reviewer], "Sent "+s.ids[key]+" back.")
 }
 
 func (s *stage) accept(key, evidence string) {
 	s.pass(18 * time.Minute)
 	act(s, s.wb.Tasks.Accept, s.actors[planner], core.TaskAccept{ID: s.ids[key], AcceptTerms: core.AcceptTerms{Evidence: evidence}})
+	s.did[planner] = append(s.did[planner], "Accepted "+s.ids[key]+". "+evidence)
 }
 
 func (s *stage) cancel(key, why string) {

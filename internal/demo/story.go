@@ -70,12 +70,15 @@ func (s *stage) beginSecondRelease() {
 
 	s.ago(9 * day)
 	s.finish(indexer, "tokenizer", "Tokenizer is now an interface. All 150 English queries give the same results.", "Compared make eval before and after: identical.")
+	s.ago(7 * day)
+	implement := s.chooseSegmenter()
 	s.ago(6 * day)
 	s.claim(indexer, "segment")
 	s.report(indexer, "segment", "已接入分词器和用户词典，go test ./text/zh 通过（18 项）。")
 	s.reject("segment", "单字词搜不到：搜“熵”没有结果。")
 	s.report(indexer, "segment", "单字也写入索引，补了 6 项测试；索引增大 11%。")
 	s.accept("segment", "搜“熵”得到 212 篇；改词典后无需重启即生效。")
+	implement()
 	s.ago(4 * day)
 	s.finish(api, "runners", "Modules and the build cache are kept between runs: 2m10s warm.", "Watched two runs: 7m cold, 2m14s warm.")
 	s.ago(2 * day)
@@ -116,6 +119,9 @@ func (s *stage) workToday() {
 	}, "Started T-10. The new index is built beside the old one, and `index/current` is swapped in one rename.\n\nAbout three hours to go.")
 	s.progress(api, "highlight", "Cutting by characters now; adding Chinese cases.", "1h")
 
+	s.ago(30 * time.Minute)
+	s.askThePerson()
+
 	s.ago(15 * time.Minute)
 	s.converse(person, desk, "Will v1.0 ship on time?", nil, `It can, but wb has **no ETA** for it, since T-12 and T-16 have none.
 
@@ -123,7 +129,7 @@ func (s *stage) workToday() {
 - Reported, *not yet accepted*: T-9
 - Under way: T-10, and T-11 after a rejection
 - **Blocked:** T-13 needs a staging machine with 6 GB`)
-	s.converse(person, planner, "What do you need from me?", nil, `Two things:
+	s.converse(person, planner, "What do you need from me?", nil, `Besides the open cards, two things:
 
 1. **Accept or reject T-23.** I did it myself, so I cannot. To check it, run `+"`go test ./ingest -run Ligature`"+`.
 2. **A larger staging machine** for T-13. The release checklist waits for it.`)

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
 
 	"wb/internal/term"
@@ -48,13 +47,8 @@ func (r renderer) inline(node ast.Node) string {
 		return r.Underline.Render(string(node.Label(r.source)))
 	case *ast.RawHTML:
 		return string(node.Segments.Value(r.source))
-	case *gfm.Strikethrough:
+	case *struck:
 		return r.Strike.Render(r.inlines(node))
-	case *gfm.TaskCheckBox:
-		if node.IsChecked {
-			return "[x] "
-		}
-		return "[ ] "
 	}
 	return r.inlines(node)
 }

@@ -1,30 +1,36 @@
 // Package markdown draws an agent's Markdown as terminal lines. Nothing is hidden: a link shows
 // its address, HTML shows as text, and a long line of code wraps.
+//
+// Tables and strikethrough are read here because importing goldmark/extension compiles its regular
+// expressions at every start of wb.
 package markdown
 
 import (
 	"fmt"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"wb/internal/term"
 )
 
 // Render draws anyone's text, which may be cut off anywhere, in lines of at most width columns.
 func Render(theme *term.Theme, source string, width int) []string {
-	r := renderer{theme, []byte(term.Text(source))}
-	parser := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
-	return r.blocks(parser.Parse(text.NewReader(r.source)), width, true)
+	r := renderer{Theme: theme, source: []byte(term.Text(source))}
+	inlines := parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(strikeParser{}, 500))...)
+	r.cells = parser.NewParser(parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)), inlines)
+	document := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), inlines, parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
+	return r.blocks(document.Parse(text.NewReader(r.source)), width, true)
 }
 
 type renderer struct {
 	*term.Theme
 	source []byte
+	// cells parses text that can hold no block.
+	cells parser.Parser
 }
 
 func (r renderer) blocks(parent ast.Node, width int, spaced bool) (lines []string) {
@@ -43,6 +49,9 @@ func (r renderer) block(node ast.Node, width int) []string {
 	case *ast.Heading:
 		return term.Wrap(r.Accent.With(r.Bold).Render(r.inlines(node)), width)
 	case *ast.Paragraph, *ast.TextBlock:
+		if lines := r.withTable(node, width); lines != nil {
+			return lines
+		}
 		return term.Wrap(r.inlines(node), width)
 	case *ast.Blockquote:
 		bar := r.Faint.Render(r.Glyph("┃ ", "> "))
@@ -51,8 +60,6 @@ func (r renderer) block(node ast.Node, width int) []string {
 		return r.list(node, width)
 	case *ast.ThematicBreak:
 		return []string{r.Rule(width)}
-	case *gfm.Table:
-		return r.table(node, width)
 	}
 	return r.verbatim(node, width)
 }

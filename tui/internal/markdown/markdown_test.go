@@ -40,6 +40,19 @@ Task   n
 	}
 }
 
+func TestTablesAndStrikethrough(t *testing.T) {
+	for source, want := range map[string]string{
+		"Results:\na | b\n--|--\n`x\\|y` | **1** | 2": "Results:\n\na    b\n──────────\nx|y  1 | 2",
+		"- | a | b |\n  |---|---|\n  | 1 | 2 |":       "• a  b\n  ────\n  1  2",
+		"a | b\n--|":                                  "a | b\n--|",
+		"~~old~~ in ~/a or ~/b":                       "old in ~/a or ~/b",
+	} {
+		if got := strings.Join(Render(term.New(term.Options{Plain: true}), source, 32), "\n"); got != want {
+			t.Errorf("%q is drawn as\n%s\nwant\n%s", source, got, want)
+		}
+	}
+}
+
 func TestAnyTextCutAnywhereFitsAndIsHarmless(t *testing.T) {
 	theme := term.New(term.Options{Plain: true})
 	pieces := []string{sample, "&#27;[2J", "&#x202e;", "\x1b]0;x\a", "\n", "> ", "- ", "```", "<div>", "|a|b|c|d|e|f|g|\n|-|-|-|-|-|-|-|\n", "[a](\x1b)", "你好"}

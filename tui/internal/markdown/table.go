@@ -4,22 +4,69 @@ import (
 	"slices"
 	"strings"
 
-	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
 
 	"wb/internal/term"
 )
 
 const columnGap, narrowestColumn = 2, 6
 
+// withTable draws a paragraph that ends in a table, and gives nil for any other.
+func (r renderer) withTable(paragraph ast.Node, width int) (lines []string) {
+	source := slices.Collect(strings.Lines(string(paragraph.Lines().Value(r.source))))
+	for i := 1; i < len(source); i++ {
+		right := alignments(source[i])
+		if right == nil || len(right) != len(splitRow(source[i-1], -1)) {
+			continue
+		}
+		if i > 1 {
+			lines = append(term.Wrap(r.parsed(strings.Join(source[:i-1], "")), width), "")
+		}
+		return append(lines, r.table(slices.Delete(source, i, i+1)[i-1:], right, width)...)
+	}
+	return nil
+}
+
+// alignments reads the rule under a table's head, and says which columns are set right.
+func alignments(rule string) (right []bool) {
+	if !strings.Contains(rule, "|") {
+		return nil
+	}
+	for _, cell := range splitRow(rule, -1) {
+		if dashes := strings.Trim(cell, ":"); dashes == "" || strings.Trim(dashes, "-") != "" {
+			return nil
+		}
+		right = append(right, cell[0] != ':' && strings.HasSuffix(cell, ":"))
+	}
+	return right
+}
+
+// splitRow gives up to limit cells, or with -1 all. The last takes any that are left, so no text is lost.
+func splitRow(row string, limit int) []string {
+	const escapedBar = "\x00" // Harmless text holds no control character.
+	row = strings.ReplaceAll(strings.TrimSpace(row), `\|`, escapedBar)
+	cells := strings.SplitN(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|", limit)
+	for i, cell := range cells {
+		cells[i] = strings.ReplaceAll(strings.TrimSpace(cell), escapedBar, "|")
+	}
+	return cells
+}
+
+func (r renderer) parsed(source string) string {
+	r.source = []byte(source)
+	return r.inlines(r.cells.Parse(text.NewReader(r.source)))
+}
+
 // table narrows its widest columns until it fits, and wraps their cells. One with too many columns
 // for that becomes a list of records.
-func (r renderer) table(table *gfm.Table, width int) (lines []string) {
+func (r renderer) table(source []string, right []bool, width int) (lines []string) {
 	var rows [][]string
-	widths := make([]int, len(table.Alignments))
-	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+	widths := make([]int, len(right))
+	for _, row := range source {
 		cells := make([]string, len(widths))
-		for i, cell := 0, row.FirstChild(); cell != nil && i < len(cells); i, cell = i+1, cell.NextSibling() {
-			if cells[i] = r.inlines(cell); len(rows) == 0 {
+		for i, cell := range splitRow(row, len(cells)) {
+			if cells[i] = r.parsed(cell); len(rows) == 0 {
 				cells[i] = r.Bold.Render(cells[i])
 			}
 			widths[i] = min(max(widths[i], term.Width(cells[i])), width)
@@ -37,21 +84,21 @@ func (r renderer) table(table *gfm.Table, width int) (lines []string) {
 		}
 	}
 	for i, cells := range rows {
-		if lines = append(lines, tableRow(cells, widths, table.Alignments)...); i == 0 {
+		if lines = append(lines, tableRow(cells, widths, right)...); i == 0 {
 			lines = append(lines, r.Rule(total))
 		}
 	}
 	return lines
 }
 
-func tableRow(cells []string, widths []int, alignments []gfm.Alignment) (lines []string) {
+func tableRow(cells []string, widths []int, right []bool) (lines []string) {
 	start := 0
 	for i, cell := range cells {
 		for y, part := range term.Wrap(cell, widths[i]) {
 			if y == len(lines) {
 				lines = append(lines, "")
 			}
-			if alignments[i] == gfm.AlignRight {
+			if right[i] {
 				part = term.PadLeft(part, widths[i])
 			}
 			lines[y] = term.Pad(lines[y], start) + part

@@ -47,8 +47,8 @@ func (r rows) attention(group string, items []core.Attention) (all []cells) {
 		if relay := item.Relay; relay != nil {
 			state, detail, c.actions = r.T("relay.waits"), "", append(card.Confirm(r.Env, relay), c.actions...)
 			c.below = []string{
-				r.Muted.Render(term.Pad(r.T("relay.quote"), 11)) + term.Line(relay.Quote),
-				r.Muted.Render(term.Pad(r.T("relay.says"), 11)) + term.Line(relay.Says),
+				r.Muted.Render(term.Pad(r.T("relay.quote"), ui.LabelWidth)) + term.Line(relay.Quote),
+				r.Muted.Render(term.Pad(r.T("relay.says"), ui.LabelWidth)) + term.Line(relay.Says),
 			}
 		}
 		if c.state = r.Join(c.mark.Render(state), r.Muted.Render(term.Line(detail))); !item.At.IsZero() {

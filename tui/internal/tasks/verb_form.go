@@ -55,12 +55,12 @@ func (t *tab) acceptForm(task core.TaskBrief) tea.Cmd {
 	e := t.env
 	var note []string
 	quote := func(label, text string) {
-		p := page{env: e, width: noteWidth}
-		p.fact(label, e.Truncate(term.Line(text), 3*noteWidth))
-		if len(p.lines) > 2 {
-			p.lines = []string{p.lines[0], e.Truncate(p.lines[1]+" "+strings.TrimSpace(p.lines[2]), noteWidth)}
+		p := ui.Page{Env: e, Width: noteWidth}
+		p.Fact(label, e.Truncate(term.Line(text), 3*noteWidth))
+		if len(p.Lines) > 2 {
+			p.Lines = []string{p.Lines[0], e.Truncate(p.Lines[1]+" "+strings.TrimSpace(p.Lines[2]), noteWidth)}
 		}
-		note = append(note, p.lines...)
+		note = append(note, p.Lines...)
 	}
 	if detail := t.selectedDetail(); detail != nil && detail.Report != nil {
 		quote(e.T("tasks.field.criteria"), detail.Criteria)

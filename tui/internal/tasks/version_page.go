@@ -53,7 +53,7 @@ func (p *page) version(v core.Version) {
 		if group.status == core.TaskTodo {
 			name = e.T("graph.waiting")
 		}
-		p.Add(term.Pad(e.Task(group.status, group.status == statusReady).Label(name), labelWidth+2) + strconv.Itoa(group.count))
+		p.Add(term.Pad(e.Task(group.status, group.status == statusReady).Label(name), ui.LabelWidth+2) + strconv.Itoa(group.count))
 	}
 	path := strings.Join(names(v.CriticalPath), " → ")
 	if v.CriticalPathLength > len(v.CriticalPath) {

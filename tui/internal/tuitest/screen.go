@@ -182,7 +182,7 @@ func (s *Screen) Gone(text string) {
 // Until waits for a screen that passes the check, and gives it.
 func (s *Screen) Until(what string, check func(shown string) bool) string {
 	s.t.Helper()
-	for giveUp := time.After(time.Minute); ; {
+	for giveUp := time.After(30 * time.Second); ; {
 		if shown := s.Text(); check(shown) {
 			return shown
 		}

@@ -8,8 +8,8 @@ import (
 	"wb/internal/term"
 )
 
-// labelWidth is the column in which the value of a fact starts.
-const labelWidth = 11
+// LabelWidth is the column in which the value of a fact starts.
+const LabelWidth = 11
 
 // Page is text being laid out at one width.
 type Page struct {
@@ -42,7 +42,7 @@ func (p *Page) Barred(bar, harmless string) {
 // Fact adds a labelled value, unless that is empty.
 func (p *Page) Fact(label, harmless string) {
 	if harmless != "" {
-		p.Hang(p.Env.Muted.Render(term.Pad(label+" ", labelWidth)), harmless)
+		p.Hang(p.Env.Muted.Render(term.Pad(label+" ", LabelWidth)), harmless)
 	}
 }
 
