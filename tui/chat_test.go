@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"testing"
+	"time"
 
 	"wb/core"
 	"wb/internal/api"
@@ -24,7 +25,7 @@ func openChat(t *testing.T, sessions ...string) *chatBench {
 	t.Helper()
 	ctx, hangUp := context.WithCancel(t.Context())
 	c := &chatBench{Bench: testbench.New(t), t: t, orders: make(chan core.Order, 100), hangUp: hangUp}
-	online, hello := make(chan struct{}), core.BridgeHello{Machine: "laptop", Hosts: []core.Host{{Name: "codex", Available: true}}}
+	online, hello := make(chan struct{}), core.BridgeHello{Machine: "laptop", Hosts: []core.Host{testHost()}}
 	go func() {
 		_ = c.Bridge.Orders(ctx, hello, func() { close(online) }, func(order core.Order) { c.orders <- order })
 	}()
@@ -41,7 +42,12 @@ func openChat(t *testing.T, sessions ...string) *chatBench {
 
 func (c *chatBench) next(kind core.OrderKind) core.Order {
 	c.t.Helper()
-	order := <-c.orders
+	var order core.Order
+	select {
+	case order = <-c.orders:
+	case <-time.After(30 * time.Second):
+		c.t.Fatalf("the bridge got no %s order:\n%s", kind, c.Text())
+	}
 	if order.Kind != kind {
 		c.t.Fatalf("the bridge got a %s order, want %s", order.Kind, kind)
 	}
@@ -180,7 +186,8 @@ func TestRenameHandOverAndArchive(t *testing.T) {
 	c.Type("je-2\thh\r")
 	c.See("! ", "helper-2", "Edit helper")
 	c.Type("\tl\r")
-	c.See("helper-2  controller", "x archive")
+	c.See("helper-2  controller")
+	c.Gone("Edit helper")
 	c.Type("x\r")
 	c.See("Archived helper-2", "lead  executor")
 	c.Type(":s-2\r")

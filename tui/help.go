@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"cmp"
+
 	tea "charm.land/bubbletea/v2"
 
 	"wb/core"
@@ -34,13 +36,15 @@ func (h *helpDialog) Update(msg tea.Msg) tea.Cmd {
 func (h *helpDialog) View(width, height int) ui.Frame {
 	e, inner := h.env, width-4
 	key := func(keys, label string) string {
-		return e.Accent.Render(term.Pad(e.Punctuation(keys), 11)) + e.T(label)
+		return e.Accent.Render(term.Pad(e.Punctuation(keys), 12)) + e.T(label)
 	}
 	var own, marks []string
 	for _, action := range h.actions {
-		if action.Key != "" {
-			own = append(own, key(action.Key, action.Label))
+		entry := key(cmp.Or(action.Key, ":"), action.Label)
+		if action.Unsupported != "" {
+			entry = e.Muted.Render(term.Pad(e.T("help.unsupported"), 12) + e.T(action.Label))
 		}
+		own = append(own, entry)
 	}
 	for _, status := range []core.TaskStatus{core.TaskTodo, core.TaskDoing, core.TaskBlocked, core.TaskDone, core.TaskAccepted, core.TaskCancelled} {
 		marks = append(marks, e.Task(status, false).Label(ui.Name(e, "task", status)))

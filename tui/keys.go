@@ -26,9 +26,16 @@ func (r *root) typing() bool {
 
 // tabActions are those of the visible tab that this caller can use now.
 func (r *root) tabActions() []ui.Action {
-	return slices.DeleteFunc(slices.Clone(r.tab().Actions()), func(action ui.Action) bool {
+	actions := slices.DeleteFunc(slices.Clone(r.tab().Actions()), func(action ui.Action) bool {
 		return action.Writes && !r.env.CanWrite() || r.typing() && (utf8.RuneCountInString(action.Key) == 1 || action.Key == "space")
 	})
+	for i, action := range actions {
+		if action.Unsupported != "" {
+			refusal := ui.Notice{Text: r.env.T(action.Label) + ": " + r.env.T("host.unsupported", action.Unsupported), Failed: true}
+			actions[i].Quiet, actions[i].Run = true, func() tea.Cmd { return ui.Send(refusal) }
+		}
+	}
+	return actions
 }
 
 // globalActions start with those that open each tab, in order.

@@ -14,8 +14,8 @@ import (
 
 // command is an action as the palette offers it. It is found by its English name in any language.
 type command struct {
-	name, english, key string
-	run                func() tea.Cmd
+	name, english, key, unsupported string
+	run                             func() tea.Cmd
 }
 
 type palette struct {
@@ -30,7 +30,7 @@ func (r *root) openPalette() tea.Cmd {
 	p, english := &palette{env: r.env, input: ui.NewInput(r.env, false)}, i18n.New(i18n.English)
 	for _, action := range append(r.tabActions(), r.globalActions()...) {
 		if action.Key != ":" {
-			p.all = append(p.all, command{r.env.T(action.Label), english.T(action.Label), action.Key, action.Run})
+			p.all = append(p.all, command{r.env.T(action.Label), english.T(action.Label), action.Key, action.Unsupported, action.Run})
 		}
 	}
 	p.search()
@@ -114,7 +114,11 @@ func (p *palette) View(width, height int) ui.Frame {
 	rows := min(height-4, 12)
 	from, to := p.list.Window(rows)
 	for i := from; i < to; i++ {
-		inside.Add(e.Row(e.Spread(p.found[i].name, e.Accent.Render(p.found[i].key), inner-3), i == p.list.Index(), inner))
+		name := p.found[i].name
+		if why := p.found[i].unsupported; why != "" {
+			name = e.Muted.Render(e.Join(name, e.T("host.unsupported", why)))
+		}
+		inside.Add(e.Row(e.Spread(name, e.Accent.Render(p.found[i].key), inner-3), i == p.list.Index(), inner))
 	}
 	if len(p.found) == 0 {
 		inside.Add("  " + e.Muted.Render(e.T("palette.none")))

@@ -62,6 +62,7 @@ func newRoot(env *ui.Env, offer *Setup, notifies bool) *root {
 		r.dialog, r.lastForm = form, form
 		return nil
 	}
+	env.Showing = func(form *ui.Form) bool { return r.dialog == form }
 	if offer != nil {
 		r.dialog = &setupDialog{env: env, setup: offer}
 	}

@@ -50,6 +50,9 @@ func (d *setupDialog) View(width, height int) ui.Frame {
 	}
 	if !slices.ContainsFunc(d.setup.Hosts, func(host core.Host) bool { return host.Available }) {
 		item(e.Warning().String(), e.T("chat.no_host"))
+		if d.setup.Connect != "" {
+			item(" ", e.T("setup.connect")+"\n"+e.Code.Render(term.Line(d.setup.Connect)))
+		}
 	}
 	body.Add("", e.Heading(e.T("setup.directory"), "", inner))
 	item(" ", term.Line(d.setup.Directory))

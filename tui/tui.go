@@ -39,7 +39,9 @@ type Setup struct {
 	Hosts     []core.Host
 	// Files are those that Apply would change.
 	Files []string
-	Apply func(context.Context) error
+	// Connect, if no agent program is here, is the command that links a workstation which has one.
+	Connect string
+	Apply   func(context.Context) error
 }
 
 // Run shows the cockpit until the person quits or ctx ends.

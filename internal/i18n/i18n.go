@@ -23,7 +23,7 @@ const (
 type entry struct{ key, english, chinese string }
 
 func catalogue() [][]entry {
-	return [][]entry{modelWords, timeWords, shellWords, tabWords, chatWords, tasksWords, decisionWords}
+	return [][]entry{modelWords, timeWords, shellWords, tabWords, chatWords, tasksWords, decisionWords, hostWords, clusterWords}
 }
 
 // Detect chooses the configured language or, if that is empty or "auto", the locale's.
@@ -87,7 +87,7 @@ func (w *Words) N(key string, count int, args ...any) string {
 
 // Name translates one of the model's values. The groups are task, flag, version, role, mode,
 // session, activity, problem, fact, message, wait, bridge, attention, event, noun, record,
-// decision, kind, consult, card, notice, notice_status and escalation. A value from a newer server is given as it is, so make the result harmless before showing it.
+// decision, kind, consult, card, notice, notice_status, escalation, level, ability and link. A value from a newer server is given as it is, so make the result harmless before showing it.
 func Name[Value ~string](w *Words, group string, value Value) string {
 	if name, ok := w.formats[group+"."+string(value)]; ok {
 		return name

@@ -100,7 +100,7 @@ func TestTimesAndNames(t *testing.T) {
 		{en.Age(now.Add(-59*time.Second), now), "just now"},
 		{zh.Age(now.Add(-3*time.Hour), now), "3小时前"},
 		{zh.Event("task.accepted"), "验收"},
-		{en.Event("job.ended"), "job.ended"},
+		{en.Event("comet.seen"), "comet.seen"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

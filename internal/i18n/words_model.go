@@ -195,4 +195,9 @@ var modelWords = []entry{
 	{"escalation.scope", "scope change", "上报：范围变更"},
 	{"escalation.acceptance", "ready to accept", "上报：待验收"},
 	{"escalation.major", "major event", "上报：重大事件"},
+	{"event.job.linked", "job linked", "关联作业"},
+	{"event.job.changed", "job changed", "作业状态变化"},
+	{"event.job.ended", "job ended", "作业结束"},
+	{"event.job.cancelling", "job cancelling", "正在取消作业"},
+	{"notice.job", "job", "作业"},
 }

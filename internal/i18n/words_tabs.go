@@ -1,6 +1,6 @@
 package i18n
 
-// tabWords are the words of Overview, Cluster and Log.
+// tabWords are the words of Overview and Log.
 var tabWords = []entry{
 	{"overview.needs_you", "Needs you", "需要你处理"},
 	{"overview.changes", "Since you last looked", "上次查看后的变化"},
@@ -26,17 +26,6 @@ var tabWords = []entry{
 	{"overview.empty_chat", "start a session in Chat, and ask for something", "在“沟通”中新建会话并提出需求"},
 	{"overview.empty_tasks", "or add a task yourself", "或者自己添加任务"},
 	{"overview.empty_demo", "To look around a sample project, run `wb demo`.", "想先看看示例项目，可运行 `wb demo`。"},
-
-	{"cluster.none", "The server has no sample of any machine yet", "服务器还没有任何机器的采样"},
-	{"cluster.sampled", "sampled %s", "%s采样"},
-	{"cluster.cores", "%d cores", "%d 核"},
-	{"cluster.cores.one", "%d core", "%d 核"},
-	{"cluster.cores_unknown", "cores unknown", "核数未知"},
-	{"cluster.memory", "Memory", "内存"},
-	{"cluster.load", "Load", "负载"},
-	{"cluster.load_spans", "over 1, 5 and 15 minutes", "1、5、15 分钟平均"},
-	{"cluster.disks", "Disks", "磁盘"},
-	{"cluster.of", "%s of %s", "%s / %s"},
 
 	{"log.all", "All events", "全部事件"},
 	{"log.following", "following", "跟随中"},

@@ -24,6 +24,10 @@ type tab struct {
 	archived      bool
 	conversations map[core.SessionID]*conversation.Conversation
 	mail          mail
+	// abilities holds what the host of each session that was selected can do.
+	abilities     map[core.SessionID][]core.Ability
+	abilityLoader ui.Loader
+	check         *linkCheck
 	typing        bool
 	// sidebar and inputTop are where things were last drawn, for the mouse.
 	sidebar, inputTop int
@@ -31,7 +35,7 @@ type tab struct {
 
 // New makes the tab.
 func New(env *ui.Env) ui.Tab {
-	return &tab{env: env, conversations: map[core.SessionID]*conversation.Conversation{}}
+	return &tab{env: env, abilities: map[core.SessionID][]core.Ability{}, conversations: map[core.SessionID]*conversation.Conversation{}}
 }
 
 // selected gives the selected session and its conversation, which is nil if there is no session.
@@ -48,7 +52,7 @@ func (t *tab) selected() (core.Session, *conversation.Conversation) {
 
 func (t *tab) Load() tea.Cmd {
 	wanted, query := t.wanted, core.SessionList{Page: core.Page{Limit: new(0)}, All: t.archived}
-	return tea.Batch(t.mail.load(t.env), t.loader.Fetch(t.env, ui.Call(api.SessionList, query, func(page core.List[core.Session]) tea.Cmd {
+	return tea.Batch(t.mail.load(t.env), t.check.load(t.env), t.loader.Fetch(t.env, ui.Call(api.SessionList, query, func(page core.List[core.Session]) tea.Cmd {
 		t.setSessions(page.Items)
 		if wanted != 0 && wanted == t.wanted {
 			found := t.list.Select(wanted.String())
@@ -66,9 +70,20 @@ func (t *tab) Load() tea.Cmd {
 }
 
 func (t *tab) loadConversation() tea.Cmd {
-	if _, c := t.selected(); c != nil {
-		return c.Load()
+	session, c := t.selected()
+	if c == nil {
+		return nil
 	}
+	return tea.Batch(c.Load(), t.abilityLoader.Fetch(t.env, ui.Call(api.SessionShow, ref(session), func(s core.Session) tea.Cmd {
+		t.abilities[s.ID] = s.Abilities
+		return nil
+	})))
+}
+
+// added lists a new session before the next load does, and opens its input.
+func (t *tab) added(session core.Session) tea.Cmd {
+	t.setSessions(append(slices.DeleteFunc(t.sessions, func(s core.Session) bool { return s.ID == session.ID }), session))
+	t.typing = t.list.Select(session.ID.String())
 	return nil
 }
 
@@ -111,7 +126,7 @@ func (t *tab) Unsent() bool {
 
 // Interval keeps the time current for which a message has had no reply.
 func (t *tab) Interval() time.Duration {
-	if session, _ := t.selected(); session.InFlight != 0 {
+	if session, _ := t.selected(); session.InFlight != 0 || session.Activity == core.ActivityWorking || t.check.open(t.env) {
 		return time.Second
 	}
 	return 0

@@ -71,11 +71,7 @@ func (t *tab) askNew() tea.Cmd {
 		Submit: func(v ui.Values) ui.Request {
 			host, bridge, _ := strings.Cut(v["host"], "@")
 			in := core.SessionNew{Name: cmp.Or(strings.TrimSpace(v["name"]), name), Host: host, Bridge: bridge, Role: v["role"], Directory: strings.TrimSpace(v["directory"])}
-			return ui.Call(api.SessionNew, in, func(session core.Session) tea.Cmd {
-				t.setSessions(append(slices.DeleteFunc(t.sessions, func(s core.Session) bool { return s.ID == session.ID }), session))
-				t.typing = t.list.Select(session.ID.String())
-				return nil
-			})
+			return ui.Call(api.SessionNew, in, t.added)
 		},
 	})
 }

@@ -143,7 +143,8 @@ func (t *tab) askTarget(s core.Session, target core.Target) tea.Cmd {
 
 func (t *tab) showNotices(s core.Session) tea.Cmd {
 	e := t.env
-	return e.Do(ui.Call(api.NoticeList, core.NoticeList{To: s.ID.String()}, func(page core.List[core.Notice]) tea.Cmd {
+	title := e.T("chat.notices_title", term.Line(s.Name))
+	return ui.Await(e, title, api.NoticeList, core.NoticeList{To: s.ID.String()}, func(page core.List[core.Notice]) *ui.Form {
 		var entries []string
 		for _, n := range slices.Backward(page.Items) {
 			head := e.Join(e.Bold.Render(ui.Name(e, "notice", n.Kind)), e.Accent.Render(term.Line(n.Subject)), term.Line(n.Title),
@@ -153,6 +154,6 @@ func (t *tab) showNotices(s core.Session) tea.Cmd {
 		if page.Total > len(page.Items) {
 			entries = append(entries, e.Muted.Render(e.T("chat.notices_latest", len(page.Items), page.Total)))
 		}
-		return e.Open(&ui.Form{Title: e.T("chat.notices_title", term.Line(s.Name)), Note: cmp.Or(strings.Join(entries, "\n\n"), e.T("overview.nothing"))})
-	}))
+		return &ui.Form{Title: title, Note: cmp.Or(strings.Join(entries, "\n\n"), e.T("overview.nothing"))}
+	})
 }

@@ -25,7 +25,7 @@ func (t *tab) View(width, height int) ui.Frame {
 	}
 	session, c := t.selected()
 	if c == nil {
-		next := e.Hint("n", e.T("chat.start_first"))
+		next := e.Hint("n", e.T("chat.start_first")) + "\n" + e.Hint("N", e.T("host.discover_first"))
 		if _, why := t.hosts(); why != "" {
 			next = e.Warning().Label(why)
 		}
@@ -98,7 +98,7 @@ func (t *tab) pane(session core.Session, c *conversation.Conversation, width, he
 	e := t.env
 	head, input := t.head(session, c, width), t.input(session, c, width, height)
 	head = head[:min(len(head), max(height-len(input.Lines)-4, 1))]
-	frame := ui.Frame{Lines: append(head, e.Rule(width))}
+	frame := ui.Frame{Lines: append(head, t.usageRule(session, width))}
 	t.inputTop = height - len(input.Lines)
 	switch room := max(t.inputTop-len(frame.Lines), 0); {
 	case c.Empty() && t.canSend(session) && session.Mode == core.ModeManaged:
@@ -116,7 +116,7 @@ func (t *tab) pane(session core.Session, c *conversation.Conversation, width, he
 // head says who the session is, its four facts with their times, and what is wrong with it.
 func (t *tab) head(s core.Session, c *conversation.Conversation, width int) []string {
 	e := t.env
-	about := e.Join(ui.Name(e, "role", s.Role), term.Line(s.Host), ui.Name(e, "mode", s.Mode))
+	about := e.Join(ui.Name(e, "role", s.Role), term.Line(strings.Join(strings.Fields(s.Host+" "+s.Model+" "+s.Effort), " ")), ui.Name(e, "mode", s.Mode))
 	if room := width - term.Width(s.Name+about+s.ID.String()) - 6; term.Width(term.Line(s.Directory)) <= room {
 		about = e.Join(about, term.Line(s.Directory))
 	} else if s.Directory != "" {
@@ -143,6 +143,10 @@ func (t *tab) head(s core.Session, c *conversation.Conversation, width int) []st
 		problem := term.Wrap(e.Join(e.Warning().Label(ui.Name(e, "problem", s.Problem)), term.Line(s.ProblemDetail)), width)
 		lines = append(lines, problem[:min(len(problem), 3)]...)
 	}
+	if line := t.waitLine(s); line != "" {
+		wrapped := term.Wrap(line, width)
+		lines = append(lines, wrapped[:min(len(wrapped), 3)]...)
+	}
 	if line := t.mailLine(s); line != "" {
 		lines = append(lines, term.Wrap(line, width)...)
 	}
@@ -150,6 +154,24 @@ func (t *tab) head(s core.Session, c *conversation.Conversation, width int) []st
 		lines = append(lines, e.Message(core.MessageUnknown).Label(e.N("chat.unknown_count", unknown)))
 	}
 	return lines
+}
+
+// waitLine says what keeps the session's host from starting a turn.
+func (t *tab) waitLine(s core.Session) string {
+	e := t.env
+	switch {
+	case s.Operation != "":
+		return e.Activity(core.ActivityWorking).Label(e.T("host.operation", ui.Name(e, "ability", s.Operation)))
+	case !s.HeldUntil.IsZero():
+		return e.Warning().Label(e.T("host.held_until", e.Words.Moment(s.HeldUntil, e.Now())))
+	case s.Wait == "":
+		return ""
+	}
+	mark := e.Message(core.MessageQueued)
+	if s.Activity == core.ActivityNeedsYou {
+		mark = e.Warning()
+	}
+	return e.Join(mark.Label(ui.Name(e, "wait", s.Wait)), e.Muted.Render(term.Line(s.Why)))
 }
 
 func (t *tab) input(s core.Session, c *conversation.Conversation, width, height int) ui.Frame {

@@ -17,7 +17,7 @@ const pageSize = 30
 type Conversation struct {
 	env     *ui.Env
 	Session core.SessionID
-	// Unfolded shows wake-ups whole.
+	// Unfolded shows wake-ups whole, and every step.
 	Unfolded bool
 
 	// messages has no gap, and is oldest first. earlier is the cursor of the page before it.
@@ -27,7 +27,9 @@ type Conversation struct {
 	stuck                      []core.Message
 	latest, older, stuckLoader ui.Loader
 
-	Draft  *ui.Input
+	Draft *ui.Input
+	// Files are uploaded, and go with the draft.
+	Files  []core.Attachment
 	sender ui.Writer
 
 	transcript
@@ -51,6 +53,16 @@ func (c *Conversation) Empty() bool { return c.latest.Loaded && len(c.messages) 
 // Running reports whether some message has yet to be answered.
 func (c *Conversation) Running() bool {
 	return slices.ContainsFunc(c.messages, func(m core.Message) bool { return m.Status.Pending() })
+}
+
+// Turns gives the loaded messages that had a turn of their own and are over, newest first.
+func (c *Conversation) Turns() (turns []core.Message) {
+	for _, m := range slices.Backward(c.messages) {
+		if !mayChange(m) && m.Into == 0 && (m.Status == core.MessageAnswered || !m.DeliveredAt.IsZero()) {
+			turns = append(turns, m)
+		}
+	}
+	return turns
 }
 
 // Stop asks for the running turn to be stopped.

@@ -1,6 +1,8 @@
 package conversation
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -18,10 +20,10 @@ func (c *Conversation) Send(call func(text string, sent func(core.Message) tea.C
 	if !c.Unsent() {
 		return nil
 	}
-	text := c.Draft.Value()
-	return c.sender.Write(c.env, text, call(text, func(core.Message) tea.Cmd {
+	text, files := c.Draft.Value(), c.Files
+	return c.sender.Write(c.env, fmt.Sprint(text, files), call(text, func(core.Message) tea.Cmd {
 		c.Draft.SetValue(strings.TrimPrefix(c.Draft.Value(), text))
-		c.anchor = 0
+		c.anchor, c.Files = 0, slices.DeleteFunc(slices.Clone(c.Files), func(file core.Attachment) bool { return slices.Contains(files, file) })
 		return nil
 	}))
 }
@@ -39,6 +41,9 @@ func (c *Conversation) Input(placeholder string, focused bool, width, height int
 		}
 		lines := term.Wrap(e.Failure().Label(why), width)
 		frame.Add(lines[:min(len(lines), 3)]...)
+	}
+	if len(c.Files) > 0 {
+		frame.Add(e.Truncate(c.attached(c.Files), width))
 	}
 	frame.Append(e.Box("", c.Draft.View(width-4, height/3, placeholder, focused), border, width), "", "")
 	return frame

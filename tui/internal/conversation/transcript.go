@@ -74,6 +74,9 @@ func (c *Conversation) View(name string, width, height int) []string {
 		if m.Status.Pending() && live.Message == m.ID && len(live.Text) > len(m.Reply) {
 			m.Reply = live.Text
 		}
+		if m.Status.Pending() && live.Message == m.ID && len(live.Steps) >= len(m.Steps) {
+			m.Steps = live.Steps
+		}
 		c.ids, c.starts = append(c.ids, m.ID), append(c.starts, len(lines))
 		lines = c.drawMessage(lines, name, m, width)
 	}
@@ -143,9 +146,16 @@ func (c *Conversation) drawMessage(lines []string, name string, m core.Message, 
 	if m.WakeUp {
 		from = heading(e.T("chat.wake_up"), e.Muted, m.CreatedAt)
 	}
+	if m.Mirrored {
+		from = e.Join(from, e.Muted.Render(e.T("host.mirrored")))
+	}
 	lines = append(append(lines, e.Spread(c.bar(m)+from, state, width)), b.text...)
-	if len(b.reply) > 0 {
-		lines = append(append(lines, "", "  "+heading(name, e.Bold, m.SettledAt)), b.reply...)
+	if len(m.Attachments) > 0 {
+		lines = append(lines, e.Truncate(c.bar(m)+c.attached(m.Attachments), width))
+	}
+	if len(b.reply)+len(m.Steps) > 0 {
+		lines = append(append(lines, "", "  "+heading(name, e.Bold, m.SettledAt)), c.steps(m, width)...)
+		lines = append(lines, b.reply...)
 	}
 	if why := c.explain(m); why != "" || m.Status != core.MessageAnswered {
 		margin := mark.String() + " "
@@ -164,8 +174,10 @@ func (c *Conversation) explain(m core.Message) string {
 		return e.T("chat.bridge_offline")
 	case m.Wait != "" && m.Wait != core.WaitRetry:
 		return ui.Name(e, "wait", m.Wait)
+	case m.Into != 0 && (m.Status == core.MessageDelivered || m.Status == core.MessageAnswered):
+		return e.T("host.steered", m.Into.String())
 	case m.Status == core.MessageDelivered && m.Reply != "":
-		return e.T("chat.replying")
+		return e.T("chat.replying", e.Words.Duration(e.Now().Sub(m.DeliveredAt)))
 	case m.Status == core.MessageDelivered:
 		return e.T("chat.no_reply_for", e.Words.Duration(e.Now().Sub(m.DeliveredAt)))
 	case m.Why != "":

@@ -34,6 +34,11 @@ func (r rows) attention(group string, items []core.Attention) (all []cells) {
 		case core.AttentionIncident:
 			c.mark, c.actions = r.Failure(), []ui.Action{r.recovery(item)}
 			c.open = func() tea.Cmd { return r.readIncident(item) }
+		case core.AttentionQueueStuck:
+			c.name, c.what, detail = term.Line(item.Title), term.Line(item.Detail), ""
+			c.actions = []ui.Action{r.RestartQueue(item.Session)}
+		case core.AttentionOwnPrompt:
+			c.name, c.what, detail = term.Line(item.Title), term.Line(item.Detail), ""
 		case core.AttentionSession:
 			if s, ok := r.session(item.Session); ok && s.Problem != "" {
 				c.name, c.what = term.Line(s.Name), term.Line(s.ProblemDetail)
@@ -101,18 +106,18 @@ func (r rows) news() (all []cells) {
 }
 
 func (r rows) readIncident(item core.Attention) tea.Cmd {
-	return r.Do(ui.Call(api.IncidentList, core.IncidentList{}, func(page core.List[core.Incident]) tea.Cmd {
+	return ui.Await(r.Env, item.Subject, api.IncidentList, core.IncidentList{}, func(page core.List[core.Incident]) *ui.Form {
 		i := slices.IndexFunc(page.Items, func(incident core.Incident) bool { return incident.ID.String() == item.Subject })
 		if i < 0 {
-			return nil
+			return &ui.Form{Title: item.Subject, Note: term.Text(item.Detail)}
 		}
 		incident, rises := page.Items[i], ""
 		if !incident.RisesAt.IsZero() {
 			rises = r.T("overview.rises", r.Words.Moment(incident.RisesAt, r.Now()))
 		}
 		facts := r.Join(r.Stamp(incident.Raised), r.N("overview.raised", incident.Count), ui.Name(r.Env, "level", incident.Level), rises)
-		return r.Open(&ui.Form{Title: r.Join(item.Subject, term.Line(incident.Name)), Note: r.Muted.Render(facts) + "\n\n" + term.Text(incident.Detail)})
-	}))
+		return &ui.Form{Title: r.Join(item.Subject, term.Line(incident.Name)), Note: r.Muted.Render(facts) + "\n\n" + term.Text(incident.Detail)}
+	})
 }
 
 func (r rows) recovery(item core.Attention) ui.Action {

@@ -37,7 +37,7 @@ func (e *Env) run(request Request, key string, done func(error) tea.Cmd) tea.Cmd
 		ctx, cancel := context.WithTimeout(client.WithKey(parent, key), callTimeout)
 		defer cancel()
 		step, err := request(ctx, c)
-		if err != nil && ctx.Err() != nil {
+		if code := core.CodeOf(err); err != nil && ctx.Err() != nil && (code == core.Unreachable || code == core.Internal) {
 			err = core.Errorf(core.Unreachable, "%s", silent)
 		}
 		return Step(func() tea.Cmd {
@@ -57,6 +57,21 @@ func (e *Env) Do(request Request) tea.Cmd {
 		}
 		return Send(Wrote{})
 	})
+}
+
+// Try makes a request whose failure the caller shows.
+func (e *Env) Try(request Request, failed func(error)) tea.Cmd {
+	return e.run(request, "", func(err error) tea.Cmd {
+		if err != nil {
+			failed(err)
+		}
+		return nil
+	})
+}
+
+// Refuse is the request of a form whose input cannot be sent at all.
+func Refuse(why string) Request {
+	return func(context.Context, *client.Client) (Step, error) { return nil, core.Errorf(core.Invalid, "%s", why) }
 }
 
 // Writer makes writes that the person may try again. If no answer came, the same input goes

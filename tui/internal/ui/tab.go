@@ -73,7 +73,9 @@ type Action struct {
 	Writes bool
 	// Quiet keeps the action out of the footer.
 	Quiet bool
-	Run   func() tea.Cmd
+	// Unsupported, if set, is the harmless reason for which the action is listed but cannot run.
+	Unsupported string
+	Run         func() tea.Cmd
 }
 
 // Env is what all tabs share. The root model keeps it current, so keep no copy of its fields.
@@ -90,6 +92,8 @@ type Env struct {
 	Now   func() time.Time
 	// Open shows a form at once, so that keys typed ahead reach it.
 	Open func(*Form) tea.Cmd
+	// Showing reports whether a form is still open.
+	Showing func(*Form) bool
 
 	firstLoads int
 }
