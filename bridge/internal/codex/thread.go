@@ -32,11 +32,15 @@ type thread struct {
 	subagents []host.Step
 }
 
-func open(ctx context.Context, spec host.Spec) (host.Conversation, error) {
-	t := &thread{
+func newThread(spec host.Spec) *thread {
+	return &thread{
 		spec: spec, id: spec.Session.NativeID, changed: make(chan struct{}, 1),
 		turns: map[string]*turn{}, prompts: map[string]context.CancelFunc{}, meter: meter{totals: map[string]tokens{}},
 	}
+}
+
+func open(ctx context.Context, spec host.Spec) (host.Conversation, error) {
+	t := newThread(spec)
 	if err := t.launch(ctx, spec, t.handle); err != nil {
 		return nil, err
 	}
