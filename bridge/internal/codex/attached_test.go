@@ -52,10 +52,10 @@ func (r *rig) reaches(a *attached, m core.OrderMessage, stage host.Stage) host.D
 	return d
 }
 
-func (r *rig) waits(a *attached, m core.OrderMessage, why string, stuck bool) {
+func (r *rig) waits(a *attached, m core.OrderMessage, wait core.Wait, why string) {
 	r.t.Helper()
-	if d := r.reaches(a, m, host.StageQueued); !strings.Contains(d.Why, why) || d.Stuck != stuck {
-		r.t.Errorf("%q waits because %q (stuck: %t), want %q (%t)", m.Text, d.Why, d.Stuck, why, stuck)
+	if d := r.reaches(a, m, host.StageQueued); !strings.Contains(d.Why, why) || d.Wait != wait {
+		r.t.Errorf("%q waits because %q (%s), want %q (%s)", m.Text, d.Why, d.Wait, why, wait)
 	}
 }
 
@@ -95,7 +95,7 @@ func TestAMessageWaitsItsTurnInTheDaemonAndIsNeverQueuedTwice(t *testing.T) {
 	gate, _ := r.busy(person)
 
 	m, unwanted := r.send(a, "apples"), r.send(a, "pears")
-	r.waits(a, m, "busy with another turn", false)
+	r.waits(a, m, core.WaitHostBusy, "busy with another turn")
 	afterACrash := r.attach(person.id)
 	r.ok(afterACrash.Send(r.ctx, m))
 	if !must(a.Withdraw(r.ctx, unwanted.UUID))(t) {
@@ -131,7 +131,7 @@ func TestAQueuePausedByAnInterruptSaysSoAndRestarts(t *testing.T) {
 	}
 
 	m := r.send(a, "apples")
-	r.waits(a, m, "an interrupt paused", true)
+	r.waits(a, m, core.WaitQueuePaused, "an interrupt paused")
 	r.ok(a.RestartQueue(r.ctx))
 
 	r.answered(a, m)
@@ -145,16 +145,19 @@ func TestAThreadOutsideTheDaemonIsReachedOnlyThroughItsQueue(t *testing.T) {
 	r.interrupt(person, a)
 
 	m := r.send(a, "apples")
-	r.waits(a, m, "outside its shared daemon", true)
+	r.waits(a, m, core.WaitQueuePaused, "outside its shared daemon")
 	if err := a.RestartQueue(r.ctx); err == nil || !strings.Contains(err.Error(), "send any message") {
 		t.Errorf("RestartQueue = %v, want it to say what the person must do", err)
 	}
 	gate, _ := r.busy(person)
 	until(r, "the person's turn", func() (sighting, error) { return a.look(r.ctx) }, sighting.busy)
-	r.waits(a, m, "busy with another turn", false)
+	r.waits(a, m, core.WaitHostBusy, "busy with another turn")
 	gate.Open()
 
 	r.answered(a, m)
+	if page := must(a.Read(r.ctx, ""))(t); page.Wait != core.WaitHeld {
+		t.Errorf("the idle thread shows %q (%s), want it held", page.Wait, page.Detail)
+	}
 	if seen := must(a.look(r.ctx))(t); !a.shared || seen.inDaemon() {
 		t.Errorf("the daemon has the thread as %s, want it never loaded there", seen.Status.Type)
 	}
@@ -168,7 +171,7 @@ func TestAnUnloadedThreadWaitsForThePersonToOpenIt(t *testing.T) {
 	a := r.attach(person.id)
 
 	m := r.send(a, "apples")
-	r.waits(a, m, "codex resume "+person.id, true)
+	r.waits(a, m, core.WaitNotOpen, "codex resume "+person.id)
 	if err := a.RestartQueue(r.ctx); err == nil || !readLock(a.home, a.id).free {
 		t.Errorf("RestartQueue = %v, want a refusal that leaves the thread unloaded", err)
 	}
@@ -236,7 +239,7 @@ func TestAPromptInThePersonsTerminalIsShownAndLeftToThem(t *testing.T) {
 	if !strings.Contains(page.Detail, "answer it in the Codex window") {
 		t.Errorf("detail = %q, want where to answer", page.Detail)
 	}
-	r.waits(r.attach(person.id), r.send(a, "apples"), "asking for permission", false)
+	r.waits(r.attach(person.id), r.send(a, "apples"), core.WaitOwnPrompt, "a prompt of its own")
 	close(allow)
 	if got := r.reaches(a, m, host.StageEnded).Result; got.Outcome != core.OrderDone || !exists(filepath.Join(r.machine.Home, "made")) {
 		t.Errorf("after the person's yes the result is %+v, want the command run", got)
@@ -262,7 +265,7 @@ func TestTheMirrorHasOnlyFinishedVisibleText(t *testing.T) {
 				t.Errorf("%+v has no time", e)
 			}
 			if !seen[e.ID] {
-				mirrored = append(mirrored, map[bool]string{true: "> "}[e.Person]+e.Text+e.MessageUUID)
+				mirrored = append(mirrored, map[bool]string{true: "> "}[e.Person]+e.Text+string(e.Ends)+e.MessageUUID)
 			}
 			seen[e.ID] = true
 		}
@@ -282,9 +285,13 @@ func TestTheMirrorHasOnlyFinishedVisibleText(t *testing.T) {
 	r.ok(person.Rewind(r.ctx, m.UUID))
 	types("after a rewind")
 	a = r.attach(person.id)
-	until(r, "the new turn", read, func(p host.Page) bool { return len(mirrored) > 5 && quiet(p) })
+	until(r, "the new turn", read, func(p host.Page) bool { return len(mirrored) > 7 && quiet(p) })
 
-	want := []string{"> apples" + m.UUID, "echo: apples" + m.UUID, "> typed", "Looking.", "All well.", "> after a rewind", "echo: after a rewind"}
+	want := []string{
+		"> apples" + m.UUID, "echo: apples" + m.UUID, "done" + m.UUID,
+		"> typed", "Looking.", "All well.", "done",
+		"> after a rewind", "echo: after a rewind", "done",
+	}
 	if !slices.Equal(mirrored, want) {
 		t.Errorf("mirrored %q, want %q", mirrored, want)
 	}

@@ -45,8 +45,8 @@ func (a *attached) Read(ctx context.Context, cursor string) (host.Page, error) {
 	if err != nil {
 		return host.Page{}, err
 	}
-	page := host.Page{Cursor: cursor}
-	page.Activity, page.Detail = seen.activity()
+	page := host.Page{Cursor: cursor, Activity: seen.activity()}
+	page.Wait, page.Detail = seen.wait()
 	from := parseBookmark(cursor)
 	if from.whole && from.turnID == seen.newest.ID {
 		return page, nil
@@ -59,7 +59,7 @@ func (a *attached) Read(ctx context.Context, cursor string) (host.Page, error) {
 				page.Steps = t.progress().Steps
 			}
 		}
-		turns = append(turns, t.entries())
+		turns = append(turns, t.entries(!seen.runs(t)))
 		return true
 	})
 	if err != nil {
@@ -71,11 +71,14 @@ func (a *attached) Read(ctx context.Context, cursor string) (host.Page, error) {
 }
 
 // entries lets through two types of item and no other.
-func (t *turn) entries() []host.Entry {
+func (t *turn) entries(over bool) []host.Entry {
 	var entries []host.Entry
 	var answering string
+	last := t.CompletedAt * 1000
 	for _, it := range t.Items {
-		entry := host.Entry{ID: t.ID + "/" + it.ID, At: time.UnixMilli(cmp.Or(it.CompletedAtMs, t.StartedAt*1000))}
+		at := cmp.Or(it.CompletedAtMs, t.StartedAt*1000)
+		entry := host.Entry{ID: t.ID + "/" + it.ID, At: time.UnixMilli(at)}
+		last = max(last, at)
 		switch {
 		case it.Type == userMessage:
 			entry.Person, entry.Text, entry.MessageUUID = true, typed(it.Content), it.messageUUID()
@@ -86,6 +89,12 @@ func (t *turn) entries() []host.Entry {
 		if entry.Text != "" {
 			entries = append(entries, entry)
 		}
+	}
+	if over && entries != nil {
+		result := t.ending()
+		entries = append(entries, host.Entry{
+			ID: t.ID + "/end", At: time.UnixMilli(last), MessageUUID: answering, Ends: result.Outcome, Why: result.Reason,
+		})
 	}
 	return entries
 }

@@ -56,6 +56,11 @@ func probe(ctx context.Context, spec host.Spec) (host.Probed, error) {
 			probed.Can = append(probed.Can, ability)
 		}
 	}
+	for _, ability := range []host.Ability{host.AbilityInspect, host.AbilityRename} {
+		if probed.Cannot[ability] == "" {
+			probed.AlsoAttached = append(probed.AlsoAttached, ability)
+		}
+	}
 	probed.Login, probed.LoginDetail = s.login(ctx, spec.Env)
 	return probed, nil
 }

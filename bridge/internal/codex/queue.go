@@ -95,7 +95,7 @@ func (a *attached) Withdraw(ctx context.Context, messageUUID string) (bool, erro
 		var reply struct{ Deleted bool }
 		err := a.call(ctx, "thread/queue/delete", object{"threadId": a.id, "queuedSubmissionId": id}, &reply)
 		if err != nil || reply.Deleted {
-			a.trail.forget()
+			a.trail.forget(messageUUID)
 			return reply.Deleted, err
 		}
 	}
@@ -119,7 +119,7 @@ func (a *attached) RestartQueue(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if why, stuck := seen.wait(); !stuck {
+	if wait, why := seen.wait(); !stuck(wait) {
 		return nil
 	} else if !seen.inDaemon() {
 		return errors.New(why)

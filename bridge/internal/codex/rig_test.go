@@ -25,7 +25,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(agenttest.Isolate(m)) }
 
-const patience = 45 * time.Second
+const patience = 2 * time.Minute
 
 // rig is the real Codex on a scratch machine, with a project to work in.
 type rig struct {

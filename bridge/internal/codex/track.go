@@ -23,7 +23,11 @@ type trail struct {
 
 func (t *trail) saw(messageUUID string) { t.last, t.lastAt = messageUUID, time.Now() }
 
-func (t *trail) forget() { t.last = "" }
+func (t *trail) forget(messageUUID string) {
+	if t.last == messageUUID {
+		t.last = ""
+	}
+}
 
 // Track looks in the order in which a message moves, so that it cannot slip past.
 func (a *attached) Track(ctx context.Context, messageUUID string) (host.Delivery, error) {
@@ -44,28 +48,33 @@ func (a *attached) Track(ctx context.Context, messageUUID string) (host.Delivery
 
 	d := host.Delivery{Idle: !seen.busy()}
 	if turn == nil {
-		d.Why, d.Stuck = seen.wait()
+		d.Wait, d.Why = seen.wait()
+		d.Stuck = stuck(d.Wait)
 		if a.trail.last == messageUUID && time.Since(a.trail.lastAt) < handover {
 			d.Stage = host.StageQueued
-		} else if !d.Stuck && d.Idle {
-			d.Why = "Codex shows it neither in its queue nor in its history"
 		}
 		return d, nil
 	}
-	a.trail.forget()
+	a.trail.forget(messageUUID)
 	turn = turn.since(messageUUID)
 	d.Stage, d.Progress = host.StageRunning, turn.progress()
 	if seen.runs(*turn) {
 		d.Idle = false
 		return d, nil
 	}
-	d.Stage, d.Result = host.StageEnded, turn.result()
-	if turn.unfinished() {
-		d.Result.Outcome, d.Result.Reason = core.OrderFailed, "Codex exited during the turn. The agent saw the message; ask it to carry on"
-	} else if turn.Status == interrupted {
-		d.Result.Reason = "the turn was interrupted in Codex"
-	}
+	d.Stage, d.Result = host.StageEnded, turn.ending()
 	return d, nil
+}
+
+// ending is the result of a turn in the person's own Codex that no longer runs.
+func (t *turn) ending() core.OrderResult {
+	result := t.result()
+	if t.unfinished() {
+		result.Outcome, result.Reason = core.OrderFailed, "Codex exited during the turn. The agent saw the message; ask it to carry on"
+	} else if t.Status == interrupted {
+		result.Reason = "the turn was interrupted in Codex"
+	}
+	return result
 }
 
 // search is find, skipping the turns that are known not to hold the message.
