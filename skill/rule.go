@@ -12,7 +12,7 @@ import (
 var agentVerbs = []struct{ noun, verbs string }{
 	{"task", "add list ready show edit note graph claim unclaim progress handoff block unblock report accept reject cancel reopen relay"},
 	{"version", "add list show edit release"},
-	{"session", "attach list show history edit inspect test stop archive"},
+	{"session", "attach list show history edit inspect test hosts models stop archive"},
 	{"message", "list show cancel"},
 	{"decision", "add list show revise return accept implemented forward withdraw archive relay"},
 	{"incident", "raise recover list"},

@@ -115,14 +115,9 @@ func (a *app) completeTokens(cmd *cobra.Command, _ []string, typed string) ([]st
 func (a *app) completeHosts(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 	ctx, cancel := context.WithTimeout(cmd.Context(), 2*time.Second)
 	defer cancel()
-	status, _ := call(ctx, a, api.Status, core.None{})
-	var names []string
-	for _, bridge := range status.Bridges {
-		for _, host := range bridge.Hosts {
-			if host.Available {
-				names = append(names, clip(host.Name, 80))
-			}
-		}
+	names, _ := a.availableHosts(ctx)
+	for i := range names {
+		names[i] = clip(names[i], 80)
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }

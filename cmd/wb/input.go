@@ -96,19 +96,24 @@ func (a *app) readFile(ctx context.Context, path string, limit int) (string, err
 		a.stdinRead = true
 		return textfile.Read(os.Stdin, "stdin", limit)
 	}
-	open := os.Open
-	if a.agent.inside() {
-		open = func(path string) (*os.File, error) { return a.openAsAgent(ctx, path) }
-	}
-	file, err := open(path)
-	if core.CodeOf(err) == core.Internal {
-		return "", core.Errorf(core.Invalid, "%s cannot be read: %v", path, err)
-	}
+	file, err := a.open(ctx, path)
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
 	return textfile.Read(file, path, limit)
+}
+
+func (a *app) open(ctx context.Context, path string) (file *os.File, err error) {
+	if a.agent.inside() {
+		file, err = a.openAsAgent(ctx, path)
+	} else {
+		file, err = os.Open(path)
+	}
+	if core.CodeOf(err) == core.Internal {
+		err = core.Errorf(core.Invalid, "%s cannot be read: %v", path, err)
+	}
+	return file, err
 }
 
 // sessionDirectory is the caller's, or with the server away the one that it last gave.

@@ -42,7 +42,12 @@ func (a *app) messageShow() *cobra.Command {
 		Short:             "Show a message and its reply",
 		Example:           "wb message show M-40",
 		ValidArgsFunction: a.completeMessages(),
-		RunE:              showRef(a, api.MessageShow, a.out.messageDetail),
+		RunE: showRef(a, api.MessageShow, func(m core.Message) {
+			a.out.messageDetail(m)
+			if m.Usage != nil {
+				a.out.usage(*m.Usage)
+			}
+		}),
 	}
 }
 
@@ -86,7 +91,8 @@ wb message resolve M-40 --as-answered`,
 }
 
 func (p *printer) messageHead(m core.Message) []cell {
-	return []cell{p.id(m.ID), {string(m.Status), p.theme.Message(m.Status).Style}, {text: m.From + " to " + m.Session}, p.muted(when(m.CreatedAt))}
+	remarks := join([]string{onlyIf(m.WakeUp, "wake-up"), onlyIf(m.Mirrored, "typed in its host"), onlyIf(m.Into != 0, "steered into "+m.Into.String()), m.Dropped})
+	return []cell{p.id(m.ID), {string(m.Status), p.theme.Message(m.Status).Style}, {text: remarked(m.From+" to "+m.Session, remarks)}, p.muted(when(m.CreatedAt))}
 }
 
 func (p *printer) message(m core.Message) {
@@ -100,5 +106,11 @@ func (p *printer) message(m core.Message) {
 func (p *printer) messageDetail(m core.Message) {
 	p.message(m)
 	p.field("text", m.Text)
+	for _, file := range m.Attachments {
+		p.field("attached", remarked(file.Name, counted(int(file.Size), "bytes")))
+	}
+	for _, step := range m.Steps {
+		p.field("step", describeStep(step))
+	}
 	p.field("reply", m.Reply)
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"io"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +21,8 @@ func (a *app) sendCommand() *cobra.Command {
 		Long: `Queue a message for a session. With --wait, print its reply; the exit status is then 4 if the
 message ends in any other way than answered. A session cannot wait.`,
 		Example: `wb send parser "T-12 is yours and ready"
-wb send parser --file review.md --wait --timeout 10m`,
+wb send parser --file review.md --wait --timeout 10m
+wb send parser "Use this layout" --attach sketch.png --now`,
 		ValidArgsFunction: firstArgument(a.completeSessions),
 	})
 }
@@ -38,6 +41,9 @@ func (a *app) sending(textAt int, cmd *cobra.Command) *cobra.Command {
 	var in core.MessageSend
 	readText := a.textArgument(cmd)
 	wait := waitFlags(cmd)
+	cmd.Flags().BoolVar(&in.Now, "now", false, "steer the turn that is running, if its host can")
+	files := cmd.Flags().StringArray("attach", nil, "send `FILE` with it; repeat it for more")
+	_ = cmd.RegisterFlagCompletionFunc("attach", completeFiles)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if textAt > 0 {
 			if in.Session = args[0]; in.Session == "" {
@@ -47,10 +53,34 @@ func (a *app) sending(textAt int, cmd *cobra.Command) *cobra.Command {
 		if in.Text, err = readText(args[textAt:]); err != nil {
 			return err
 		}
+		for _, path := range *files {
+			file, err := a.upload(cmd.Context(), path)
+			if err != nil {
+				return err
+			}
+			in.Attachments = append(in.Attachments, file)
+		}
 		in.Wait = wait.wanted
 		return sendAndShow(cmd, a, api.MessageSend, in, *wait)
 	}
 	return cmd
+}
+
+func (a *app) upload(ctx context.Context, path string) (core.Attachment, error) {
+	file, err := a.open(ctx, path)
+	if err != nil {
+		return core.Attachment{}, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, core.MaxUploadBytes+1))
+	if err != nil {
+		return core.Attachment{}, core.Errorf(core.Invalid, "%s cannot be read: %v", path, err)
+	}
+	c, err := a.client()
+	if err != nil {
+		return core.Attachment{}, err
+	}
+	return c.Upload(ctx, filepath.Base(path), data)
 }
 
 // waiting says whether a command waits for its message's reply, and with a timeout how long.

@@ -1,11 +1,7 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +15,9 @@ const roleUsage = "its `ROLE`: controller, deputy, executor or liaison"
 func (a *app) sessionCommand() *cobra.Command {
 	return noun("session", "Start, attach and inspect agents' conversations",
 		a.sessionNew(), a.sessionAttach(), a.sessionRegister(), a.sessionList(), a.sessionShow(), a.sessionHistory(),
-		a.sessionEdit(), a.sessionStop(), a.sessionArchive())
+		a.sessionEdit(), a.sessionTest(), a.sessionInspect(), a.sessionStop(), a.sessionRestart(), a.sessionOpen(), a.sessionFork(),
+		a.sessionRewind(), a.sessionCompact(), a.sessionArchive(), a.sessionDelete(),
+		a.sessionHosts(), a.sessionModels(), a.sessionDiscover(), a.sessionAdopt())
 }
 
 func (a *app) sessionNew() *cobra.Command {
@@ -32,9 +30,10 @@ ones are executors. "wb session show" says when its host has created the convers
 		Example: `wb session new lead --host codex
 wb session new parser --host codex --role executor --cwd ../parser`,
 	}
-	cmd.Flags().StringVar(&in.Host, "host", "", "the agent program, `HOST`; `wb status` lists them")
+	cmd.Flags().StringVar(&in.Host, "host", "", "the agent program, `HOST`, of those that wb session hosts lists")
 	cmd.Flags().StringVar(&in.Role, "role", "", roleUsage)
 	cmd.Flags().StringVar(&in.Bridge, "bridge", "", "the `BRIDGE` to use, if several have the host")
+	modelFlags(cmd, &in.Model, &in.Effort)
 	cwd := fileFlag(cmd, "cwd", "work in `DIR`; if absent, this one if it is allowed, or else the first that is")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		in.Name, in.Directory = args[0], a.allowedHere()
@@ -48,6 +47,11 @@ wb session new parser --host codex --role executor --cwd ../parser`,
 	return cmd
 }
 
+func modelFlags(cmd *cobra.Command, model, effort *string) {
+	cmd.Flags().StringVar(model, "model", "", "the `MODEL`, of those that wb session models lists; the host's default if empty")
+	cmd.Flags().StringVar(effort, "effort", "", "the reasoning `EFFORT`; the host's default if empty")
+}
+
 // allowedHere is the current directory if this machine's bridge may run agents in it.
 func (a *app) allowedHere() string {
 	h, err := a.home()
@@ -58,31 +62,6 @@ func (a *app) allowedHere() string {
 		return project.Here
 	}
 	return ""
-}
-
-func (a *app) sessionAttach() *cobra.Command {
-	var in core.SessionAttach
-	cmd := &cobra.Command{
-		Use:   "attach [NAME]",
-		Short: "Give the conversation that you are in its identity",
-		Long:  "Give the conversation that you are in its identity. An agent runs this itself, in its project's directory.",
-		Example: `wb session attach lead
-wb session attach reviewer --role deputy`,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if len(args) > 0 {
-				in.Name = args[0]
-			}
-			if in.Directory, err = os.Getwd(); err != nil {
-				return fmt.Errorf("find the current directory: %w", err)
-			}
-			return show(cmd, a, api.SessionAttach, in, func(s core.Session) {
-				a.out.session(s)
-				a.out.aside("Next: wb brief")
-			})
-		},
-	}
-	cmd.Flags().StringVar(&in.Role, "role", "", roleUsage)
-	return cmd
 }
 
 func (a *app) sessionRegister() *cobra.Command {
@@ -161,16 +140,29 @@ func (a *app) sessionHistory() *cobra.Command {
 func (a *app) sessionEdit() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "edit SESSION",
-		Short: "Rename a session or change its role",
+		Short: "Change a session's name, role, model or directory",
 		Example: `wb session edit S-3 --name parser
-wb session edit parser --role controller --handover`,
+wb session edit parser --role controller --handover
+wb session edit parser --effort high`,
 		ValidArgsFunction: firstArgument(a.completeSessions),
 	}
 	name := cmd.Flags().String("name", "", "a new `NAME`")
 	role := cmd.Flags().String("role", "", roleUsage)
 	handover := cmd.Flags().Bool("handover", false, "take the role from its holder, who becomes an executor")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		edit := core.SessionEdit{ID: args[0], Name: given(cmd, "name", name), Role: given(cmd, "role", role), Handover: *handover}
+	var model, effort string
+	modelFlags(cmd, &model, &effort)
+	cwd := fileFlag(cmd, "cwd", "move to `DIR`, where its host starts a new conversation")
+	activity := cmd.Flags().Bool("activity", false, activityUsage+"; --activity=false stops that")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if *cwd != "" {
+			if *cwd, err = filepath.Abs(*cwd); err != nil {
+				return err
+			}
+		}
+		edit := core.SessionEdit{
+			ID: args[0], Name: given(cmd, "name", name), Role: given(cmd, "role", role), Handover: *handover, Model: given(cmd, "model", &model),
+			Effort: given(cmd, "effort", &effort), Directory: given(cmd, "cwd", cwd), Steps: given(cmd, "activity", activity),
+		}
 		return show(cmd, a, api.SessionEdit, edit, a.out.session)
 	}
 	return cmd
@@ -199,43 +191,4 @@ func (a *app) sessionArchive() *cobra.Command {
 		ValidArgsFunction: firstArgument(a.completeSessions),
 		RunE:              showRef(a, api.SessionArchive, a.out.session),
 	}
-}
-
-func (p *printer) sessionRow(s core.Session) []cell {
-	state := cell{string(s.Activity), p.theme.Activity(s.Activity).Style}
-	if s.Status == core.SessionArchived {
-		state = p.muted(string(s.Status))
-	}
-	remarks := []string{string(s.Problem), labelled("holds", join(s.Tasks))}
-	if s.Mode == core.ModeManaged && s.NativeID == "" {
-		remarks = append(remarks, "not yet created by its host")
-	}
-	remarks = append(remarks, onlyIf(s.Decision != 0, "for "+s.Decision.String()), onlyIf(s.Prompt != 0, "waits for approval "+s.Prompt.String()),
-		counted(s.Queued, "queued"), counted(s.Notices, "in its inbox"), onlyIf(s.Paused, "paused"))
-	return []cell{p.id(s.ID), {text: s.Name}, {text: string(s.Role)}, p.muted(strings.TrimSpace(string(s.Mode) + " " + s.Host)), state, {text: join(remarks)}}
-}
-
-func (p *printer) session(s core.Session) { p.row(p.sessionRow(s)...) }
-
-func (p *printer) sessionDetail(s core.Session) {
-	p.session(s)
-	p.field("problem", cmp.Or(s.ProblemDetail, string(s.Problem)))
-	p.field("directory", s.Directory)
-	p.field("bridge", s.Bridge)
-	p.field("native id", s.NativeID)
-	if s.InFlight != 0 {
-		p.field("in flight", s.InFlight.String())
-	}
-	p.field("next wake-up, after a failed one", when(s.WakeAt))
-	fact := func(name string, f core.Fact) {
-		answer := "no"
-		if f.Holds {
-			answer = "yes"
-		}
-		p.field(name, join([]string{answer, when(f.At)}))
-	}
-	fact("registered", s.Facts.Registered)
-	fact("bridge online", s.Facts.BridgeOnline)
-	fact("model replied", s.Facts.ModelReplied)
-	fact("verified", s.Facts.Verified)
 }

@@ -17,7 +17,7 @@ func (s server) addTools() {
 		"(with options, or questions, or an operation to approve), list, show id, revise id, accept id, return id why, "+
 		"implemented id, forward id, withdraw id, archive id, relay id (option or text: what the person told you).")
 	addTool[version](s, "version", "Versions. Verbs: list, add name, show name, edit name, release name.")
-	addTool[session](s, "session", "Agents' conversations. Verbs: list, attach [name] (give this conversation its identity), show name, history name.")
+	addTool[session](s, "session", "Agents' conversations. Verbs: list, attach [name] (give this conversation its identity), test name, show name, history name.")
 	addTool[send](s, "send", "Queue a message for another session. It does not wait for a reply.")
 	addTool[escalate](s, "escalate", "Send a matter one level up the chain of command.")
 	mcp.AddTool(s.mcp, &mcp.Tool{Name: "wb", Description: "Any agent verb, as the arguments of the wb command: also apply, request, message, " +
