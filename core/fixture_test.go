@@ -29,6 +29,7 @@ type world struct {
 	ctx    context.Context
 	clock  *testbench.Clock
 	store  *store.Store
+	path   string
 	owner  core.Actor
 	secret string
 	bridge core.Actor
@@ -46,7 +47,8 @@ func openWorld(t tester) *world {
 	w := &world{t: t, ctx: t.Context(), clock: testbench.NewClock(), secret: core.NewSecret()}
 	dir, err := os.MkdirTemp("", "wb-core")
 	w.ok(err)
-	w.store, err = store.Open(w.ctx, filepath.Join(dir, "wb.db"))
+	w.path = filepath.Join(dir, "wb.db")
+	w.store, err = store.Open(w.ctx, w.path)
 	w.ok(err)
 	t.Cleanup(func() {
 		w.ok(w.store.Close())
