@@ -120,6 +120,11 @@ func (d *Decision) read(r Response) (_ Response, says string, err error) {
 		return r, "", Errorf(Invalid, "%s is a %s, not an approval; pick an option or write an answer", d.ID, d.Kind)
 	}
 	if d.Kind == DecisionChoice {
+		if len(r.Replies) > 1 || (len(r.Replies) == 1 && (r.Option != 0 || r.Text != "")) {
+			return r, "", Errorf(Invalid, "%s is a choice, and takes one answer", d.ID)
+		} else if len(r.Replies) == 1 {
+			r.Option, r.Text = r.Replies[0].Option, r.Replies[0].Text
+		}
 		reply, says, err := Question{Options: d.Options, Recommended: d.Recommended}.read(Reply{r.Option, r.Text}, r.Recommended, d.ID.String())
 		return Response{Option: reply.Option, Text: reply.Text}, says, err
 	}

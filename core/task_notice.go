@@ -262,7 +262,8 @@ func (tx *tx) tellOfPassedETAs() error {
 
 // setETA also sets the time at which the ETA's passing is told.
 func (tx *tx) setETA(t *Task, text string) (err error) {
-	eta, err := parseMoment("eta", text, tx.localNow())
+	// A span that waited in an outbox counts from when it was written.
+	eta, err := parseMoment("eta", text, tx.localNow().Add(-tx.actor.Waited))
 	if err != nil || eta.Equal(t.ETA) {
 		return err
 	}

@@ -7,12 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"wb/core"
 	"wb/internal/agenttest"
 	"wb/internal/fakemodel"
 )
 
-// desk is a person's machine on the day they first try wb: the binary and Codex
-// on PATH, an empty git project, and no workbench yet.
+// desk is a person's machine on the day they first try wb: the binary and an agent
+// program on PATH, an empty git project, and no workbench yet.
 type desk struct {
 	t       *testing.T
 	model   *fakemodel.Server
@@ -20,10 +21,14 @@ type desk struct {
 	project string
 }
 
-func newDesk(t *testing.T) *desk {
+// newDesk puts the agent programs named on PATH, or with none named Codex.
+func newDesk(t *testing.T, hosts ...string) *desk {
 	t.Helper()
+	if len(hosts) == 0 {
+		hosts = []string{"codex"}
+	}
 	d := &desk{t: t, model: fakemodel.Start(t), machine: agenttest.NewMachine(t)}
-	d.machine.InstallCodex(t, d.model)
+	d.machine.InstallHosts(t, d.model, hosts...)
 	d.machine.Install(t, "wb", binary(t))
 	d.project = d.machine.Project(t, "shop")
 	t.Cleanup(func() {
@@ -73,6 +78,31 @@ func ask[T any](d *desk, args ...string) (value T) {
 		d.t.Fatalf("decode the output of wb %s: %v", strings.Join(args, " "), err)
 	}
 	return value
+}
+
+// startUp makes the workbench without the cockpit, and lets agents' wb commands out of their sandbox.
+func (d *desk) startUp() {
+	d.t.Helper()
+	d.wb("up")
+	d.wb("skill", "install")
+}
+
+// waitUntil asks again and again until something holds.
+func (d *desk) waitUntil(what string, holds func() bool) {
+	d.t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(200 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			d.t.Fatalf("never saw %s; the log ends:\n%s", what, d.wb("events"))
+		}
+	}
+}
+
+// waitForRest waits until no message is on its way or being answered.
+func (d *desk) waitForRest() {
+	d.t.Helper()
+	d.waitUntil("every turn end", func() bool {
+		return ask[core.List[core.Message]](d, "message", "list", "--status", "queued,sending,delivered").Total == 0
+	})
 }
 
 // shellPrompt is shown by the shell that openCockpit types into.

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"wb/core"
-	"wb/internal/fakemodel"
 )
 
 // sandboxAdvice is part of what wb says when Codex's sandbox cuts it off.
@@ -14,12 +13,8 @@ const sandboxAdvice = "`wb skill install`"
 // agentRuns has a new Codex session run the commands, and returns what each printed.
 func (d *desk) agentRuns(session string, commands ...string) []string {
 	d.t.Helper()
-	var steps []fakemodel.Step
-	for _, command := range commands {
-		steps = append(steps, fakemodel.Run(command))
-	}
 	prompt := "commands for " + session
-	d.model.On(prompt, steps...)
+	d.on(prompt, commands...)
 	d.wb("session", "new", session, "--host", "codex")
 	d.wb("send", session, prompt, "--wait")
 	outputs := d.model.Outputs(prompt)

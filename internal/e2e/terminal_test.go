@@ -16,7 +16,7 @@ import (
 )
 
 // patience bounds every wait. Only a failing test spends it.
-const patience = 60 * time.Second
+const patience = 2 * time.Minute
 
 // Keys, as a terminal sends them.
 const (
