@@ -64,7 +64,7 @@ func TestATeamShipsARequestAndAsksThePersonOnlyForTheDecision(t *testing.T) {
 	d.on("blocker T-2", `wb escalate --kind blocker --task T-2 "Someone must choose the store"`)
 	d.on("Someone must choose the store", `wb decision add "Which store?" --option SQLite --option Files --recommend 1 --tasks T-2`)
 	d.on("What about Postgres?",
-		"wb decision show D-1", "wb task list", "wb decision choose D-1 1",
+		"wb decision show D-1", "wb task list", "wb decision accept D-1",
 		"wb decision revise D-1 --option SQLite --option Files --option Postgres")
 	d.on("submitted D-1", "wb decision accept D-1")
 	d.on("D-1 is accepted: 3. Postgres", "wb task unblock T-2", "echo Postgres > store.txt", `wb task report T-2 --summary "Wrote store.txt"`)
@@ -88,7 +88,7 @@ func TestATeamShipsARequestAndAsksThePersonOnlyForTheDecision(t *testing.T) {
 	d.waitForRest()
 	if out := d.model.Outputs("What about Postgres?"); len(out) != 4 || !strings.Contains(out[0], "Which store?") ||
 		!strings.Contains(out[1], "a consult can only") || !strings.Contains(out[2], "a consult can only") {
-		t.Errorf("the consult's commands printed %q; want it to read its card, and neither list tasks nor answer", out)
+		t.Errorf("the consult's commands printed %q; want it to read its card, and neither list tasks nor decide", out)
 	}
 	if out, err := d.try("decision", "choose", "D-1", "1", "--revision", "1"); err == nil || !strings.Contains(out, "revision 2") {
 		t.Fatalf("an answer to the old revision = %q, %v; want it refused", out, err)
