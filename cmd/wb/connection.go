@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
+	"net"
 	"net/url"
 	"os"
 
@@ -35,7 +37,7 @@ func (a *app) client() (*client.Client, error) {
 		if err != nil {
 			return nil, err
 		}
-		config.Dial, tokenFile = h.Dial, cmp.Or(tokenFile, h.TokenFile(core.OwnerTokenName))
+		config.Dial, tokenFile = dialer(h), cmp.Or(tokenFile, h.TokenFile(core.OwnerTokenName))
 	}
 	config.Secret = func() (string, error) { return home.ReadSecret(tokenFile) }
 	a.connection = client.New(config)
@@ -55,7 +57,11 @@ func checkServer(address, tokenFile string) error {
 
 // homeClient calls with one of the home's own tokens, whoever the caller is.
 func homeClient(h *home.Home, token string) *client.Client {
-	return client.New(client.Config{Dial: h.Dial, Secret: func() (string, error) { return home.ReadSecret(h.TokenFile(token)) }})
+	return client.New(client.Config{Dial: dialer(h), Secret: func() (string, error) { return home.ReadSecret(h.TokenFile(token)) }})
+}
+
+func secretClient(dial func(context.Context) (net.Conn, error), secret string) *client.Client {
+	return client.New(client.Config{Dial: dial, Secret: func() (string, error) { return secret, nil }})
 }
 
 // home finds the caller's workbench, and creates nothing.

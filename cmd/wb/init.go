@@ -28,22 +28,38 @@ wb init --bind 10.0.0.5 --hostname login1 --data-dir /scratch/wb`,
 	port := flags.Int("port", 0, "serve on port `N`; the first free one from 8796 if absent")
 	hostname := flags.String("hostname", "", "show `NAME` in the server's URL")
 	dataDir := fileFlag(cmd, "data-dir", "keep the database, locks and socket in `DIR`, on a local disk")
+	tlsCert := fileFlag(cmd, "tls-cert", "serve HTTPS with the PEM certificate in `FILE`")
+	tlsKey := fileFlag(cmd, "tls-key", "the certificate's key is in `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if err := a.agent.refuse("`wb init`"); err != nil {
 			return err
 		}
 		changes := home.Changes{Bind: given(cmd, "bind", bind), Port: given(cmd, "port", port), Hostname: given(cmd, "hostname", hostname)}
-		if *dataDir != "" {
-			if *dataDir, err = filepath.Abs(*dataDir); err != nil {
+		for _, path := range []*string{dataDir, tlsCert, tlsKey} {
+			if *path == "" {
+				continue
+			}
+			if *path, err = filepath.Abs(*path); err != nil {
 				return err
 			}
+		}
+		if *dataDir != "" {
 			changes.DataDir = dataDir
+		}
+		changes.TLSCert, changes.TLSKey = given(cmd, "tls-cert", tlsCert), given(cmd, "tls-key", tlsKey)
+		if *tlsCert != "" && *tlsKey != "" {
+			if _, err := loadCertificate(*tlsCert, *tlsKey); err != nil {
+				return err
+			}
 		}
 		h, err := a.initHome(changes)
 		if err != nil {
 			return err
 		}
-		if changes.Bind != nil || changes.Port != nil || changes.Hostname != nil {
+		if err := h.CheckDisk(); err != nil && !linked(h) {
+			return err
+		}
+		if changes.Bind != nil || changes.Port != nil || changes.Hostname != nil || changes.TLSCert != nil {
 			warnIfRunning(h)
 		}
 		tokenFile := h.TokenFile(core.OwnerTokenName)
@@ -56,19 +72,27 @@ wb init --bind 10.0.0.5 --hostname login1 --data-dir /scratch/wb`,
 // initHome makes or completes the workbench that is named or that has this project, or else a new
 // one. Agents are allowed in the project, unless it is an agent that asks.
 func (a *app) initHome(changes home.Changes) (*home.Home, error) {
-	project, err := home.ProjectAt(".")
+	dir, changes, err := a.planHome(changes)
 	if err != nil {
 		return nil, err
 	}
+	return home.Init(dir, changes)
+}
+
+func (a *app) planHome(changes home.Changes) (string, home.Changes, error) {
+	project, err := home.ProjectAt(".")
+	if err != nil {
+		return "", changes, err
+	}
 	dir, adopted, err := a.placeProject(project, func(home.Survey) (*home.Home, error) { return nil, nil })
 	if err != nil {
-		return nil, err
+		return "", changes, err
 	}
 	changes.Projects = adopted
 	if !a.agent.inside() && !project.TooWide() && (project.Repository || adopted != nil) {
 		changes.Directories = []string{project.Checkout}
 	}
-	return home.Init(dir, changes)
+	return dir, changes, nil
 }
 
 // placeProject gives the home for a project, and the directories to add to that home's projects.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,10 +23,10 @@ type logLine struct {
 
 func (a *app) logsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:       "logs [server|bridge]",
+		Use:       "logs [server|bridge|link]",
 		Short:     "Print the logs of the background processes",
 		Long:      `Print the logs of the background processes. For what happened to the work, see "wb events".`,
-		ValidArgs: []string{serverProcess, bridgeProcess},
+		ValidArgs: []string{serverProcess, bridgeProcess, linkProcess},
 		Example: `wb logs
 wb logs bridge --follow`,
 	}
@@ -38,8 +39,8 @@ wb logs bridge --follow`,
 		}
 		if len(names) == 0 {
 			names = cmd.ValidArgs
-		} else if names[0] != serverProcess && names[0] != bridgeProcess {
-			return core.Errorf(core.Invalid, "there is no log called %q; use server or bridge", names[0])
+		} else if !slices.Contains(cmd.ValidArgs, names[0]) {
+			return core.Errorf(core.Invalid, "there is no log called %q; use server, bridge or link", names[0])
 		}
 		offsets := make([]int64, len(names))
 		for keep := *limit; ; keep = 0 {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -15,7 +16,9 @@ import (
 	"wb/core"
 	"wb/httpserver"
 	"wb/internal/cluster"
+	"wb/internal/daemon"
 	"wb/internal/home"
+	"wb/internal/outbox"
 	"wb/store"
 )
 
@@ -63,12 +66,21 @@ func (s server) run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, storage.Close()) }()
 
+	if err := errors.Join(s.home.Claim(), s.home.MarkStopped(false)); err != nil {
+		s.log.Warn("the home cannot be written", "error", err)
+	}
+	// systemd-tmpfiles passes over a directory that is locked, however old its files are.
+	if dir, err := os.Open(s.home.DataDir()); err == nil {
+		defer func() { _ = dir.Close() }()
+		_ = syscall.Flock(int(dir.Fd()), syscall.LOCK_SH|syscall.LOCK_NB)
+	}
+
 	about := core.About{
 		Name: s.home.Name(), Version: buildVersion(), PID: os.Getpid(), TokenFile: s.home.TokenFile(core.OwnerTokenName), Sample: s.sample,
 	}
 	var listeners []net.Listener
-	if tcp, err := net.Listen("tcp", s.home.Config.Address()); err != nil {
-		about.URLProblem = fmt.Sprintf("%v; choose another address with `wb init --port N`, then `wb restart`", err)
+	if tcp, err := s.listenTCP(); err != nil {
+		about.URLProblem = err.Error()
 		s.log.Warn("serving only the socket", "reason", err)
 	} else {
 		defer func() { _ = tcp.Close() }()
@@ -101,7 +113,46 @@ func (s server) run(ctx context.Context) (err error) {
 	ctx, stopTimers := context.WithCancel(ctx)
 	defer stopTimers()
 	timers.Go(func() { workbench.Run(ctx) })
+	timers.Go(func() { drainOutbox(ctx, s.home, s.log) })
 	return httpserver.Serve(ctx, httpserver.Config{Workbench: workbench, Listeners: append(listeners, socket), Log: s.log})
 }
 
-func newLog() *slog.Logger { return slog.New(slog.NewTextHandler(os.Stderr, nil)) }
+// listenTCP never falls back to plain HTTP where a certificate was asked for.
+func (s server) listenTCP() (net.Listener, error) {
+	settings := s.home.Config
+	var secure *tls.Config
+	if settings.TLSCert != "" {
+		certificate, err := loadCertificate(settings.TLSCert, settings.TLSKey)
+		if err != nil {
+			return nil, err
+		}
+		secure = &tls.Config{Certificates: []tls.Certificate{certificate}}
+	}
+	tcp, err := net.Listen("tcp", settings.Address())
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with `wb init --port N`, then `wb restart`", err)
+	}
+	if secure != nil {
+		return tls.NewListener(tcp, secure), nil
+	}
+	return tcp, nil
+}
+
+func loadCertificate(certFile, keyFile string) (tls.Certificate, error) {
+	certificate, err := tls.LoadX509KeyPair(certFile, keyFile)
+	if err != nil {
+		return certificate, core.Errorf(core.Invalid, "the certificate cannot be used (%v); name a PEM pair with `wb init --tls-cert FILE --tls-key FILE`", err)
+	}
+	return certificate, nil
+}
+
+// drainOutbox sends what agents wrote while the server could not be reached.
+func drainOutbox(ctx context.Context, h *home.Home, log *slog.Logger) {
+	owner := homeClient(h, core.OwnerTokenName)
+	defer owner.Close()
+	if left, err := outbox.At(h.Dir).Drain(ctx, owner); err != nil && ctx.Err() == nil {
+		log.Warn("the outbox was not emptied", "left", left, "error", err)
+	}
+}
+
+func newLog() *slog.Logger { return slog.New(slog.NewTextHandler(daemon.Log(), nil)) }

@@ -2,12 +2,15 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/link"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -18,12 +21,69 @@ func (a *app) statusCommand() *cobra.Command {
 		Example: `wb status
 wb status --json`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd, a, api.Status, core.None{}, a.out.status)
+			return a.showStatus(cmd.Context())
 		},
 	}
 }
 
+// linkStatus is the link of a home whose server is on another machine.
+type linkStatus struct {
+	link.State
+	URL string `json:"url"`
+	// ControlPath is the socket of wb's ssh master connection.
+	ControlPath string `json:"control_path,omitempty"`
+	// SSHConfig is there if the person has let agents use that connection, as `ssh -F FILE wb COMMAND`.
+	SSHConfig string `json:"ssh_config,omitempty"`
+}
+
+func (a *app) showStatus(ctx context.Context) error {
+	status, err := call(ctx, a, api.Status, core.None{})
+	if err != nil {
+		return err
+	}
+	h := a.found
+	if a.server != "" || !linked(h) {
+		return a.print(status, func() { a.out.status(status) })
+	}
+	remote := remoteOf(h)
+	state := linkStatus{URL: remote.URL}
+	if state.State, err = linkState(ctx, h); err != nil {
+		return err
+	}
+	if target, err := sshTarget(h, remote); err == nil && target != nil {
+		state.ControlPath = target.Control
+	}
+	if _, err := os.Stat(sshConfigFile(h)); err == nil {
+		state.SSHConfig = sshConfigFile(h)
+	}
+	state.Node, status.TokenFile = cmp.Or(h.Elsewhere(), state.Node), h.TokenFile(core.OwnerTokenName)
+	whole := struct {
+		core.Status
+		Link linkStatus `json:"link"`
+	}{status, state}
+	return a.print(whole, func() {
+		a.out.statusFields(status)
+		a.out.field("link", join([]string{string(state.Status), state.URL, labelled("the server runs on", state.Node), state.Reason}))
+		a.out.field("ssh config", state.SSHConfig)
+		if status.Version != buildVersion() {
+			a.out.aside("%s", mismatch(status.Version))
+		}
+	})
+}
+
+func mismatch(theirs string) string {
+	return fmt.Sprintf("This wb is %s and the server's is %s, so one may refuse what only the other knows. "+
+		"Install the same version on both machines, then run `wb restart` on each.", buildVersion(), theirs)
+}
+
 func (p *printer) status(s core.Status) {
+	p.statusFields(s)
+	if s.Version != buildVersion() {
+		p.aside("This wb is %s; `wb restart` moves the server to it.", buildVersion())
+	}
+}
+
+func (p *printer) statusFields(s core.Status) {
 	name := s.Name
 	if s.Sample {
 		name += " (sample data)"
@@ -46,8 +106,11 @@ func (p *printer) status(s core.Status) {
 		}
 	}
 	p.field("tasks", describeCounts(s.Tasks))
-	if s.Version != buildVersion() {
-		p.aside("This wb is %s; `wb restart` moves the server to it.", buildVersion())
+	if s.Decisions > 0 {
+		p.field("decisions", fmt.Sprint(s.Decisions, " for the person; see `wb decision list`"))
+	}
+	if s.Paused {
+		p.field("paused", "automatic turns are held; `wb resume` lets them go on")
 	}
 }
 

@@ -54,6 +54,7 @@ func TestAnUnknownRepositoryIsOfferedANewWorkbenchOrAnother(t *testing.T) {
 			t.Parallel()
 			m := newWorkbench(t)
 			project := m.Project(t, "second")
+			m.Install(t, "codex", m.save("codex", "#!/bin/sh\necho codex-cli 1.0.0\n"))
 			terminal := m.onTerminal(m.Command(project, "wb"))
 			readUntil(t, terminal, "join default")
 			if _, err := terminal.WriteString(answer); err != nil {

@@ -53,7 +53,7 @@ token that you use here, and "local" is this machine's bridge's.`,
 	out := fileFlag(cmd, "out", outUsage)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if args[0] == core.OwnerTokenName || args[0] == core.BridgeTokenName {
-			if *out != "" || a.server != "" {
+			if h, err := a.home(); *out != "" || a.server != "" || err == nil && h.Connected() {
 				return core.Errorf(core.Invalid, "the server reads the %s token from its home; rotate it on that machine, with no --server or --out", args[0])
 			}
 		}

@@ -2,8 +2,10 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +18,7 @@ import (
 	"wb/core"
 	"wb/internal/api"
 	"wb/internal/home"
+	"wb/internal/sshlink"
 	"wb/skill"
 	"wb/tui"
 )
@@ -72,16 +75,72 @@ func (a *app) prepareCockpit(ctx context.Context, config *tui.Config) error {
 		return err
 	}
 	h := a.found
-	if err := startProcess(ctx, h, serverProcess); err != nil {
+	if !linked(h) {
+		if h, err = a.offerLocalDisk(h); err != nil {
+			return err
+		}
+		a.found = h
+	}
+	if err := a.start(ctx, h, false); err != nil {
 		return err
+	}
+	config.Language, config.ASCII = h.Config.Language, config.ASCII || h.Config.ASCII
+	if node := h.Elsewhere(); node != "" {
+		warn("workbench %s runs on %s; following it over ssh", h.Name(), node)
+		return nil
+	}
+	if !running(h, bridgeProcess) && !h.Connected() && !slices.ContainsFunc(findHosts(ctx, h), func(host core.Host) bool { return host.Available }) {
+		warn("no agent program is installed here, so no bridge was started. Where your agents are, run:\n  %s\n  wb bridge", connectLine(h))
+		return nil
 	}
 	// The cockpit works without a bridge, and shows that it is offline.
 	if err := startProcess(ctx, h, bridgeProcess); err != nil {
 		warn("%v", err)
 	}
-	config.Language, config.ASCII = h.Config.Language, config.ASCII || h.Config.ASCII
 	config.Setup = firstRun(ctx, h, project)
 	return nil
+}
+
+func findHosts(ctx context.Context, h *home.Home) []core.Host {
+	return bridge.FindHosts(ctx, h.Config.Bridge, anonymousEnv())
+}
+
+// connectLine is what a workstation runs to reach this workbench.
+func connectLine(h *home.Home) string {
+	node, _ := os.Hostname()
+	address := url.URL{Scheme: "ssh", Host: cmp.Or(h.Config.Hostname, node), Path: "/" + h.Name()}
+	if name := os.Getenv("USER"); name != "" {
+		address.User = url.User(name)
+	}
+	return "wb connect " + sshlink.Quote(address.String())
+}
+
+// offerLocalDisk moves a new workbench's data off a shared home, if the person agrees.
+func (a *app) offerLocalDisk(h *home.Home) (*home.Home, error) {
+	disk, local := home.FilesystemAt(h.DataDir()), h.LocalDataDir()
+	if !disk.Shared || h.HasDatabase() || home.FilesystemAt(local).Shared {
+		return h, nil
+	}
+	a.out.line("%s is on %s, where a database can be corrupted.", h.DataDir(), disk.Name)
+	a.out.line("wb can keep it in %s, on this machine's disk. The config and hourly snapshots stay", local)
+	a.out.line("in your home, since a site may clean that directory while wb is not running.")
+	if !a.confirm("Keep the database there?") {
+		return h, nil
+	}
+	return home.Init(h.Dir, home.Changes{DataDir: &local})
+}
+
+// confirm takes enter for yes. With no terminal the answer is no.
+func (a *app) confirm(question string) bool {
+	if !a.interactive() || a.agent.inside() {
+		return false
+	}
+	fmt.Fprint(a.out.w, question, " [Y/n] ")
+	if a.out.flush() != nil {
+		return false
+	}
+	answers := bufio.NewScanner(os.Stdin)
+	return answers.Scan() && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(answers.Text())))
 }
 
 func (a *app) askWorkbench(project home.Project, survey home.Survey) (*home.Home, error) {
@@ -126,7 +185,7 @@ func firstRun(ctx context.Context, h *home.Home, project home.Project) *tui.Setu
 	if allowed && len(files) == 0 {
 		return nil
 	}
-	setup := &tui.Setup{Directory: project.Checkout, Hosts: bridge.FindHosts(ctx, h.Config.Bridge, anonymousEnv())}
+	setup := &tui.Setup{Directory: project.Checkout, Hosts: findHosts(ctx, h)}
 	for _, file := range files {
 		setup.Files = append(setup.Files, file.Path)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -18,10 +17,11 @@ import (
 	"wb/internal/home"
 )
 
-// The two background processes, whose names are also those of their locks and logs.
+// The background processes, whose names are also those of their locks and logs.
 const (
 	serverProcess = "server"
 	bridgeProcess = "bridge"
+	linkProcess   = "link"
 )
 
 func (a *app) upCommand() *cobra.Command {
@@ -29,7 +29,9 @@ func (a *app) upCommand() *cobra.Command {
 		Use:   "up",
 		Short: "Start the server and the bridge in the background",
 		Long: `Start the server and the bridge in the background, and wait until they answer. What is
-already running is left alone. If there is no workbench yet, make one as "wb init" does.`,
+already running is left alone. If there is no workbench yet, make one as "wb init" does.
+
+After "wb connect", bring up the link in place of a server.`,
 		Example: `wb up
 wb up --no-bridge`,
 	}
@@ -45,10 +47,10 @@ wb up --no-bridge`,
 		if err != nil {
 			return err
 		}
-		if err := start(cmd.Context(), h, !*noBridge); err != nil {
+		if err := a.start(cmd.Context(), h, !*noBridge); err != nil {
 			return err
 		}
-		return show(cmd, a, api.Status, core.None{}, a.out.status)
+		return a.showStatus(cmd.Context())
 	}
 	return cmd
 }
@@ -57,7 +59,7 @@ func (a *app) downCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "down",
 		Short:   "Stop the bridge and the server",
-		Long:    "Stop the bridge, with the agents that it started, and then the server. Nothing stored is lost.",
+		Long:    "Stop the bridge, with the agents that it started, and then the server. Nothing stored is lost.\nAfter \"wb connect\", close the link and its login, and leave the far server running.",
 		Example: "wb down",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			h, err := a.personsHome(cmd)
@@ -67,6 +69,12 @@ func (a *app) downCommand() *cobra.Command {
 			stopped, err := stop(cmd.Context(), h)
 			if err != nil {
 				return err
+			}
+			if linked(h) {
+				logOut(cmd.Context(), h, remoteOf(h))
+			}
+			if node := h.Elsewhere(); node != "" {
+				return core.Errorf(core.Conflict, "workbench %s runs on %s, and was not stopped; run `wb down` there", h.Name(), node)
 			}
 			return a.print(map[string]any{"name": h.Name(), "stopped": stopped}, func() {
 				if len(stopped) == 0 {
@@ -93,28 +101,36 @@ without a bridge comes back without one.`,
 		if err != nil {
 			return err
 		}
+		if node := h.Elsewhere(); node != "" {
+			return core.Errorf(core.Conflict, "workbench %s runs on %s; run `wb restart` there", h.Name(), node)
+		}
 		stopped, err := stop(cmd.Context(), h)
 		if err != nil {
 			return err
 		}
-		if err := start(cmd.Context(), h, !*noBridge && !slices.Equal(stopped, []string{serverProcess})); err != nil {
+		if err := a.start(cmd.Context(), h, !*noBridge && (len(stopped) == 0 || slices.Contains(stopped, bridgeProcess))); err != nil {
 			return err
 		}
-		return show(cmd, a, api.Status, core.None{}, a.out.status)
+		return a.showStatus(cmd.Context())
 	}
 	return cmd
 }
 
 func background(h *home.Home, name string) daemon.Daemon {
-	command := map[string]string{serverProcess: "serve", bridgeProcess: "bridge"}[name]
+	command := map[string]string{serverProcess: "serve", bridgeProcess: "bridge", linkProcess: "link"}[name]
 	return daemon.Daemon{
 		Name: name, Lock: h.LockFile(name), Log: h.LogFile(name),
 		Command: []string{h.Binary(), command}, Env: append(anonymousEnv(), "WB_HOME="+h.Dir),
 	}
 }
 
-func start(ctx context.Context, h *home.Home, withBridge bool) error {
-	if err := startProcess(ctx, h, serverProcess); err != nil || !withBridge {
+func (a *app) start(ctx context.Context, h *home.Home, withBridge bool) (err error) {
+	if linked(h) {
+		err = a.reach(ctx, h)
+	} else {
+		err = startProcess(ctx, h, serverProcess)
+	}
+	if err != nil || !withBridge || h.Elsewhere() != "" {
 		return err
 	}
 	return startProcess(ctx, h, bridgeProcess)
@@ -122,7 +138,10 @@ func start(ctx context.Context, h *home.Home, withBridge bool) error {
 
 // startProcess returns once the server answers or, for the bridge, has seen it connect.
 func startProcess(ctx context.Context, h *home.Home, name string) error {
-	done, err := takeTurn(h)
+	if err := mayRun(h, name); err != nil {
+		return err
+	}
+	done, err := takeTurn(h, "up")
 	if err != nil {
 		return err
 	}
@@ -136,7 +155,7 @@ func startProcess(ctx context.Context, h *home.Home, name string) error {
 	defer owner.Close()
 	_, err = background(h, name).Start(ctx, func(ctx context.Context) error {
 		status, err := client.Call(ctx, owner, api.Status, core.None{})
-		online := func(b core.Bridge) bool { return b.ID == core.BridgeTokenName && b.Status == core.BridgeOnline }
+		online := func(b core.Bridge) bool { return b.ID == h.BridgeName() && b.Status == core.BridgeOnline }
 		switch {
 		case core.CodeOf(err) == core.Unauthenticated:
 			return nil // The server is up, and the caller's own request will say what is wrong.
@@ -145,6 +164,10 @@ func startProcess(ctx context.Context, h *home.Home, name string) error {
 		}
 		return err
 	})
+	return startFailure(name, err)
+}
+
+func startFailure(name string, err error) error {
 	if exit, ok := errors.AsType[*daemon.ExitError](err); ok {
 		return core.Errorf(codeOfExit(exit.Status), "the %s did not start: %s", name, strings.TrimPrefix(exit.Output, "wb: "))
 	}
@@ -162,13 +185,18 @@ func codeOfExit(status int) core.Code {
 
 // stop ends the bridge first, so that it can tell the server how its turns ended.
 func stop(ctx context.Context, h *home.Home) (stopped []string, err error) {
-	done, err := takeTurn(h)
+	done, err := takeTurn(h, "up")
 	if err != nil {
 		return nil, err
 	}
 	defer done()
 	stopped = []string{}
-	for _, name := range []string{bridgeProcess, serverProcess} {
+	if !linked(h) {
+		if err := h.MarkStopped(true); err != nil {
+			warn("a workstation's link may start the server again: %v", err)
+		}
+	}
+	for _, name := range []string{bridgeProcess, linkProcess, serverProcess} {
 		wasRunning, err := background(h, name).Stop(ctx)
 		if err != nil {
 			return stopped, err
@@ -181,9 +209,9 @@ func stop(ctx context.Context, h *home.Home) (stopped []string, err error) {
 }
 
 // takeTurn waits until no other wb is starting or stopping this workbench's processes.
-func takeTurn(h *home.Home) (done func(), err error) {
-	lock := flock.New(h.LockFile("up"))
-	if err = os.MkdirAll(h.DataDir(), 0o700); err == nil {
+func takeTurn(h *home.Home, turn string) (done func(), err error) {
+	lock := flock.New(h.LockFile(turn))
+	if err = h.MakeDataDir(); err == nil {
 		err = lock.Lock()
 	}
 	if err != nil {
@@ -192,8 +220,36 @@ func takeTurn(h *home.Home) (done func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// become makes this process the workbench's one server or bridge.
+// mayRun keeps a workbench to one database, on a disk that is safe for it, and a home to one bridge.
+func mayRun(h *home.Home, name string) error {
+	switch node := h.Elsewhere(); {
+	case name == linkProcess:
+		return nil
+	case node != "":
+		return core.Errorf(core.Conflict, "workbench %s runs on %s, so no %s starts here; use wb there or, if %[2]s is gone for good, `wb restore --here`", h.Name(), node, name)
+	case name != serverProcess:
+		return nil
+	case h.Connected():
+		return core.Errorf(core.Conflict, "this workstation is connected to %s, so no server starts here; run this there", h.Config.Remote.URL)
+	}
+	if err := h.CheckDisk(); err != nil {
+		return err
+	}
+	return checkNotVanished(h)
+}
+
+// become makes this process the workbench's one server, bridge or link.
 func become(h *home.Home, name string) (release func(), err error) {
+	if err := mayRun(h, name); err != nil {
+		return nil, err
+	}
+	return hold(h, name)
+}
+
+func hold(h *home.Home, name string) (release func(), err error) {
+	if err := h.MakeDataDir(); err != nil {
+		return nil, err
+	}
 	release, err = daemon.Hold(h.LockFile(name))
 	if errors.Is(err, daemon.ErrRunning) {
 		pid, _, _ := daemon.Holder(h.LockFile(name))

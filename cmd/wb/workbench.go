@@ -6,6 +6,7 @@ import "github.com/spf13/cobra"
 func (a *app) workbenchCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.tuiCommand(), a.demoCommand(), a.initCommand(), a.upCommand(), a.downCommand(), a.restartCommand(),
-		a.statusCommand(), a.logsCommand(), a.serveCommand(), a.bridgeCommand(), a.tokenCommand(), a.completionCommand(),
+		a.statusCommand(), a.logsCommand(), a.serveCommand(), a.connectCommand(), a.bridgeCommand(),
+		a.tokenCommand(), a.completionCommand(), a.linkCommand(), a.linkRelayCommand(),
 	}
 }

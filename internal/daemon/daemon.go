@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -84,7 +85,7 @@ func (d Daemon) spawn() (ended <-chan error, err error) {
 		return nil, err
 	}
 	cmd := exec.Command(d.Command[0], d.Command[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = "/", d.Env, log, log
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = "/", append(slices.Clip(d.Env), LogVariable+"="+d.Log), log, log
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, err

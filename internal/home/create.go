@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/gofrs/flock"
 
@@ -18,6 +19,8 @@ import (
 // Changes are settings to save. One that is absent stays as it is.
 type Changes struct {
 	Bind, Hostname, DataDir *string
+	TLSCert, TLSKey         *string
+	Remote                  *config.Remote
 	Port                    *int
 	// Projects and Directories are added to those that the config has.
 	Projects, Directories []string
@@ -38,7 +41,8 @@ func Init(dir string, changes Changes) (*Home, error) {
 		return nil, fmt.Errorf("make the workbench's home private: %w", err)
 	}
 	lock := flock.New(filepath.Join(dir, "init.lock"))
-	if err := lock.Lock(); err != nil {
+	// Some shared filesystems have no locks, and their homes must still be told of a local disk.
+	if err := lock.Lock(); err != nil && !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.ENOLCK) {
 		return nil, fmt.Errorf("lock the workbench's home: %w", err)
 	}
 	defer func() { _ = lock.Close() }()
@@ -70,16 +74,24 @@ func Init(dir string, changes Changes) (*Home, error) {
 	if h, err = Open(dir); err != nil {
 		return nil, err
 	}
-	return h, makeDataDir(h.DataDir())
+	return h, h.MakeDataDir()
 }
 
 func (h *Home) settings(changes Changes, fresh bool) (map[string]any, error) {
 	values := map[string]any{}
-	if changes.Bind != nil {
-		values["bind"] = *changes.Bind
+	for key, value := range map[string]*string{"bind": changes.Bind, "hostname": changes.Hostname, "tls_cert": changes.TLSCert, "tls_key": changes.TLSKey} {
+		if value != nil {
+			values[key] = *value
+		}
 	}
-	if changes.Hostname != nil {
-		values["hostname"] = *changes.Hostname
+	if remote := changes.Remote; remote != nil {
+		values["remote.url"], values["remote.name"] = remote.URL, remote.Name
+		if remote.WB != h.Config.Remote.WB {
+			values["remote.wb"] = remote.WB
+		}
+		if remote.CAFile != h.Config.Remote.CAFile {
+			values["remote.ca_file"] = remote.CAFile
+		}
 	}
 	if changes.Port != nil {
 		values["port"] = *changes.Port
@@ -87,7 +99,7 @@ func (h *Home) settings(changes Changes, fresh bool) (map[string]any, error) {
 		values["port"] = h.freePort()
 	}
 	if changes.DataDir != nil && *changes.DataDir != h.DataDir() {
-		if err := h.prepareMove(*changes.DataDir); err != nil {
+		if err := h.CheckMove(*changes.DataDir); err != nil {
 			return nil, err
 		}
 		values["data_dir"] = *changes.DataDir
@@ -105,20 +117,34 @@ func (h *Home) settings(changes Changes, fresh bool) (map[string]any, error) {
 	return values, nil
 }
 
-// prepareMove refuses a data directory that would leave the database behind, or share another's.
-func (h *Home) prepareMove(dataDir string) error {
-	if !missing(h.Database()) {
-		return core.Errorf(core.Conflict, "this workbench already has a database; run `wb down`, move %s* into %s, then run this again", h.Database(), dataDir)
+// CheckMove refuses a data directory that would leave the database behind, share another's, or not be local.
+func (h *Home) CheckMove(dataDir string) error {
+	if !missing(h.Database()) && missing(filepath.Join(dataDir, filepath.Base(h.Database()))) {
+		return core.Errorf(core.Conflict, "this workbench already has a database; move it with `%s`", h.moveCommand(dataDir))
+	}
+	if !missing(h.Database()) && resolved(dataDir) != resolved(h.DataDir()) {
+		return core.Errorf(core.Conflict, "this workbench already has a database, and %s holds another; choose an empty directory", dataDir)
 	}
 	for _, other := range h.neighbours() {
 		if resolved(other.DataDir()) == resolved(dataDir) {
 			return core.Errorf(core.Conflict, "workbench %s keeps its data in %s; choose another directory", other.Name(), dataDir)
 		}
 	}
+	if disk := FilesystemAt(dataDir); disk.Shared {
+		return h.refuseShared(dataDir, disk)
+	}
 	return makeDataDir(dataDir)
 }
 
+// MakeDataDir makes the data directory if it is not there, as on a node that has not seen it.
+func (h *Home) MakeDataDir() error { return makeDataDir(h.DataDir()) }
+
 func makeDataDir(dir string) error {
+	if parent := userDir(localRoot); filepath.Dir(dir) == parent {
+		if err := makeUserDir(parent); err != nil {
+			return err
+		}
+	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return core.Errorf(core.Invalid, "the data directory cannot be made: %v", err)
 	}

@@ -28,10 +28,34 @@ func Open(dir string) (*Home, error) {
 	h := &Home{Dir: dir}
 	var err error
 	if h.Config, err = config.Load(h.ConfigFile()); err != nil {
-		return nil, err
+		return nil, &ConfigError{Home: h, cause: err}
 	}
 	return h, nil
 }
+
+// ConfigError says that a home's config is absent or at fault.
+type ConfigError struct {
+	// Home has no Config, so only its own paths can be trusted.
+	Home  *Home
+	cause error
+}
+
+func (e *ConfigError) Error() string { return e.cause.Error() }
+func (e *ConfigError) Unwrap() error { return e.cause }
+
+// Connected reports whether this is a workstation's home, whose server is another's.
+func (h *Home) Connected() bool { return h.Config.Remote.URL != "" }
+
+// BridgeName is the id by which the server knows this home's bridge.
+func (h *Home) BridgeName() string {
+	if h.Connected() {
+		return h.Config.Remote.Name
+	}
+	return core.BridgeTokenName
+}
+
+// Snapshots holds copies of the database. It is in the home, which outlasts a local disk.
+func (h *Home) Snapshots() string { return filepath.Join(h.Dir, "snapshots") }
 
 // Name is what the workbench is called.
 func (h *Home) Name() string { return filepath.Base(h.Dir) }

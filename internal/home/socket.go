@@ -2,6 +2,8 @@ package home
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,8 +47,24 @@ func (h *Home) Dial(ctx context.Context) (net.Conn, error) {
 		return nil, err
 	}
 	defer done()
+	// A data directory may lie where another user could have put a socket first, to be sent the token.
+	if h.Config.DataDir != "" && !missing(path) && !ours(path) {
+		return nil, fmt.Errorf("the socket in %s belongs to another user", h.DataDir())
+	}
 	var dialer net.Dialer
 	return dialer.DialContext(ctx, "unix", path)
+}
+
+// ControlPath is the socket of the ssh master connection to a machine. ssh adds 17 bytes to it, so
+// one that would be too long is put under /tmp.
+func (h *Home) ControlPath(machine string) (string, error) {
+	sum := sha256.Sum256([]byte(h.Dir + "\x00" + machine))
+	name := hex.EncodeToString(sum[:5]) + ".ssh"
+	if path := filepath.Join(h.DataDir(), name); len(path) <= maxSocketPath-17 {
+		return path, nil
+	}
+	dir := userDir("/tmp")
+	return filepath.Join(dir, name), makeUserDir(dir)
 }
 
 // shortSocketPath names the socket within the system's limit, if need be through a private link
