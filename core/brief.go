@@ -29,7 +29,13 @@ func (s ViewService) Brief(ctx context.Context, actor Actor, _ None) (Brief, err
 		if err := tx.briefMail(&brief); err != nil {
 			return brief, err
 		}
-		if brief.Next = brief.nextStep(actor); brief.Inbox > 0 {
+		brief.Next = brief.nextStep(actor)
+		if question, err := tx.questionHeld(); err != nil {
+			return brief, err
+		} else if question != 0 {
+			brief.Next = fmt.Sprintf("Answer the question %[1]s with `wb decision withdraw %[1]s --why ANSWER`, or `wb decision forward %[1]s`. Then: ", question) + brief.Next
+		}
+		if brief.Inbox > 0 {
 			brief.Next = "Read `wb inbox`, act on it and `wb inbox ack`. Then: " + brief.Next
 		}
 		return brief, nil
@@ -74,6 +80,31 @@ func (tx *tx) briefMail(brief *Brief) error {
 		brief.Submitted = append(brief.Submitted, d.ID)
 	}
 	return err
+}
+
+// questionHeld gives the oldest question whose way up stops at the actor, or 0. Its notice may
+// have been handled long ago.
+func (tx *tx) questionHeld() (held DecisionID, err error) {
+	if tx.actor.Session == 0 || !tx.actor.may(mayPlan) {
+		return 0, nil
+	}
+	t, err := tx.team()
+	if err != nil {
+		return 0, err
+	}
+	err = tx.eachDecision(DecisionFilter{Kind: DecisionQuestion, Statuses: []DecisionStatus{DecisionOpen}}, func(d *Decision) error {
+		if held != 0 || d.WithPerson {
+			return nil
+		}
+		latest, err := tx.Notices.List(NoticeFilter{Subjects: []string{d.ID.String()}, Kind: NoticeQuestion, Newest: true}, Window{Limit: 1})
+		for _, n := range latest.Items {
+			if to, _ := route(n, t); to == tx.actor.Session {
+				held = d.ID
+			}
+		}
+		return err
+	})
+	return held, err
 }
 
 func appendBriefly(rows []TaskBrief, tasks []Task) []TaskBrief {

@@ -136,6 +136,9 @@ func (tx *tx) markConsult(session *Session, status ConsultStatus, why string) er
 }
 
 func (tx *tx) learnOfRelease(session *Session, result OrderResult) error {
+	if result.Outcome == OrderDone && session.NativeID == "" {
+		return tx.markConsult(session, ConsultUnavailable, "its host has no such conversation, so there was nothing to archive")
+	}
 	if result.Outcome == OrderDone {
 		return tx.markConsult(session, ConsultArchived, "")
 	}

@@ -180,7 +180,7 @@ type CardChange struct {
 type DecisionRecord struct {
 	Stamp
 	// Kind is a status, or added, revised, returned, forwarded, relayed, undelivered, consulted, or
-	// consult_ and then archiving, archived or archive_failed.
+	// consult_ and then archiving, archived, archive_failed or unavailable.
 	Kind     string `json:"kind"`
 	Revision int    `json:"revision"`
 	Text     string `json:"text"`

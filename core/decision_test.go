@@ -2,6 +2,7 @@ package core_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -150,6 +151,27 @@ func TestAConsultTouchesOnlyItsDecisionAndIsArchivedOnlyOnItsHostsWord(t *testin
 	}
 }
 
+func TestAConsultThatNeverStartedIsNotRecordedAsArchived(t *testing.T) {
+	c := newCrew(t)
+	id := c.open(c.boss, twoOptions())
+	do(c.world, c.Decisions.Consult, c.owner, core.DecisionConsult{ID: id, Text: "why?"})
+	c.post(c.lastOrder(core.OrderStart), core.OrderResult{Outcome: core.OrderFailed, Reason: "it crashed"})
+	equal(c.world, "why there is none", c.decision(id).Consult.Why, "it crashed")
+	do(c.world, c.Decisions.Withdraw, c.boss, core.DecisionReason{ID: id})
+	do(c.world, c.Decisions.Archive, c.boss, core.Ref{ID: id})
+	c.post(c.lastOrder(core.OrderRelease), core.OrderResult{Outcome: core.OrderDone})
+	equal(c.world, "the consult", c.decision(id).Consult.Status, core.ConsultUnavailable)
+}
+
+func TestATurnTypedInTheHostItselfLetsAQuestionReachThePerson(t *testing.T) {
+	c := newCrew(t)
+	typed := core.MirrorTurn{Key: "1", Status: core.MessageDelivered, Text: "set it up"}
+	do(c.world, c.Bridges.Mirror, c.bridge, core.Mirror{ID: "ann", NativeID: "thread-ann", Turns: []core.MirrorTurn{typed}})
+	id := c.question(c.ann)
+	c.woken("")
+	c.asksOfPerson("decision " + id)
+}
+
 func TestWithNoHostTheCardSaysThatThereIsNoConsult(t *testing.T) {
 	c := &crew{world: newWorld(t)}
 	id := c.open(c.register("boss", core.RoleController), twoOptions())
@@ -183,6 +205,8 @@ func TestAQuestionThatTheDeputySitsOnComesBackAsAStaleClaim(t *testing.T) {
 	c.hold(c.ann)
 	c.question(c.ann)
 	c.woken("dep")
+	c.says(do(c.world, c.Views.Brief, c.dep, core.None{}).Next, "question D-1")
+	equal(c.world, "it is in the controller's brief", strings.Contains(do(c.world, c.Views.Brief, c.boss, core.None{}).Next, "D-1"), false)
 	c.pass(2 * time.Hour)
 	c.says(c.woken("dep"), "stale T-1")
 }

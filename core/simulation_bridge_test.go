@@ -59,7 +59,7 @@ func (s *simulation) checkTurn(turn *simulatedTurn) {
 		switch {
 		case held[w] || w.taken[to] || (len(w.taken) > 0 && !w.toMany):
 			s.t.Fatalf("twice: %s", line)
-		case w.glimpsed[to] && !strings.Contains(line, "may have seen") && !strings.Contains(line, "(was for"):
+		case w.glimpsed[to] && !w.toMany && !strings.Contains(line, "may have seen") && !strings.Contains(line, "(was for"):
 			s.t.Fatalf("twice, and not marked as possibly seen: %s", line)
 		case w.author == to && !strings.Contains(line, "three wake-ups failed"):
 			s.t.Fatalf("a loop: %s is woken by its own action: %s", turn.Session.Name, line)

@@ -48,7 +48,7 @@ type word struct {
 	author core.SessionID
 	// owed reports whether it still matters.
 	owed func() bool
-	// toMany is set on an incident, which each level hears of, and an urgent escalation, which may overtake itself.
+	// toMany is set on an incident and an urgent escalation, of which a higher level gets a notice of its own.
 	toMany bool
 	// taken lists the sessions whose wake-up held it and ended well, and glimpsed those where it did not.
 	taken, glimpsed map[core.SessionID]bool

@@ -113,6 +113,15 @@ func TestThePersonGoesFirstAndANewerETAReplacesAnOlder(t *testing.T) {
 	c.woken("")
 }
 
+func TestAnETAThatWaitedInAnOutboxCountsFromWhenItWasWritten(t *testing.T) {
+	c := newCrew(t)
+	id := c.hold(c.ann)
+	c.pass(time.Hour)
+	c.ann.Waited = 30 * time.Minute
+	eta := do(c.world, c.Tasks.Progress, c.ann, core.TaskProgress{ID: id, Text: "soon", ETA: "2h"}).ETA
+	equal(c.world, "time left", eta.Sub(c.clock.Now()), 90*time.Minute)
+}
+
 func TestAFailedWakeUpKeepsItsNoticesAndBacksOff(t *testing.T) {
 	c := newCrew(t)
 	c.report(c.ann, c.add("one"))
