@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -53,7 +55,8 @@ func (m *Machine) OpenClaudeUI(t testing.TB, dir string, args ...string) *Claude
 
 	ui := &ClaudeUI{t: t, machine: m, socket: filepath.Join(folder, "socket")}
 	// In its default mode the UI has a model judge each command.
-	ui.tmux(append([]string{"new-session", "-d", "-x", "160", "-y", "100", "-c", dir,
+	// The pane outlives its program, so that a failure shows the program's last words.
+	ui.tmux(append([]string{"set-option", "-g", "remain-on-exit", "on", ";", "new-session", "-d", "-x", "160", "-y", "100", "-c", dir,
 		filepath.Join(m.Bin, "claude"), "--permission-mode", "manual"}, args...)...)
 	t.Cleanup(ui.Kill)
 	ui.WaitFor("for shortcuts")
@@ -79,11 +82,11 @@ func (ui *ClaudeUI) Press(key string) {
 func (ui *ClaudeUI) WaitFor(text string) {
 	ui.t.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
-		screen := ui.tmux("capture-pane", "-p", "-J")
+		screen := ui.tmux("capture-pane", "-p", "-J", "-S", "-")
 		if strings.Contains(screen, text) {
 			return
 		}
-		if time.Now().After(deadline) {
+		if time.Now().After(deadline) || strings.Contains(screen, "Pane is dead") {
 			ui.t.Fatalf("Claude Code does not show %q:\n%s", text, screen)
 		}
 	}
@@ -91,15 +94,11 @@ func (ui *ClaudeUI) WaitFor(text string) {
 
 // Kill ends the UI with no chance to tidy up, and its tmux with it. It may be called again.
 func (ui *ClaudeUI) Kill() {
-	// The pane's program leads a process group, and tmux exits with its last pane.
-	_ = ui.machine.Command("/", "tmux", "-S", ui.socket, "run-shell", "kill -s KILL -- -#{pane_pid}").Run()
-	for range 200 {
-		if ui.machine.Command("/", "tmux", "-S", ui.socket, "has-session").Run() != nil {
-			return
-		}
-		time.Sleep(50 * time.Millisecond)
+	out, _ := ui.machine.Command("/", "tmux", "-S", ui.socket, "display-message", "-p", "#{?pane_dead,,#{pane_pid}}").Output()
+	if pid, err := strconv.Atoi(strings.TrimSpace(string(out))); err == nil && pid > 0 {
+		_ = syscall.Kill(-pid, syscall.SIGKILL) // The pane's program leads a process group.
 	}
-	ui.t.Error("Claude Code's tmux is still running")
+	_ = ui.machine.Command("/", "tmux", "-S", ui.socket, "kill-server").Run()
 }
 
 func (ui *ClaudeUI) tmux(args ...string) string {
