@@ -1,7 +1,7 @@
 package agenttest
 
 import (
-	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -32,6 +32,17 @@ func (m *Machine) InstallClaude(t testing.TB, model *fakemodel.Server) {
 	m.Setenv("CLAUDE_CODE_TMPDIR", scratch)
 }
 
+// TrustClaude answers the UI's first-run questions for a project. Call it
+// before any Claude Code starts, since a running one rewrites the answers.
+func (m *Machine) TrustClaude(t testing.TB, dir string) {
+	t.Helper()
+	m.WriteFile(t, ".claude.json", fmt.Sprintf(`{
+  "hasCompletedOnboarding": true,
+  "customApiKeyResponses": {"approved": [%q], "rejected": []},
+  "projects": {%q: {"hasTrustDialogAccepted": true}}
+}`, claudeKey, dir))
+}
+
 // ClaudeUI is Claude Code's terminal UI, in a tmux server of its own.
 type ClaudeUI struct {
 	t       testing.TB
@@ -39,17 +50,10 @@ type ClaudeUI struct {
 	socket  string
 }
 
-// OpenClaudeUI starts the UI in dir, past its first-run questions, and ends it with the test.
+// OpenClaudeUI starts the UI in a directory given to TrustClaude, and ends it with the test.
 func (m *Machine) OpenClaudeUI(t testing.TB, dir string, args ...string) *ClaudeUI {
 	t.Helper()
 	m.Install(t, "tmux", Require(t, "tmux"))
-	answers, err := json.Marshal(map[string]any{
-		"hasCompletedOnboarding": true,
-		"customApiKeyResponses":  map[string]any{"approved": []string{claudeKey}, "rejected": []string{}},
-		"projects":               map[string]any{dir: map[string]any{"hasTrustDialogAccepted": true}},
-	})
-	must(t, err)
-	must(t, os.WriteFile(filepath.Join(m.Home, ".claude.json"), answers, 0o600))
 	folder, err := os.MkdirTemp(m.Home, ".tmux")
 	must(t, err)
 

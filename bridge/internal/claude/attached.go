@@ -1,10 +1,10 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"wb/bridge/internal/host"
@@ -46,7 +46,7 @@ func (a *attached) Send(ctx context.Context, message core.OrderMessage) error {
 		return nil
 	}
 	p, running := a.home.holder(a.id)
-	if why := a.home.closedInbox(a.id, p, running); why != "" {
+	if _, why := a.home.closedInbox(a.id, p, running); why != "" {
 		return fmt.Errorf("%w: %s", host.ErrNotSent, why)
 	}
 	return post(ctx, p, message)
@@ -57,7 +57,7 @@ func (a *attached) Track(_ context.Context, messageUUID string) (d host.Delivery
 	p, running := a.home.holder(a.id)
 	rested := p.Status == "idle" && time.Since(time.UnixMilli(p.StatusUpdatedAt)) > recordingLag
 	d.Idle = !running || rested
-	ours := func(q queued) bool { return q.heldBy(p) && strings.Contains(q.text, markerStart+messageUUID) }
+	ours := func(q queued) bool { return q.heldBy(p) && q.is(messageUUID) }
 
 	err = a.transcript.view(func(h *history) {
 		switch e := h.exchanges[messageUUID]; {
@@ -71,15 +71,15 @@ func (a *attached) Track(_ context.Context, messageUUID string) (d host.Delivery
 			}
 			d.Progress.Steps, d.Progress.Reason = slices.Clone(h.steps), waitsFor(p)
 		case slices.ContainsFunc(h.queue, ours):
-			d.Stage, d.Why = host.StageQueued, "Claude Code has it, and takes it when its current step ends"
+			d.Stage, d.Wait, d.Why = host.StageQueued, core.WaitHostBusy, "Claude Code has it, and takes it when its current step ends"
 			if why := waitsFor(p); why != "" {
-				d.Why, d.Stuck = why, true
+				d.Wait, d.Why, d.Stuck = core.WaitOwnPrompt, why, true
 			}
 		case slices.ContainsFunc(h.held, ours):
-			d.Stage, d.Stuck = host.StageQueued, true
+			d.Stage, d.Wait, d.Stuck = host.StageQueued, core.WaitOwnPrompt, true
 			d.Why = `Claude Code holds it back from its model; release it in that terminal, or set crossSessionInbound to "accept"`
 		default:
-			d.Why = a.home.closedInbox(a.id, p, running)
+			d.Wait, d.Why = a.home.closedInbox(a.id, p, running)
 			if d.Stuck = d.Why != ""; !d.Stuck {
 				d.Why = "Claude Code has not recorded it; its inbox gives no receipt, and is silent when a setting refuses a message"
 			}
@@ -103,17 +103,15 @@ func waitsFor(p holder) string {
 // Read's cursor is the id of the last entry read, which survives a rewrite of the file.
 func (a *attached) Read(_ context.Context, cursor string) (host.Page, error) {
 	page := host.Page{Cursor: cursor}
-	switch p, running := a.home.holder(a.id); p.Status {
+	p, running := a.home.holder(a.id)
+	page.Wait, page.Detail = a.home.closedInbox(a.id, p, running)
+	switch p.Status {
 	case "idle":
 		page.Activity = core.ActivityIdle
 	case "busy":
-		page.Activity = core.ActivityWorking
+		page.Activity, page.Wait = core.ActivityWorking, cmp.Or(page.Wait, core.WaitHostBusy)
 	case "waiting":
-		page.Activity, page.Detail = core.ActivityNeedsYou, waitsFor(p)
-	default:
-		if !running {
-			page.Detail = a.home.closedInbox(a.id, p, running)
-		}
+		page.Activity, page.Wait, page.Detail = core.ActivityNeedsYou, core.WaitOwnPrompt, waitsFor(p)
 	}
 	err := a.transcript.view(func(h *history) {
 		from := len(h.entries)

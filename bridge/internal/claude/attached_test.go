@@ -62,7 +62,8 @@ func (r *rig) readUntil(a host.Attached, what string, holds func(host.Page) bool
 func (r *rig) awaitReply(a host.Attached, text string) host.Page {
 	r.t.Helper()
 	return r.readUntil(a, text, func(p host.Page) bool {
-		return p.Activity == core.ActivityIdle && len(p.Entries) > 0 && p.Entries[len(p.Entries)-1].Text == text
+		n := len(p.Entries)
+		return p.Activity == core.ActivityIdle && n > 1 && p.Entries[n-2].Text == text && p.Entries[n-1].Ends == core.OrderDone
 	})
 }
 
@@ -99,7 +100,9 @@ func TestTheMirrorHoldsOnlyVisibleTextAndAMessageGoesOnce(t *testing.T) {
 		if e.At.IsZero() {
 			t.Errorf("%+v has no time", e)
 		}
-		got = append(got, host.Entry{Person: e.Person, Text: e.Text, MessageUUID: e.MessageUUID})
+		if e.Ends == "" {
+			got = append(got, host.Entry{Person: e.Person, Text: e.Text, MessageUUID: e.MessageUUID})
+		}
 	}
 	want := []host.Entry{
 		{Person: true, Text: "typed here"}, {Text: "Looking."}, {Text: "Seen."}, {Text: "Noted."},

@@ -48,7 +48,9 @@ type history struct {
 	open      []*exchange
 	// answering is the inbox message that the running turn answers, if any.
 	answering string
-	queue     []queued
+	// end is the entry that would end the running turn. It has no ID between turns.
+	end   host.Entry
+	queue []queued
 	// held is Claude Code's notice for each message that it keeps from the model.
 	held []queued
 
@@ -93,10 +95,11 @@ func newHistory() *history {
 }
 
 func (h *history) name() string {
-	if name := cmp.Or(h.title, h.derivedTitle); name != "" || len(h.entries) == 0 {
-		return name
+	name := cmp.Or(h.title, h.derivedTitle)
+	for _, entry := range h.entries {
+		name = cmp.Or(name, entry.Text)
 	}
-	return h.entries[0].Text
+	return name
 }
 
 func (h *history) note(line []byte) {
@@ -140,6 +143,7 @@ func (h *history) noteUser(r *record) {
 	case r.TurnOrigin != "":
 		h.endTurn()
 		h.prompts = append(h.prompts, r.UUID)
+		h.end = host.Entry{ID: r.UUID + ":end", At: r.Timestamp, Ends: core.OrderCancelled}
 		if !r.IsMeta || r.TurnOrigin == "peer" {
 			h.notePrompt(r, r.TurnOrigin, r.UUID, r.Message.Content)
 		}
@@ -203,6 +207,7 @@ func (h *history) noteAssistant(r *record) {
 			ending.Outcome = core.OrderDone
 		}
 	}
+	h.end.At, h.end.Ends, h.end.Why = r.Timestamp, cmp.Or(ending.Outcome, core.OrderCancelled), ending.Reason
 	for _, e := range h.open {
 		if e.ending, e.at = ending, r.Timestamp; text != "" {
 			e.texts = append(e.texts, text)
@@ -244,5 +249,8 @@ func (h *history) endTurn() {
 			h.subagents = append(h.subagents, step)
 		}
 	}
-	h.open, h.answering, h.steps = nil, "", nil
+	if h.end.MessageUUID = h.answering; h.end.ID != "" {
+		h.entries = append(h.entries, h.end)
+	}
+	h.open, h.answering, h.steps, h.end = nil, "", nil, host.Entry{}
 }

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -74,7 +75,7 @@ func (h home) find(id string) (string, error) {
 
 // describe reads only a transcript's two ends: the directory comes first, and the title is repeated often.
 func describe(path string) (host.Native, error) {
-	const end = 256 << 10
+	const tail = 256 << 10
 	file, err := os.Open(path)
 	if err != nil {
 		return host.Native{}, err
@@ -85,14 +86,17 @@ func describe(path string) (host.Native, error) {
 		return host.Native{}, err
 	}
 	h := newHistory()
-	for _, from := range []int64{0, max(end, info.Size()-end)} {
-		data, err := io.ReadAll(io.NewSectionReader(file, from, end))
-		if err != nil {
-			return host.Native{}, err
-		}
-		for line := range bytes.Lines(data) {
-			h.note(line)
-		}
+	for head := bufio.NewReader(file); h.directory == "" && err == nil; {
+		var line []byte
+		line, err = head.ReadBytes('\n')
+		h.note(line)
+	}
+	data, err := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tail), tail))
+	if err != nil {
+		return host.Native{}, err
+	}
+	for line := range bytes.Lines(data) {
+		h.note(line)
 	}
 	native := host.Native{ID: strings.TrimSuffix(filepath.Base(path), ".jsonl"), Directory: h.directory, UpdatedAt: info.ModTime()}
 	native.Title = oneLine(h.name())

@@ -35,6 +35,12 @@ func unmark(text string) (id, inner string) {
 	return head[start+len(markerStart):], body[:end]
 }
 
+// is also knows a message by Claude Code's preview of it, which has its start without brackets.
+func (q queued) is(messageUUID string) bool {
+	_, preview, _ := strings.Cut(q.text, "preview: «")
+	return strings.HasPrefix(q.text, markerStart+messageUUID) || strings.HasPrefix(preview, "wb "+messageUUID)
+}
+
 // post writes a message to the inbox of a running Claude Code, which acknowledges nothing.
 func post(ctx context.Context, to holder, message core.OrderMessage) error {
 	const timeout = 10 * time.Second
@@ -52,21 +58,21 @@ func post(ctx context.Context, to holder, message core.OrderMessage) error {
 }
 
 // closedInbox says why no message would reach the model, and is empty if wb knows no reason.
-func (h home) closedInbox(id string, p holder, running bool) string {
+func (h home) closedInbox(id string, p holder, running bool) (core.Wait, string) {
 	switch {
 	case !running:
-		return fmt.Sprintf("no Claude Code has this conversation open; run `claude --resume %s`, "+
+		return core.WaitNotOpen, fmt.Sprintf("no Claude Code has this conversation open; run `claude --resume %s`, "+
 			"or after /clear run `wb session attach NAME --replace` in the new one", id)
 	case p.MessagingSocketPath == "":
-		return "this Claude Code has no inbox; update it with `claude update`, and start it without --bare"
+		return core.WaitNotOpen, "this Claude Code has no inbox; update it with `claude update`, and start it without --bare"
 	}
 	project := filepath.Join(p.Cwd, ".claude")
 	for _, path := range []string{h.path("settings.json"), filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json")} {
 		var settings struct{ CrossSessionInbound string }
 		data, _ := os.ReadFile(path) // No file sets nothing.
 		if decode(data, &settings) && (settings.CrossSessionInbound == "hold" || settings.CrossSessionInbound == "refuse") {
-			return fmt.Sprintf(`%s sets crossSessionInbound to %q, which keeps wb's messages out; set it to "accept"`, path, settings.CrossSessionInbound)
+			return core.WaitNotOpen, fmt.Sprintf(`%s sets crossSessionInbound to %q, which keeps wb's messages out; set it to "accept"`, path, settings.CrossSessionInbound)
 		}
 	}
-	return ""
+	return "", ""
 }

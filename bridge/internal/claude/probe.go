@@ -90,6 +90,7 @@ func probe(ctx context.Context, spec host.Spec) (host.Probed, error) {
 		host.AbilityWithdraw: "Claude Code's inbox cannot take a message back or stop a turn; press Esc in its terminal",
 		host.AbilityRestart:  "Claude Code's queue does not pause; what it waits for is answered in its terminal",
 	}}
+	probed.AlsoAttached = []host.Ability{host.AbilityInspect}
 	for _, ability := range host.Abilities() {
 		if has, asked := found[ability]; asked && !has {
 			probed.Cannot[ability] = "this Claude Code does not offer it; try `claude update`"

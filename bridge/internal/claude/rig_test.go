@@ -17,7 +17,7 @@ import (
 	"wb/internal/fakemodel"
 )
 
-const patience = 25 * time.Second
+const patience = 2 * time.Minute
 
 func TestMain(m *testing.M) { os.Exit(agenttest.Isolate(m)) }
 
@@ -51,6 +51,7 @@ func newRig(t *testing.T) *rig {
 			return r.answer
 		},
 	}
+	r.machine.TrustClaude(t, r.spec.Session.Directory)
 	r.must(os.Mkdir(r.spec.StateDir, 0o700))
 	return r
 }

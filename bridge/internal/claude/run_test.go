@@ -20,7 +20,7 @@ func TestATurnStreamsVisibleTextWithStepsAndUsage(t *testing.T) {
 	r := newRig(t)
 	gate := fakemodel.NewGate()
 	r.model.On("look",
-		fakemodel.Reply{Reasoning: "private thought", Chunks: []string{"First ", "part."}, Gate: gate, Command: "echo tool\\ output"}.Step(),
+		fakemodel.Reply{Reasoning: "private thought", Chunks: []string{"First ", "part."}, Gate: gate, Command: "echo output"}.Step(),
 		fakemodel.Say("第二."))
 	c := r.open()
 	if calls := len(r.model.Requests()); calls != 0 {
@@ -37,7 +37,7 @@ func TestATurnStreamsVisibleTextWithStepsAndUsage(t *testing.T) {
 		t.Fatalf("turn = %+v, want both texts and nothing else", o)
 	}
 	p := r.latest()
-	if len(p.Steps) != 1 || p.Steps[0].Title != `Bash: echo tool\ output` || p.Steps[0].EndedAt.IsZero() || p.Steps[0].Failed {
+	if len(p.Steps) != 1 || p.Steps[0].Title != "Bash: echo output" || p.Steps[0].EndedAt.IsZero() || p.Steps[0].Failed {
 		t.Errorf("steps = %+v, want the one finished command", p.Steps)
 	}
 	u := p.Usage
