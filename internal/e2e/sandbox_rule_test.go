@@ -39,7 +39,8 @@ func TestTheSandboxRuleHoldsTheSkillsVerbsAndNoneThatStartAProcess(t *testing.T)
 
 	for _, command := range slices.Concat(askFirst, []string{
 		"wb", "wb up", "wb serve", "wb bridge", "wb demo", "wb token create", "wb message resolve",
-		"wb task", "wb task start", "wb task verify", "wb version land",
+		"wb task", "wb task start", "wb task verify", "wb version land", "wb mcp",
+		"wb decision choose", "wb decision approve", "wb decision confirm", "wb task confirm", "wb session open", "wb session delete",
 	}) {
 		if leavesSandbox(command) {
 			t.Errorf("the rule lets `%s` out of the sandbox", command)

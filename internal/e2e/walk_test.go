@@ -20,6 +20,7 @@ import (
 //	terminal: COMMAND      run by the person in a terminal, until the cockpit shows; then quit
 //	make: make TARGET      the target must exist; it is not run, since it may run this test
 //	NAME: COMMAND          run inside the agent conversation NAME
+//	S-N: COMMAND           run with the token that the bridge gave the managed session S-N
 //	> TEXT                 the last command printed TEXT
 //
 // A command that ends in "..." stands for the one command on the pages that starts that way, so
@@ -111,6 +112,17 @@ func (w *walk) asShown(command string) string {
 	return shown[0]
 }
 
+func (w *walk) identity(who string) []string {
+	if !strings.HasPrefix(who, "S-") {
+		return []string{"CODEX_THREAD_ID=" + who}
+	}
+	tokens, _ := filepath.Glob(filepath.Join(w.machine.Home, ".local/state/wb/*/*", who+".token"))
+	if len(tokens) != 1 {
+		w.t.Fatalf("the token files of %s are %q, want one", who, tokens)
+	}
+	return []string{"WB_SESSION=" + who, "WB_TOKEN_FILE=" + tokens[0]}
+}
+
 func (w *walk) run(who, command string) {
 	w.ran = append(w.ran, command)
 	// The machine's wb was built from that package.
@@ -128,7 +140,7 @@ func (w *walk) run(who, command string) {
 	case "make":
 		cmd = exec.Command(agenttest.Require(w.t, "make"), "--dry-run", "-C", "../..", strings.TrimPrefix(command, "make "))
 	default:
-		cmd.Env = append(cmd.Env, "CODEX_THREAD_ID="+who)
+		cmd.Env = append(cmd.Env, w.identity(who)...)
 	}
 	output, err := cmd.CombinedOutput()
 	if w.output = string(output); err != nil {
