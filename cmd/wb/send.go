@@ -139,7 +139,7 @@ func (a *app) awaitReply(ctx context.Context, message core.Message, timeout time
 		}
 		if message = latest; !message.Status.Pending() {
 			done()
-		} else if message.Why != "" && message.Why != told && !a.json {
+		} else if message.Wait != "" && message.Why != told && !a.json {
 			told = message.Why
 			warn("%s is %s: %s", message.ID, message.Status, message.Why)
 		}

@@ -22,6 +22,7 @@ import (
 //	NAME: COMMAND          run inside the agent conversation NAME
 //	S-N: COMMAND           run with the token that the bridge gave the managed session S-N
 //	> TEXT                 the last command printed TEXT
+//	! TEXT                 it did not print TEXT
 //
 // A command that ends in "..." stands for the one command on the pages that starts that way, so
 // that it is run as it is written there.
@@ -42,7 +43,7 @@ func TestEveryCommandOnThePagesRuns(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, patterns, _ := strings.Cut("\n"+string(text), "\npages: ")
+		_, patterns, _ := strings.Cut("\n"+string(text), "\npages:")
 		patterns, steps, _ := strings.Cut(patterns, "\n")
 		pages := readPages(t, strings.Fields(patterns)...)
 		for _, p := range pages {
@@ -85,6 +86,10 @@ func (w *walk) follow(steps string) {
 			if !strings.Contains(w.output, want) {
 				w.t.Fatalf("`%s` did not print %q, but:\n%s", w.ran[len(w.ran)-1], want, w.output)
 			}
+		} else if unwanted, ok := strings.CutPrefix(line, "! "); ok {
+			if strings.Contains(w.output, unwanted) {
+				w.t.Fatalf("`%s` printed %q:\n%s", w.ran[len(w.ran)-1], unwanted, w.output)
+			}
 		} else if line != "" && line[0] != '#' {
 			who, command, _ := strings.Cut(line, ": ")
 			w.run(who, w.asShown(command))
@@ -116,7 +121,7 @@ func (w *walk) identity(who string) []string {
 	if !strings.HasPrefix(who, "S-") {
 		return []string{"CODEX_THREAD_ID=" + who}
 	}
-	tokens, _ := filepath.Glob(filepath.Join(w.machine.Home, ".local/state/wb/*/*", who+".token"))
+	tokens, _ := filepath.Glob(filepath.Join(w.machine.Home, ".local/state/wb/*/bridge/tokens", who))
 	if len(tokens) != 1 {
 		w.t.Fatalf("the token files of %s are %q, want one", who, tokens)
 	}
