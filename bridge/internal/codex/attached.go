@@ -50,7 +50,7 @@ func (a *attached) handle(f frame) {
 func (a *attached) look(ctx context.Context) (seen sighting, err error) {
 	if !a.shared {
 		if daemon, err := dialDaemon(ctx, a.home, a.spec.Version, a.handle); err == nil {
-			a.server.Close()
+			a.Close()
 			a.server = daemon
 		}
 	}
