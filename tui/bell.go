@@ -25,10 +25,10 @@ type bell struct {
 	// notifies says that the terminal shows a desktop notification in place of the bell.
 	notifies bool
 	loader   ui.Loader
-	// known names what needed the person at the last look; total also counts what was not listed.
-	known          map[string]bool
-	total          int
-	resting, again bool
+	// known names what needed the person at the last look; total also counts what was cut from that list.
+	known               map[string]bool
+	total               int
+	cut, resting, again bool
 }
 
 func notifies(getenv func(string) string) bool {
@@ -69,11 +69,12 @@ func (b *bell) compare(overview core.Overview) tea.Cmd {
 	}
 	ring := subject != ""
 	// A row that moves up into a list that was cut short is not new, and one past its end is.
-	if b.total > len(overview.NeedsYou) && len(b.known) < b.total || overview.NeedsYouTotal > len(overview.NeedsYou) {
+	cut := overview.NeedsYouTotal > len(overview.NeedsYou)
+	if cut || b.cut {
 		ring, subject = overview.NeedsYouTotal > b.total, ""
 	}
 	ring = ring && b.known != nil && b.env.CanWrite()
-	b.known, b.total = known, overview.NeedsYouTotal
+	b.known, b.total, b.cut = known, overview.NeedsYouTotal, cut
 	switch {
 	case !ring:
 		return nil

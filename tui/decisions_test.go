@@ -31,7 +31,7 @@ func TestAnAnswerIsBoundToTheRevisionSeenAndItsTextSurvivesARefusal(t *testing.T
 	testbench.Call(t, lead, api.DecisionAdd, storageChoice("T-1"))
 	screen := start(t, Config{Client: bench.Owner})
 	screen.Type("2")
-	screen.See("waits for", "D-1", "Decisions ▲1")
+	screen.See("waits for", "D open the card", "Decisions ▲1")
 	screen.Type("D")
 	screen.See("It holds papers.", "SQLite  ★ recommended", "One writer", "Store papers")
 	screen.Type("G")
@@ -46,12 +46,11 @@ func TestAnAnswerIsBoundToTheRevisionSeenAndItsTextSurvivesARefusal(t *testing.T
 		t.Fatalf("an answer to revision 1 was taken: %+v", answer)
 	}
 	screen.Type(tuitest.Esc)
-	screen.See("revision 2 · lead")
-	screen.Gone("What you typed")
+	screen.See("revision 2 · lead", "? help")
 	screen.Type("\t\t")
 	screen.See("Revision 2", "- Files: No queries", "+ Postgres")
 	screen.Type("a2\r")
-	screen.See("submitted, not yet accepted")
+	screen.See("submitted, not yet accepted", "A accept")
 	if says := decision(t, bench, "D-1").Answer.Says; says != "2. Files: keep it simple" {
 		t.Errorf("the answer is %q, want option 2 with the text typed before the refusal", says)
 	}
@@ -60,6 +59,20 @@ func TestAnAnswerIsBoundToTheRevisionSeenAndItsTextSurvivesARefusal(t *testing.T
 	screen.See("D-1 accepted", "I mark implemented")
 	screen.Type("I\r")
 	screen.See("D-1 implemented")
+}
+
+func TestAWithdrawnDecisionHoldsItsTaskUntilItIsUnlinked(t *testing.T) {
+	t.Parallel()
+	bench := testbench.New(t)
+	testbench.Call(t, bench.Owner, api.TaskAdd, core.TaskAdd{Title: "Store papers"})
+	testbench.Call(t, bench.Owner, api.DecisionAdd, storageChoice("T-1"))
+	screen := start(t, Config{Client: bench.Owner})
+	screen.Type("5xno longer needed\r")
+	screen.See("withdrawn · no longer needed", "? help")
+	screen.Type("t")
+	screen.See("decision dropped", "U unlink")
+	screen.Type("U\r")
+	screen.See("ready")
 }
 
 func TestRevisingSendsOnlyWhatWasEdited(t *testing.T) {
@@ -107,8 +120,10 @@ func TestQuestionsAreAnsweredInTurnOrByTheirRecommendations(t *testing.T) {
 	testbench.Call(t, lead, api.DecisionAdd, core.DecisionAdd{Card: core.Card{Title: "Trim", Questions: []core.Question{colours, colours}}})
 	screen := start(t, Config{Client: bench.Owner})
 	screen.Type("5a", tuitest.Up, "\r纸鸢\r")
-	screen.See("D-1 answered")
-	screen.Type("kR\r")
+	screen.See("D-1 answered", "Closed 1")
+	screen.Type("k")
+	screen.See("R take all recommendations")
+	screen.Type("R\r")
 	screen.See("D-2 answered")
 	for id, want := range map[string]string{"D-1": "Colour? → 1. red\nName? → 纸鸢", "D-2": "Colour? → 2. blue\nColour? → 2. blue"} {
 		if says := decision(t, bench, id).Answer.Says; says != want {
@@ -124,7 +139,7 @@ func TestAHostsPromptIsAnsweredInChatAndALongOneOnlyOnceReadToItsEnd(t *testing.
 	turn := c.next(core.OrderDeliver)
 	prompt := func(id, operation string) {
 		testbench.Call(t, c.Bridge, api.PromptOpen, core.PromptOpen{ID: turn.ID, Prompt: id, Title: "Run " + id, Operation: operation, ForSession: true})
-		c.See("Run "+id, "y approve once", "Y for this session", "d refuse")
+		c.See("Run "+id, "y approve once", "Y for this session", "d refuse", "? help")
 	}
 	prompt("first", "make \x1b[2Jclean")
 	c.See(`make \x1b[2Jclean`)
@@ -183,7 +198,7 @@ func TestTheBellRingsOnceForEachNewThingThatNeedsThePerson(t *testing.T) {
 	rings(1, 1)
 	testbench.Call(t, lead, api.DecisionReturn, core.DecisionReason{ID: "D-1", Why: "Files are too slow"})
 	rings(2, 2)
-	screen.See("sent back")
+	screen.See("D-1 decision.returned")
 	screen.Type(tuitest.Enter)
 	screen.See("[Card]", "sent back · Files are too slow")
 }
@@ -219,6 +234,9 @@ func TestPausedNoticesWaitInViewAndThenWakeTheSession(t *testing.T) {
 	c.answer(c.next(core.OrderDeliver), core.OrderResult{Outcome: core.OrderDone, Reply: "On it"})
 	c.See("┆ wb · wake-up", "On it")
 	c.Gone("all paused")
+	c.Gone("not from the person")
+	c.Type("w")
+	c.See("not from the person")
 	c.Type("T1\r")
 	c.See("its tasks' notices go to lead")
 }

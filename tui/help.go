@@ -36,20 +36,20 @@ func (h *helpDialog) Update(msg tea.Msg) tea.Cmd {
 func (h *helpDialog) View(width, height int) ui.Frame {
 	e, inner := h.env, width-4
 	key := func(keys, label string) string {
-		return e.Accent.Render(term.Pad(e.Punctuation(keys), 12)) + e.T(label)
+		return e.Accent.Render(term.Pad(e.Punctuation(keys), 11)) + e.T(label)
 	}
-	var own, marks []string
+	var own, unsupported, marks []string
 	for _, action := range h.actions {
-		entry := key(cmp.Or(action.Key, ":"), action.Label)
-		if action.Unsupported != "" {
-			entry = e.Muted.Render(term.Pad(e.T("help.unsupported"), 12) + e.T(action.Label))
+		if entry := key(cmp.Or(action.Key, ":"), action.Label); action.Unsupported == "" {
+			own = append(own, entry)
+		} else {
+			unsupported = append(unsupported, entry)
 		}
-		own = append(own, entry)
 	}
 	for _, status := range []core.TaskStatus{core.TaskTodo, core.TaskDoing, core.TaskBlocked, core.TaskDone, core.TaskAccepted, core.TaskCancelled} {
 		marks = append(marks, e.Task(status, false).Label(ui.Name(e, "task", status)))
 	}
-	lines := h.section(h.tab, own, inner)
+	lines := append(h.section(h.tab, own, inner), h.section(e.T("help.unsupported"), unsupported, inner)...)
 	lines = append(lines, h.section(e.T("help.everywhere"), []string{
 		key("1-6 ←/→", "help.tabs"), key(":", "shell.commands"),
 		key("↑/↓ j/k", "help.move"), key("esc", "help.back"),

@@ -36,7 +36,7 @@ func (c *chatBench) reply(reply string) core.Order {
 	c.t.Helper()
 	order := c.next(core.OrderDeliver)
 	c.answer(order, core.OrderResult{Outcome: core.OrderDone, Reply: reply})
-	c.See(reply, "answered")
+	c.See(reply, "answered", "? help")
 	return order
 }
 
@@ -50,7 +50,7 @@ func TestATurnShowsItsStepsTakesAFileAndIsSteered(t *testing.T) {
 	c.Type("a", filepath.Dir(path), "\r")
 	c.See("! ", "regular")
 	c.Type("/trace.txt\r")
-	c.See("attached: trace.txt")
+	c.See("attached: trace.txt", "? help")
 	c.Type("\rwhy?\r")
 	turn := c.next(core.OrderDeliver)
 	if files := turn.Message.Attachments; len(files) != 1 || files[0].Name != "trace.txt" {
@@ -58,7 +58,7 @@ func TestATurnShowsItsStepsTakesAFileAndIsSteered(t *testing.T) {
 	}
 	c.answer(turn, core.OrderResult{Outcome: core.OrderDelivered})
 	testbench.Call(t, c.Bridge, api.OrderText, core.OrderText{ID: turn.ID, Steps: []core.Step{{Title: "go test", StartedAt: time.Now().Add(-7 * time.Minute)}}})
-	c.See("◐ go test", "7m", "no reply for", "ctrl+s send now")
+	c.See("◐ go test", "7m", "no reply for", "ctrl+s send now", "Message lead")
 	c.Type("skip e2e\x13")
 	if steer := c.done(core.OrderSteer, core.OrderDetails{}); steer.Message.Text != "skip e2e" || len(steer.Message.Attachments) > 0 {
 		t.Errorf("steered with %+v, want the text alone", steer.Message)
@@ -99,7 +99,6 @@ func TestRewindForkAndDelete(t *testing.T) {
 		t.Errorf("the rewind keeps %d and drops %d, want 0 and 1", rewind.Keep, rewind.Drop)
 	}
 	c.See("No messages yet", "n new session")
-	c.Gone("First to drop")
 
 	c.Type("F\r")
 	c.answer(c.next(core.OrderFork), core.OrderResult{Outcome: core.OrderDone, NativeID: "copy"})
@@ -120,11 +119,11 @@ func TestPickAModelMoveAndOpen(t *testing.T) {
 	c.done(core.OrderModels, core.OrderDetails{Models: []core.Model{{ID: "small"}, {ID: "large", Efforts: []string{"low", "high"}}}})
 	c.See("○ large")
 	c.Type("3\r3\r")
-	c.See("large high")
+	c.See("large high", "? help")
 	c.Type(":directory\r/my work\r")
 	c.done(core.OrderDetach, core.OrderDetails{})
 	c.answer(c.next(core.OrderStart), core.OrderResult{Outcome: core.OrderDone, NativeID: "moved"})
-	c.Gone("Directory")
+	c.See("/my work", "idle", "? help")
 	c.Type("o\r")
 	c.done(core.OrderOpen, core.OrderDetails{Command: []string{"codex", "resume", "moved"}})
 	c.See("cd '/my work' && codex resume moved")

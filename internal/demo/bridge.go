@@ -18,7 +18,15 @@ func (s *stage) open(storage core.Storage) (err error) {
 		return err
 	}
 	s.bridge = s.authenticate(secret)
-	s.orders = act(s, s.wb.Bridges.Connect, s.bridge, core.BridgeHello{Machine: "sample-laptop", Version: "sample", Hosts: []core.Host{{Name: "codex", Available: true}}})
+	host := core.Host{Name: "codex", Available: true}
+	for _, name := range []core.AbilityName{
+		core.AbilityStream, core.AbilityStop, core.AbilityApprovals, core.AbilitySteer, core.AbilityFork, core.AbilityRewind,
+		core.AbilityCompact, core.AbilityRename, core.AbilityArchive, core.AbilityDelete, core.AbilityOpen, core.AbilityModels,
+		core.AbilityInspect, core.AbilityAttachments, core.AbilityDiscover, core.AbilityUsage,
+	} {
+		host.Abilities = append(host.Abilities, core.Ability{Name: name, Supported: true})
+	}
+	s.orders = act(s, s.wb.Bridges.Connect, s.bridge, core.BridgeHello{Machine: "sample-laptop", Version: "sample", Hosts: []core.Host{host}})
 	return s.err
 }
 

@@ -127,4 +127,7 @@ var hostWords = []entry{
 	{"host.tokens_are", "tokens %s", "Token %s"},
 	{"host.context_is", "context %s", "上下文 %s"},
 	{"host.cost_is", "cost %s", "费用 %s"},
+	{"host.copy", "copy", "复制"},
+	{"host.copied", "Sent to the terminal's clipboard: %s", "已发送到终端剪贴板：%s"},
+	{"host.use", "use it", "使用"},
 }

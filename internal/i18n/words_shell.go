@@ -69,6 +69,6 @@ var shellWords = []entry{
 	{"form.kept", "Press esc to see how it stands now. What you typed is kept.", "按 esc 查看最新内容。已输入的文字会保留。"},
 	{"form.read_on", "read on", "继续阅读"},
 	{"form.next_step", "next question", "下一题"},
-	{"help.unsupported", "unsupported", "不支持"},
+	{"help.unsupported", "Unsupported here; each says why", "此处不支持，按键可查看原因"},
 	{"setup.connect", "Or keep your agents on your workstation, and run this there:", "也可以把智能体留在你的工作站上，在那里运行："},
 }

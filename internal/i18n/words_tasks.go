@@ -162,4 +162,6 @@ var tasksWords = []entry{
 	{"graph.waits_decision", "waits for decision %s", "等待决策 %s"},
 	{"tasks.field.decisions", "Decision", "决策"},
 	{"tasks.flag.decision_dropped", "A decision that it waits for was withdrawn or expired. It is held up until that link is removed.", "它等待的决策已撤回或过期。移除该关联之前，任务无法就绪。"},
+	{"tasks.unlink", "unlink decision", "解除决策关联"},
+	{"tasks.unlink.title", "Let %s go on without a decision", "让 %s 不再等待某项决策"},
 }

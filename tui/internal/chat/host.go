@@ -132,7 +132,12 @@ func (t *tab) askOpen(s core.Session) tea.Cmd {
 			return ui.CallHost(api.SessionOpen, ref(s), func(opened core.Opened) tea.Cmd {
 				command := term.Line("cd " + quoted(opened.Directory) + " && " + quoted(opened.Command...))
 				where := e.T("host.run_this", term.Line(cmp.Or(opened.Machine, opened.Bridge)))
-				return e.Open(&ui.Form{Title: t.title("host.open", s), Note: where + "\n\n" + e.Code.Render(command)})
+				return e.Open(&ui.Form{
+					Title: t.title("host.open", s), Note: where + "\n\n" + e.Code.Render(command), Verb: e.T("host.copy"),
+					Apply: func(ui.Values) tea.Cmd {
+						return tea.Batch(tea.SetClipboard(command), ui.Say(e.T("host.copied", command)))
+					},
+				})
 			})
 		},
 	})
@@ -195,7 +200,7 @@ func (t *tab) askModel(s core.Session) tea.Cmd {
 		if _, listed := efforts[s.Model]; !listed && s.Model != "" {
 			field.Choices = append(field.Choices, ui.Choice{Value: s.Model})
 		}
-		return &ui.Form{Title: title, Verb: e.T("form.choose"), Fields: []ui.Field{field}, Apply: func(v ui.Values) tea.Cmd {
+		return &ui.Form{Title: title, Verb: e.T("host.use"), Fields: []ui.Field{field}, Apply: func(v ui.Values) tea.Cmd {
 			model, effort := v["model"], ui.Field{Name: "effort", Label: e.T("host.effort"), Value: s.Effort, Stacked: true, Choices: []ui.Choice{own}}
 			if len(efforts[model]) == 0 {
 				return e.Do(save(model, ""))

@@ -2,7 +2,7 @@ package conversation
 
 import (
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 
 	"wb/core"
@@ -11,7 +11,7 @@ import (
 	"wb/tui/internal/ui"
 )
 
-// foldedLines is how much of a wake-up shows until it is unfolded.
+// foldedLines is how many notices of a wake-up, or steps of a turn, show until they are unfolded.
 const foldedLines = 4
 
 // transcript is the drawn conversation, and the place in it.
@@ -100,9 +100,8 @@ func (c *Conversation) body(m core.Message, width int) body {
 	b = body{from, term.Wrap(term.Text(m.Text), width-2), markdown.Render(e.Theme, m.Reply, width-2)}
 	bar, style := c.bar(m), term.Style{}
 	if m.WakeUp {
-		style = e.Muted
-		if hidden := len(b.text) - foldedLines; !c.Unfolded && hidden > 1 {
-			b.text = append(b.text[:foldedLines], e.Punctuation("… +")+strconv.Itoa(hidden))
+		if style = e.Muted; !c.Unfolded {
+			b.text = c.folded(m.Text, width-2)
 		}
 	}
 	for i := range b.text {
@@ -116,6 +115,22 @@ func (c *Conversation) body(m core.Message, width int) body {
 	}
 	c.bodies[m.ID] = b
 	return b
+}
+
+// folded gives a wake-up's first notices, one a line, without the instructions around them.
+func (c *Conversation) folded(text string, width int) []string {
+	lines := strings.Split(term.Text(text), "\n")
+	isInstruction := func(line string) bool { return !strings.HasPrefix(line, "N-") && !strings.HasPrefix(line, "- ") }
+	if notices := slices.DeleteFunc(slices.Clone(lines), isInstruction); len(notices) > 0 {
+		lines = notices
+	}
+	if hidden := len(lines) - foldedLines; hidden > 1 {
+		lines = append(lines[:foldedLines], c.env.T("overview.more", hidden))
+	}
+	for i, line := range lines {
+		lines[i] = c.env.Truncate(line, width)
+	}
+	return lines
 }
 
 // bar is the margin of what was said to the session. wb's own is the quieter.

@@ -187,7 +187,7 @@ func (d *detail) consultState() string {
 			state = e.Join(state, e.Muted.Render(e.Stamp(*c.Archive)))
 		}
 	default:
-		state = e.Muted.Render(e.Fact(false).Glyph + " " + state)
+		state = e.Muted.Render(state)
 	}
 	return e.Join(state, term.Line(c.Why))
 }

@@ -48,7 +48,11 @@ func (d *detail) cardPage(p *ui.Page) {
 	p.Heading(e.T("decisions.records"), "")
 	record(e.T("decisions.accepted"), stamped(d.Acceptance))
 	record(e.T("decisions.implemented"), stamped(d.Implementation))
-	record(e.T("decisions.consult_session"), d.consultState())
+	consult := d.consultState()
+	if d.Consult.Status == core.ConsultNone || d.Consult.Status == core.ConsultOpen {
+		consult = e.Fact(false).String() + " " + consult
+	}
+	record(e.T("decisions.consult_session"), consult)
 }
 
 // whyLabel names the record that gave the card its Why.

@@ -98,6 +98,10 @@ func (t *tab) taskActions(task core.TaskBrief) (verdicts, rest []ui.Action) {
 	if len(task.WaitsForDecisions) > 0 {
 		show := ui.Show{Tab: ui.Decisions, Decision: task.WaitsForDecisions[0]}
 		verdicts = append(verdicts, ui.Action{Key: "D", Label: "chat.open_card", Run: func() tea.Cmd { return ui.Send(show) }})
+		verdicts = append(verdicts, ui.Action{
+			Key: "U", Label: "tasks.unlink", Writes: true, Quiet: !slices.Contains(task.Flags, core.FlagDecisionDropped),
+			Run: func() tea.Cmd { return t.unlinkForm(task) },
+		})
 	}
 	if detail := t.selectedDetail(); detail != nil && t.detail.open {
 		verdicts = append(card.Confirm(t.env, detail.Relay), verdicts...)

@@ -134,6 +134,19 @@ func (t *tab) editForm(task core.TaskDetail) tea.Cmd {
 	})
 }
 
+func (t *tab) unlinkForm(task core.TaskBrief) tea.Cmd {
+	e, field := t.env, ui.Field{Name: "id", Label: t.env.T("tasks.field.decisions")}
+	for _, id := range task.WaitsForDecisions {
+		field.Choices = append(field.Choices, ui.Choice{Value: id.String()})
+	}
+	return e.Open(&ui.Form{
+		Title: e.T("tasks.unlink.title", task.ID), Verb: e.T("tasks.unlink"), Fields: []ui.Field{field},
+		Submit: func(v ui.Values) ui.Request {
+			return ui.Call(api.TaskEdit, core.TaskEdit{ID: task.ID.String(), RemoveDecisions: []string{v["id"]}}, nil)
+		},
+	})
+}
+
 // changes holds the values that differ from those with which the fields started.
 func changes(fields []ui.Field, values ui.Values) map[string]*string {
 	changed := map[string]*string{}

@@ -70,7 +70,7 @@ func (f *Form) fields(width, height int) (frame Frame, owners []int) {
 		frame.Append(value, label, strings.Repeat(" ", labelWidth+2))
 		if owners = append(owners, slices.Repeat([]int{i}, len(value.Lines))...); i == f.focus {
 			if focusEnd = len(owners); field.Stacked {
-				focusEnd = min(focusEnd, focusEnd-len(value.Lines)+f.chosen[i]+height-1)
+				focusEnd = min(focusEnd, focusEnd-len(value.Lines)+f.chosen[i]+max(height/2, 1))
 			}
 		}
 	}
