@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -15,11 +16,11 @@ func (c *crew) raise(name string) core.Incident {
 
 func (c *crew) openIncidents(want string) {
 	c.t.Helper()
-	got := ""
+	var got []string
 	for _, incident := range do(c.world, c.Incidents.List, c.owner, core.IncidentList{}).Items {
-		got += incident.Name
+		got = append(got, incident.Name)
 	}
-	equal(c.world, "open incidents", got, want)
+	equal(c.world, "open incidents", strings.Join(got, " "), want)
 }
 
 func TestAnIncidentRisesWithTimeAndIsOneAcrossARestart(t *testing.T) {

@@ -43,15 +43,15 @@ func TestAThousandEventsLeaveOneWakeUpAndNoneIsDropped(t *testing.T) {
 	}
 	equal(c.world, "messages", do(c.world, c.Messages.List, c.owner, core.MessageList{}).Total, 1)
 
-	all := c.finish("ann")
+	seen := []string{c.finish("ann")}
 	second := c.turn("ann").Message.Text
 	for _, n := range do(c.world, c.Notices.Inbox, c.ann, core.Page{Limit: new(0)}).Items {
 		if n.Status == core.NoticePending {
-			all += n.Text
+			seen = append(seen, n.Text)
 		}
 	}
 	acked := do(c.world, c.Notices.Ack, c.ann, core.InboxAck{})
-	all += c.woken("ann")
+	all := strings.Join(append(seen, c.woken("ann")), "\n")
 
 	c.says(second, "`wb inbox ack`")
 	equal(c.world, "acknowledged", acked.Handled, 999)
