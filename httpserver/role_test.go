@@ -38,6 +38,8 @@ GET /brief readers
 GET /cluster readers
 GET /events readers
 GET /events/stream readers
+GET /metrics readers
+POST /snapshots person
 
 GET /tasks readers
 POST /tasks workers
@@ -242,6 +244,9 @@ func TestEveryRoleAgainstEveryRoute(t *testing.T) {
 		}
 		row = append(row, []string{"nothing", "{}"}[len(row)-3:]...)
 		method, path, allowed, id, body := row[0], api.Prefix+row[1], holders(row[2]), row[3], row[4]
+		if row[1] == "/metrics" {
+			path = row[1]
+		}
 		covered[method+" "+strings.ReplaceAll(path, "{id}", "1")] = true
 		if method == http.MethodGet {
 			body = ""
