@@ -18,9 +18,14 @@ type conversation struct {
 	spec   host.Spec
 	home   home
 	stream *stream
-	pid    int
+	// pid is zero if the version does not say.
+	pid int
+	// verbatim says that the version is known to honour client_composed.
+	verbatim bool
 	// changed is signalled when turn changes.
 	changed chan struct{}
+	// ended is closed once the process and its commands are gone.
+	ended chan struct{}
 
 	transcript *transcript
 	// typed is how many prompts a person had typed into the session when this process loaded it.
@@ -51,6 +56,7 @@ func open(ctx context.Context, spec host.Spec) (host.Conversation, error) {
 	if err := h.awaitRelease(ctx, id); err != nil {
 		return nil, err
 	}
+	endOrphans(id) // A killed bridge could not.
 	c, err := start(ctx, spec, h, id, "--resume="+id)
 	if err != nil {
 		return nil, err
@@ -79,22 +85,24 @@ func create(ctx context.Context, spec host.Spec, h home, args ...string) (host.C
 func start(ctx context.Context, spec host.Spec, h home, id string, args ...string) (*conversation, error) {
 	c := &conversation{
 		id: id, spec: spec, home: h, transcript: &transcript{home: h, id: id},
-		changed: make(chan struct{}, 1), asking: map[string]context.CancelFunc{},
+		changed: make(chan struct{}, 1), ended: make(chan struct{}), asking: map[string]context.CancelFunc{},
 	}
 	err := errors.Join(c.grants.load(spec.StateDir, id), c.transcript.view(func(h *history) { c.typed = h.typed }))
 	if err != nil {
 		return nil, err
 	}
-	spec.Env = managedEnv(spec.Env)
+	spec.Env = append(managedEnv(spec.Env), tag(id))
 	if c.stream, err = startStream(spec, slices.Concat(args, managedArgs(spec), permissionArgs(spec, c.grants))...); err != nil {
 		return nil, err
 	}
 	go func() {
 		c.stream.read(c.handle)
 		c.withdrawPrompts()
+		endOrphans(id)
+		close(c.ended)
 	}()
 
-	var hello struct{ PID int }
+	var hello greeting
 	// A snapshot would go on telling a fork, or a session with a new role, who it used to be.
 	err = c.stream.call(ctx, object{"subtype": "initialize", "appendSystemPrompt": spec.Session.Instructions, "systemPromptSnapshot": false}, &hello)
 	if err == nil && spec.Permission == host.PermissionReadOnly {
@@ -104,7 +112,7 @@ func start(ctx context.Context, spec host.Spec, h home, id string, args ...strin
 		c.Close()
 		return nil, err
 	}
-	c.pid = hello.PID
+	c.pid, c.verbatim = hello.PID, hello.atLeast(2, 1, 358)
 	return c, nil
 }
 
@@ -133,7 +141,7 @@ func (c *conversation) handle(f *frame) {
 // opened the session since this process loaded it, and two writers split it in two.
 func (c *conversation) checkAlone() error {
 	for _, other := range c.home.holders() {
-		if other.SessionID == c.id && other.PID != c.pid {
+		if other.SessionID == c.id && other.PID != c.pid && (c.pid != 0 || !other.headless()) {
 			return other.held()
 		}
 	}
@@ -152,4 +160,7 @@ func (c *conversation) NativeID() string { return c.id }
 
 func (c *conversation) Alive() bool { return c.stream.alive() }
 
-func (c *conversation) Close() { c.stream.close() }
+func (c *conversation) Close() {
+	c.stream.close()
+	<-c.ended
+}

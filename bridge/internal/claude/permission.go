@@ -74,8 +74,10 @@ func (c *conversation) answer(ctx context.Context, id string, request permission
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.asking[id]()
-	delete(c.asking, id)
+	if cancel := c.asking[id]; cancel != nil {
+		cancel()
+		delete(c.asking, id)
+	}
 }
 
 func (c *conversation) decide(ctx context.Context, request permissionRequest) object {

@@ -102,6 +102,12 @@ func TestReadOnlyHoldsWhateverThePersonsSettingsAllow(t *testing.T) {
 	if asked := r.asked(); len(asked) != 0 || r.has("a") || r.has("b") || r.has("c") || r.has("d") {
 		t.Errorf("prompts = %+v and outputs = %q, want every change refused unasked", asked, outputs)
 	}
+
+	r.machine.WriteFile(t, ".claude/settings.json", `{"permissions": {"allow": ["Bash"]}}`)
+	r.spec.Session.NativeID = ""
+	if r.say(r.open(), "blanket", fakemodel.Run("touch e")); r.has("e") {
+		t.Error("a blanket allowance let a command through")
+	}
 }
 
 func TestTheMCPServerNeedsNoSetUpAndKnowsItsSession(t *testing.T) {

@@ -25,6 +25,12 @@ type greeting struct {
 	}
 }
 
+func (g greeting) atLeast(version ...int) bool {
+	have := make([]int, 3)
+	_, _ = fmt.Sscanf(g.Version, "%d.%d.%d", &have[0], &have[1], &have[2]) // What cannot be read counts as old.
+	return slices.Compare(have, version) >= 0
+}
+
 // question starts a Claude Code that only answers questions: it stores no session, and runs no hook or MCP server.
 func question(ctx context.Context, spec host.Spec) (*stream, greeting, error) {
 	var hello greeting

@@ -29,7 +29,7 @@ func (c *conversation) RunWithFiles(ctx context.Context, message core.OrderMessa
 	if err != nil {
 		return core.OrderResult{}, fmt.Errorf("%w: %w", host.ErrNotSent, err)
 	}
-	result, err := c.run(ctx, &turn{waiting: map[string]bool{message.UUID: true}}, userLine(message, blocks...), report)
+	result, err := c.run(ctx, &turn{waiting: map[string]bool{message.UUID: true}}, c.userLine(message, blocks...), report)
 	if err == nil && result.Outcome == "" {
 		// Claude Code runs no UUID twice: it has answered this message before.
 		return c.Recall(ctx, message.UUID)
@@ -39,12 +39,16 @@ func (c *conversation) RunWithFiles(ctx context.Context, message core.OrderMessa
 
 // userLine sends a message as mere text. Claude Code would otherwise run a leading
 // "/" as a command, and read, with no prompt, any file that follows an "@".
-func userLine(message core.OrderMessage, before ...object) object {
+func (c *conversation) userLine(message core.OrderMessage, before ...object) object {
+	command := strings.IndexAny(strings.TrimSpace(message.Text), "/!") == 0
+	if command && !c.verbatim {
+		message.Text = "Message: " + message.Text
+	}
 	line := object{"type": "user", "uuid": message.UUID, "message": object{
 		"role": "user", "content": append(before, object{"type": "text", "text": message.Text}),
 	}}
 	// The flag also withholds the turn's reminders, so it is set only where it is needed.
-	if strings.IndexAny(strings.TrimSpace(message.Text), "/!") == 0 || strings.Contains(message.Text, "@") || len(before) > 0 {
+	if command || strings.Contains(message.Text, "@") || len(before) > 0 {
 		line["client_composed"] = true
 	}
 	return line
@@ -149,7 +153,7 @@ func (c *conversation) Steer(ctx context.Context, message core.OrderMessage) err
 	if !running {
 		return fmt.Errorf("%w: no turn is running", host.ErrNotSent)
 	}
-	line := userLine(message)
+	line := c.userLine(message)
 	line["priority"] = "now"
 	if err := c.stream.send(line); err != nil {
 		return errors.Join(host.ErrNotSent, err)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"wb/bridge/internal/host"
 	"wb/core"
+	"wb/internal/agenttest"
 	"wb/internal/fakemodel"
 )
 
@@ -60,8 +62,12 @@ func TestTextStaysText(t *testing.T) {
 		}
 	}
 
-	if last := r.lastRequest(); len(last.Prompts) != 4 || strings.Contains(last.Body, "dear diary") || r.has("ran") {
-		t.Errorf("prompts = %q; want all four kept, no file read and no command run", last.Prompts)
+	c.verbatim = greeting{Version: "2.1.99"}.atLeast(2, 1, 358)
+	if _, result := r.say(c, "/clear"); result.Reply != "echo: Message: /clear" {
+		t.Errorf("as an older version the reply is %+v, want the text behind a prefix", result)
+	}
+	if last := r.lastRequest(); len(last.Prompts) != 5 || strings.Contains(last.Body, "dear diary") || r.has("ran") {
+		t.Errorf("prompts = %q; want all kept, no file read and no command run", last.Prompts)
 	}
 }
 
@@ -77,20 +83,52 @@ func TestAMessageThatWasAnsweredIsNotRunAgain(t *testing.T) {
 	}
 }
 
-func TestStopEndsTheTurnAndItsCommand(t *testing.T) {
-	r := newRig(t)
-	r.spec.Permission = host.PermissionFull
-	r.installScript("linger", "echo $$ > pid; exec sleep 600")
-	r.model.On("work", fakemodel.Reply{Chunks: []string{"Starting."}, Command: "linger"}.Step())
-	c, message := r.open(), newMessage("work")
-	ctx, stop := context.WithCancel(t.Context())
-	done := r.begin(ctx, c, message)
-	var command holder
+// linger is a command that writes its process id to the file that it is given, and waits.
+const linger = "echo $$ > $1; exec sleep 600"
+
+func (r *rig) lingering(file string) (command holder) {
+	r.t.Helper()
 	r.eventually("the command", func() bool {
-		data, _ := os.ReadFile(r.path("pid"))
+		data, _ := os.ReadFile(r.path(file))
 		command.PID, _ = strconv.Atoi(strings.TrimSpace(string(data)))
 		return command.running()
 	})
+	return command
+}
+
+func TestAKilledHostLeavesNoCommandBehindButItsDaemons(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("orphans are found through /proc")
+	}
+	r := newRig(t)
+	r.spec.Permission = host.PermissionFull
+	r.installScript("linger", linger)
+	r.machine.Install(t, "setsid", agenttest.Require(t, "setsid"))
+	r.model.On("work", fakemodel.Run("linger job >/dev/null 2>&1 &"), fakemodel.Run("setsid -f linger daemon >/dev/null 2>&1"), fakemodel.Run("linger command; true"))
+	c := r.open()
+	done := r.begin(t.Context(), c, newMessage("work"))
+	job, daemon, command := r.lingering("job"), r.lingering("daemon"), r.lingering("command")
+
+	r.must(syscall.Kill(c.pid, syscall.SIGKILL))
+	<-done
+	c.Close()
+
+	r.eventually("the commands' end", func() bool { return !job.running() && !command.running() })
+	if !daemon.running() {
+		t.Fatal("the daemon was ended too")
+	}
+	r.must(syscall.Kill(daemon.PID, syscall.SIGKILL))
+}
+
+func TestStopEndsTheTurnAndItsCommand(t *testing.T) {
+	r := newRig(t)
+	r.spec.Permission = host.PermissionFull
+	r.installScript("linger", linger)
+	r.model.On("work", fakemodel.Reply{Chunks: []string{"Starting."}, Command: "linger pid"}.Step())
+	c, message := r.open(), newMessage("work")
+	ctx, stop := context.WithCancel(t.Context())
+	done := r.begin(ctx, c, message)
+	command := r.lingering("pid")
 
 	stop()
 
