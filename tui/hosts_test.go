@@ -123,7 +123,7 @@ func TestPickAModelMoveAndOpen(t *testing.T) {
 	c.Type(":directory\r/my work\r")
 	c.done(core.OrderDetach, core.OrderDetails{})
 	c.answer(c.next(core.OrderStart), core.OrderResult{Outcome: core.OrderDone, NativeID: "moved"})
-	c.See("/my work", "idle", "? help")
+	c.See("idle", "? help")
 	c.Type("o\r")
 	c.done(core.OrderOpen, core.OrderDetails{Command: []string{"codex", "resume", "moved"}})
 	c.See("cd '/my work' && codex resume moved")

@@ -74,17 +74,17 @@ func (a answerer) form(verb, note string, fields []ui.Field, read func(ui.Values
 }
 
 func (a answerer) verdict(verdict core.Verdict, verb string) *ui.Form {
-	note := a.Muted.Render(a.T("card.asks", term.Line(a.Words.Actor(a.d.Asked.By)))) + "\n\n" + term.Text(a.d.Operation)
+	note := []string{a.Muted.Render(a.T("card.asks", term.Line(a.Words.Actor(a.d.Asked.By)))), term.Text(a.d.Operation)}
 	for _, part := range [][2]string{{a.T("card.impact"), a.d.Impact}, {a.T("card.rollback"), a.d.Rollback}, {a.T("card.context"), a.d.Context}} {
 		if part[1] != "" {
-			note += "\n\n" + a.Muted.Render(part[0]) + "  " + term.Text(part[1])
+			note = append(note, a.Muted.Render(term.Pad(part[0], ui.LabelWidth))+term.Text(part[1]))
 		}
 	}
 	var fields []ui.Field
 	if verdict == core.VerdictRefuse {
 		fields = []ui.Field{{Name: "why", Label: a.T("chat.why"), Hint: a.T("card.refuse_hint"), Multiline: true}}
 	}
-	form := a.form(verb, note, fields, func(v ui.Values) core.Response { return core.Response{Verdict: verdict, Text: v["why"]} })
+	form := a.form(verb, strings.Join(note, "\n\n"), fields, func(v ui.Values) core.Response { return core.Response{Verdict: verdict, Text: v["why"]} })
 	form.MustRead = verdict != core.VerdictRefuse
 	return form
 }

@@ -119,7 +119,7 @@ func (t *tab) head(s core.Session, c *conversation.Conversation, width int) []st
 	about := e.Join(ui.Name(e, "role", s.Role), term.Line(strings.Join(strings.Fields(s.Host+" "+s.Model+" "+s.Effort), " ")), ui.Name(e, "mode", s.Mode))
 	if room := width - term.Width(s.Name+about+s.ID.String()) - 6; term.Width(term.Line(s.Directory)) <= room {
 		about = e.Join(about, term.Line(s.Directory))
-	} else if s.Directory != "" {
+	} else if s.Directory != "" && room >= 6 {
 		about = e.Join(about, e.Glyph("…/", ".../")+term.Line(path.Base(s.Directory)))
 	}
 	lines := []string{e.Spread(e.Bold.Render(term.Line(s.Name))+"  "+e.Muted.Render(about), e.Muted.Render(s.ID.String()), width)}
