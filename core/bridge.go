@@ -127,6 +127,7 @@ type OrderMessage struct {
 	UUID        string       `json:"uuid"`
 	Text        string       `json:"text,omitempty"`
 	Attachments []Attachment `json:"attachments,omitempty"`
+	WakeUp      bool         `json:"wake_up,omitempty"`
 }
 
 // OrderOutcome is how far an order has come.

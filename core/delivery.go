@@ -37,7 +37,7 @@ func (tx *tx) dispatch(id SessionID) error {
 }
 
 func (m *Message) forOrder() *OrderMessage {
-	return &OrderMessage{ID: m.ID, UUID: m.UUID, Text: m.prompt(), Attachments: m.Attachments}
+	return &OrderMessage{ID: m.ID, UUID: m.UUID, Text: m.prompt(), Attachments: m.Attachments, WakeUp: m.WakeUp}
 }
 
 // prompt is what the model sees. A session's words are labelled, so that they cannot pass for the person's.

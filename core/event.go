@@ -15,7 +15,8 @@ type Event struct {
 	// session.targeted, .paused, .resumed, .state, .replaced, .rewound, .compacted, .opened, .deleted;
 	// task.eta_passed; decision.<kind of DecisionRecord>;
 	// notice.escalated, .moved, .handled; incident.raised, .escalated, .recovered;
-	// token.created, .revoked, .rotated; bridge.online, .offline; workbench.restored.
+	// token.created, .revoked, .rotated; bridge.online, .offline; workbench.restored;
+	// job.linked, .changed, .ended, .cancelling.
 	Kind  string `json:"kind"`
 	Actor string `json:"actor"`
 	// Subject is the id of what changed: T-12, v1.2, S-3, M-40, or a token's or bridge's name.

@@ -106,6 +106,9 @@ func (tx *tx) mirrorTurn(session *Session, turn MirrorTurn) error {
 		if err := tx.insertMessage(session, message); err != nil {
 			return err
 		}
+		if err := tx.Rounds.Reset(session.ID, 0, rank(RoleController)); err != nil {
+			return err
+		}
 		if !turn.At.IsZero() && turn.At.Before(tx.now) {
 			message.CreatedAt = stored(turn.At)
 		}

@@ -39,14 +39,6 @@ func (s ViewService) Status(ctx context.Context, actor Actor, _ None) (Status, e
 	})
 }
 
-// Cluster gives the latest sample of the machines.
-func (s ViewService) Cluster(ctx context.Context, actor Actor, _ None) (Cluster, error) {
-	if err := actor.require(mayRead, "read the cluster"); err != nil || s.engine.Cluster == nil {
-		return Cluster{Machines: []Machine{}}, err
-	}
-	return s.engine.Cluster.Sample(ctx), nil
-}
-
 // Seen records how far the person has looked.
 func (s ViewService) Seen(ctx context.Context, actor Actor, in OverviewSeen) (None, error) {
 	return write(ctx, s.engine, actor, mayOwn, "mark changes as seen", in, func(tx *tx) (None, error) {

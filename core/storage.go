@@ -26,6 +26,7 @@ type Tables struct {
 	Tokens    TokenTable
 	Bridges   BridgeTable
 	Orders    OrderTable
+	Jobs      JobTable
 	Uploads   UploadTable
 	Keys      KeyTable
 	Notices   NoticeTable
@@ -232,6 +233,16 @@ type StoredOrder struct {
 	Serial  int64
 	Settled bool
 	Result  *OrderResult
+}
+
+// JobTable stores the jobs that are linked to tasks.
+type JobTable interface {
+	// Find gives the link of a job, which its id and time of submission name together. With a zero
+	// time it gives the latest of that id.
+	Find(id string, submitted time.Time) (*Job, error)
+	// List gives the newest first: the live ones, or a task's, or with neither all.
+	List(live bool, task TaskID, window Window) (List[Job], error)
+	Put(*Job) error
 }
 
 // UploadTable stores files by their hashes.

@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"sync"
 	"time"
 )
 
@@ -30,9 +31,12 @@ func allDueWork() []dueWork {
 	}
 }
 
-// Run does work as it falls due, until ctx ends.
+// Run does work as it falls due, and watches the cluster, until ctx ends.
 func (w *Workbench) Run(ctx context.Context) {
 	e := w.engine
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	watching.Go(func() { e.watchCluster(ctx) })
 	var swept time.Time
 	for {
 		changed, nap := e.due.next(), longestNap

@@ -25,11 +25,6 @@ type Options struct {
 	Patience Patience
 }
 
-// ClusterSampler measures machines. It must return promptly.
-type ClusterSampler interface {
-	Sample(context.Context) Cluster
-}
-
 // Workbench is one project's services.
 type Workbench struct {
 	Tasks     TaskService
@@ -39,6 +34,7 @@ type Workbench struct {
 	Notices   NoticeService
 	Decisions DecisionService
 	Incidents IncidentService
+	Jobs      JobService
 	Events    EventService
 	Tokens    TokenService
 	Bridges   BridgeService
@@ -88,7 +84,7 @@ func Open(ctx context.Context, options Options) (*Workbench, error) {
 	return &Workbench{
 		Tasks: TaskService{e}, Versions: VersionService{e}, Sessions: SessionService{e}, Messages: MessageService{e},
 		Events: EventService{e}, Tokens: TokenService{e}, Bridges: BridgeService{e}, Views: ViewService{e},
-		Notices: NoticeService{e}, Decisions: DecisionService{e}, Incidents: IncidentService{e}, engine: e,
+		Notices: NoticeService{e}, Decisions: DecisionService{e}, Incidents: IncidentService{e}, Jobs: JobService{e}, engine: e,
 	}, nil
 }
 

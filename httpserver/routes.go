@@ -109,6 +109,12 @@ func (s *server) useCases() []route {
 		serve(s, api.IncidentRaise, w.Incidents.Raise),
 		serve(s, api.IncidentRecover, w.Incidents.Recover),
 
+		serve(s, api.JobList, w.Jobs.List),
+		serve(s, api.JobLink, w.Jobs.Link),
+		serve(s, api.JobShow, w.Jobs.Show),
+		serve(s, api.JobLog, w.Jobs.Log),
+		serve(s, api.JobCancel, w.Jobs.Cancel),
+
 		serve(s, api.TokenList, w.Tokens.List),
 		serve(s, api.TokenCreate, w.Tokens.Create),
 		serve(s, api.TokenRevoke, w.Tokens.Revoke),

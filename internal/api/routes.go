@@ -112,6 +112,15 @@ var (
 	IncidentRecover = Endpoint[core.IncidentRecover, core.Incident]{"POST", "/incidents/recover", "Record a recovery"}
 )
 
+// Jobs.
+var (
+	JobList   = Endpoint[core.JobList, core.List[core.Job]]{"GET", "/jobs", "List the jobs that are linked to tasks"}
+	JobLink   = Endpoint[core.JobLink, core.Job]{"POST", "/jobs/{id}/link", "Tie a job to a task"}
+	JobShow   = Endpoint[core.Ref, core.Job]{"GET", "/jobs/{id}", "Show a job"}
+	JobLog    = Endpoint[core.JobLogQuery, core.JobLog]{"GET", "/jobs/{id}/log", "Read the tail of a job's log"}
+	JobCancel = Endpoint[core.Ref, core.Job]{"POST", "/jobs/{id}/cancel", "Cancel a linked job"}
+)
+
 // Tokens.
 var (
 	TokenList   = Endpoint[core.TokenList, core.List[core.Token]]{"GET", "/tokens", "List tokens"}

@@ -11,7 +11,7 @@ const (
 	// cpuWindow is how long the CPU is watched when there is no recent count to compare with.
 	cpuWindow = 200 * time.Millisecond
 	// cpuMemory is the age up to which a count still says something about now.
-	cpuMemory = 10 * time.Second
+	cpuMemory = 90 * time.Second
 )
 
 type cpuShare struct {
@@ -49,8 +49,11 @@ func (m *cpuMeter) read() (cpuShare, error) {
 	if now.total <= before.total {
 		return cpuShare{}, errors.New("the system's CPU counters do not advance")
 	}
-	share := (now.busy - before.busy) / (now.total - before.total)
-	return cpuShare{cores: now.cores, percent: 100 * min(max(share, 0), 1)}, nil
+	return cpuShare{cores: now.cores, percent: now.percentSince(before)}, nil
+}
+
+func (t cpuTimes) percentSince(before cpuTimes) float64 {
+	return 100 * min(max((t.busy-before.busy)/(t.total-before.total), 0), 1)
 }
 
 func totalTimes() (cpuTimes, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/shirou/gopsutil/v4/disk"
 
 	"wb/core"
+	"wb/internal/config"
 )
 
 // Mounts that hold nobody's work. Touching an autofs entry would mount it.
@@ -21,28 +22,60 @@ const (
 	systemFolders      = "/proc/ /sys/ /dev/ /etc/ /run/user/ /snap/ /var/lib/docker/ /var/lib/containers/ /var/lib/kubelet/ /System/Volumes/"
 )
 
-func (s *Sampler) sampleDisks(ctx context.Context) []core.Disk {
-	mounts := s.mounts.get(ctx)
-	if mounts.err != nil {
-		unknown := core.Reading{Unknown: fmt.Sprintf("list the mounts: %v", mounts.err), At: mounts.at}
-		return []core.Disk{{Mount: "/", Usage: core.Usage{Used: unknown, Total: unknown}}}
+// diskSet has a probe for each mount.
+type diskSet struct {
+	mu    sync.Mutex
+	disks map[string]*probe[*disk.UsageStat]
+}
+
+// sampleDisks gives the machine's own disks, and the configured mounts. A filesystem is in one of the two.
+func (s *Sampler) sampleDisks(ctx context.Context) (disks, mounts []core.Disk) {
+	table := s.mounts.get(ctx)
+	rows := slices.DeleteFunc(storageMounts(table.value), func(row disk.PartitionStat) bool {
+		return slices.ContainsFunc(s.settings.Mounts, func(m config.Mount) bool { return m.Path == row.Mountpoint })
+	})
+	own := len(rows)
+	for _, mount := range s.settings.Mounts {
+		rows = append(rows, disk.PartitionStat{Mountpoint: mount.Path, Fstype: filesystemOf(mount.Path, table.value)})
 	}
-	disks := make([]core.Disk, len(mounts.value))
-	var rows sync.WaitGroup
-	for i, usage := range s.diskProbes(mounts.value) {
-		rows.Go(func() {
+	all := make([]core.Disk, len(rows))
+	var measuring sync.WaitGroup
+	for i, usage := range s.diskProbes(rows) {
+		measuring.Go(func() {
 			got := usage.get(ctx)
 			if got.err == nil && got.value.Used+got.value.Free == 0 {
 				got.err = errors.New("the filesystem does not give its size")
 			}
-			disks[i] = core.Disk{Mount: mounts.value[i].Mountpoint, Filesystem: mounts.value[i].Fstype}
-			disks[i].Used = got.reading(func(u *disk.UsageStat) float64 { return float64(u.Used) })
+			all[i] = core.Disk{Mount: rows[i].Mountpoint, Filesystem: rows[i].Fstype, Limit: s.settings.DiskLimit}
+			if i >= own {
+				all[i].Limit = cmp.Or(s.settings.Mounts[i-own].Limit, all[i].Limit)
+			}
+			all[i].Used = got.reading(func(u *disk.UsageStat) float64 { return float64(u.Used) })
 			// Reserved blocks are left out, as in df's Use%, so that a disk which refuses writes reads as full.
-			disks[i].Total = got.reading(func(u *disk.UsageStat) float64 { return float64(u.Used + u.Free) })
+			all[i].Total = got.reading(func(u *disk.UsageStat) float64 { return float64(u.Used + u.Free) })
 		})
 	}
-	rows.Wait()
-	return disks
+	measuring.Wait()
+	if table.err != nil {
+		unknown := core.Reading{Reason: statusOf(table.err), Unknown: fmt.Sprintf("list the mounts: %v", table.err), At: table.at}
+		return []core.Disk{{Mount: "/", Usage: core.Usage{Used: unknown, Total: unknown}}}, all[own:]
+	}
+	return all[:own:own], all[own:]
+}
+
+// filesystemOf names the filesystem that holds a path, and where that is mounted if elsewhere, so
+// that a share which is not mounted does not pass for the disk beneath it.
+func filesystemOf(path string, table []disk.PartitionStat) string {
+	var holder disk.PartitionStat
+	for _, row := range table {
+		if strings.HasPrefix(path+"/", strings.TrimSuffix(row.Mountpoint, "/")+"/") && len(row.Mountpoint) >= len(holder.Mountpoint) {
+			holder = row
+		}
+	}
+	if holder.Mountpoint == path || holder.Mountpoint == "" {
+		return holder.Fstype
+	}
+	return holder.Fstype + " at " + holder.Mountpoint
 }
 
 // diskProbes gives each mount its probe, and forgets those of other mounts once they have answered.
@@ -65,8 +98,7 @@ func (s *Sampler) diskProbes(mounts []disk.PartitionStat) []*probe[*disk.UsageSt
 // listMounts reads the kernel's table, which answers even when a mount in it does not. It asks for
 // all of it, since gopsutil's short list leaves out network filesystems.
 func listMounts() ([]disk.PartitionStat, error) {
-	table, err := disk.Partitions(true)
-	return storageMounts(table), err
+	return disk.Partitions(true)
 }
 
 // storageMounts keeps one mount of each filesystem that stores files, sorted by path.

@@ -51,7 +51,7 @@ func (p *probe[T]) get(ctx context.Context) result[T] {
 	if ctx.Err() != nil {
 		return result[T]{err: fmt.Errorf("not measured: %w", ctx.Err()), at: time.Now()}
 	}
-	return result[T]{err: fmt.Errorf("no answer for %s", time.Since(f.started).Round(time.Second)), at: time.Now()}
+	return result[T]{err: fault{core.SourceTimedOut, "no answer for " + time.Since(f.started).Round(time.Second).String()}, at: time.Now()}
 }
 
 // join gives the flight that is under way or still fresh, or else starts one.
@@ -77,19 +77,12 @@ func (p *probe[T]) busy() bool {
 	return p.latest != nil && !p.latest.landed()
 }
 
-func (f *flight[T]) landed() bool {
-	select {
-	case <-f.done:
-		return true
-	default:
-		return false
-	}
-}
+func (f *flight[T]) landed() bool { return closed(f.done) }
 
 // reading gives one number of the result, or the reason why there is none.
 func (r result[T]) reading(pick func(T) float64) core.Reading {
 	if r.err != nil {
-		return core.Reading{Unknown: r.err.Error(), At: r.at}
+		return core.Reading{Reason: statusOf(r.err), Unknown: r.err.Error(), At: r.at}
 	}
 	return core.Reading{Value: new(pick(r.value)), At: r.at}
 }

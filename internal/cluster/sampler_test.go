@@ -143,7 +143,7 @@ func TestAMissingNumberIsUnknownWithAReason(t *testing.T) {
 		s.memory.read = func() (*mem.VirtualMemoryStat, error) { return nil, errors.New("permission denied") }
 		machine := s.Sample(t.Context()).Machines[0]
 
-		time.Sleep(time.Minute)
+		time.Sleep(2 * cpuMemory)
 		s.mounts.read = func() ([]disk.PartitionStat, error) { return nil, errors.New("no table") }
 		ctx, cancel := context.WithTimeout(t.Context(), cpuWindow/2)
 		defer cancel()
