@@ -128,7 +128,7 @@ func (b *bridge) work(ctx context.Context) (err error) {
 func (b *bridge) serveHosts(ctx context.Context) error {
 	settings, _ := b.settings() // If it has just been broken, its repair is a change.
 	known := installation(settings, b.Env)
-	hosts, probed := survey(ctx, settings, b.Env)
+	hosts, probed := survey(ctx, settings, b.Env, b.probeOrRecall)
 	b.mu.Lock()
 	b.probed = probed
 	b.mu.Unlock()

@@ -17,7 +17,7 @@ func TestATurnMirrorsOnlyItsVisibleText(t *testing.T) {
 	r := newRig(t)
 	r.runBridge()
 	r.model.On("look around",
-		fakemodel.Reply{Reasoning: "private thought", Chunks: []string{"Looking."}, Command: "echo tool output; touch made"}.Step(),
+		fakemodel.Reply{Reasoning: "private thought", Chunks: []string{"Looking."}, Command: "echo tool out''put; touch made"}.Step(),
 		fakemodel.Say("你好, ", "all is well."),
 	)
 	if s := r.startSession("lead"); s.Directory != r.project || s.Facts.ModelReplied.Holds {
@@ -31,6 +31,9 @@ func TestATurnMirrorsOnlyItsVisibleText(t *testing.T) {
 	}
 	if n := r.wire.count(toServer, "private thought") + r.wire.count(toServer, "tool output"); n > 0 {
 		t.Errorf("hidden text reached the server %d times", n)
+	}
+	if len(m.Steps) != 1 || !strings.Contains(m.Steps[0].Title, "touch made") || m.Usage == nil || m.Usage.InputTokens == nil {
+		t.Errorf("steps = %+v and usage = %+v, want the command and the tokens", m.Steps, m.Usage)
 	}
 	if _, err := os.Stat(filepath.Join(r.project, "made")); err != nil {
 		t.Errorf("the agent could not write in its directory: %v", err)

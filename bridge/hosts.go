@@ -3,10 +3,8 @@ package bridge
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"regexp"
-	"slices"
+	"net/url"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -19,11 +17,11 @@ import (
 // FindHosts describes every host that wb knows, and those that settings add: its
 // version, login and abilities, or why it cannot be used. It calls no model.
 func FindHosts(ctx context.Context, settings config.Bridge, env []string) []core.Host {
-	hosts, _ := survey(ctx, settings, env)
+	hosts, _ := survey(ctx, settings, env, probe)
 	return hosts
 }
 
-func survey(ctx context.Context, settings config.Bridge, env []string) ([]core.Host, map[string]host.Probed) {
+func survey(ctx context.Context, settings config.Bridge, env []string, probe func(context.Context, program) (host.Probed, error)) ([]core.Host, map[string]host.Probed) {
 	names := hostNames(settings)
 	hosts, probed := make([]core.Host, len(names)), make([]host.Probed, len(names))
 	var probes sync.WaitGroup
@@ -31,7 +29,7 @@ func survey(ctx context.Context, settings config.Bridge, env []string) ([]core.H
 		probes.Go(func() {
 			p, err := findProgram(name, settings, env)
 			if err == nil {
-				probed[i], err = p.probe(ctx)
+				probed[i], err = probe(ctx, p)
 			}
 			hosts[i] = describeHost(name, probed[i], err)
 		})
@@ -63,32 +61,46 @@ func (b *bridge) require(name string, ability host.Ability, provided bool) error
 	return err
 }
 
-func (p program) probe(ctx context.Context) (host.Probed, error) {
-	ctx, cancel := hostDeadline(ctx)
-	defer cancel()
-	if p.Probe != nil {
-		return p.Probe(ctx, host.Spec{Command: p.command, Env: hostEnv(p.env, nil)})
+func probe(ctx context.Context, p program) (probed host.Probed, err error) {
+	if p.Probe == nil {
+		return probed, nil
 	}
-	cmd := exec.CommandContext(ctx, p.command[0], append(slices.Clone(p.command[1:]), "--version")...)
-	cmd.Env, cmd.WaitDelay = hostEnv(p.env, nil), time.Second
-	out, err := cmd.Output()
-	if err != nil {
-		return host.Probed{}, fmt.Errorf("`%s` does not work (%w); repair it", cmd, err)
+	err = promptly(ctx, func(ctx context.Context) (err error) {
+		probed, err = p.Probe(ctx, host.Spec{Command: p.command, Env: hostEnv(p.env, nil)})
+		return err
+	})
+	return probed, err
+}
+
+// probeOrRecall spares a start of the bridge the seconds that some hosts take to
+// describe themselves. A host that tells its login is always asked, since that changes.
+func (b *bridge) probeOrRecall(ctx context.Context, p program) (host.Probed, error) {
+	const trusted = 24 * time.Hour
+	var last struct {
+		Of     string
+		At     time.Time
+		Probed host.Probed
 	}
-	return host.Probed{Version: regexp.MustCompile(`\d+\.\d+\S*`).FindString(string(out))}, nil
+	path, of := filepath.Join(b.Home, "bridge", "hosts", url.PathEscape(p.Name)+".json"), b.Version+" "+p.fingerprint()
+	if readJSON(path, &last) && last.Of == of && time.Since(last.At) < trusted {
+		return last.Probed, nil
+	}
+	probed, err := probe(ctx, p)
+	if err == nil && probed.Login == "" {
+		last.Of, last.At, last.Probed = of, time.Now(), probed
+		_ = writeJSON(path, last) // The next start asks again.
+	}
+	return probed, err
 }
 
 // installation changes when a host is installed, updated, removed or configured anew. It runs nothing.
 func installation(settings config.Bridge, env []string) string {
 	var state strings.Builder
 	for _, name := range hostNames(settings) {
-		p, err := findProgram(name, settings, env)
-		fmt.Fprintln(&state, name, settings.Hosts[name].Kind, settings.Hosts[name].Env, p.command, err)
-		if err != nil {
-			continue
-		}
-		if info, err := os.Stat(p.command[0]); err == nil {
-			fmt.Fprintln(&state, info.ModTime(), info.Size())
+		if p, err := findProgram(name, settings, env); err == nil {
+			fmt.Fprintln(&state, name, p.fingerprint())
+		} else {
+			fmt.Fprintln(&state, name, err)
 		}
 	}
 	return state.String()

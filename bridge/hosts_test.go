@@ -59,8 +59,9 @@ func TestAHostThatHasGoneIsReportedAsMissing(t *testing.T) {
 func TestAHostThatCannotStartSaysWhy(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.wrapCodex("echo 'bad line in config' >&2; exit 1")
+	r.wrapCodex(`[ -e "$HOME/broken" ] || exec codex "$@"; echo 'bad line in config' >&2; exit 1`)
 	r.runBridge()
+	r.machine.WriteFile(t, "broken", "")
 	r.newSession("lead")
 
 	await(r, api.MessageShow, r.send("lead", "anyone?"), "a retry with the host's words", func(m core.Message) bool {

@@ -89,6 +89,12 @@ func (j journal) path(orderID string) string {
 	return filepath.Join(j.dir, url.PathEscape(orderID)+".json")
 }
 
+// readJSON reports whether the file was there and whole.
+func readJSON(path string, value any) bool {
+	data, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(data, value) == nil
+}
+
 func writeJSON(path string, value any) error {
 	data, err := json.Marshal(value)
 	if err != nil {

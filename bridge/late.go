@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"encoding/json"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -38,7 +37,7 @@ func (b *bridge) resumeLateWatches(ctx context.Context) {
 	for _, file := range files {
 		var late lateMessage
 		path := filepath.Join(b.lateDir(), file.Name())
-		if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &late) == nil && late.Order.Message != nil {
+		if readJSON(path, &late) && late.Order.Message != nil {
 			b.workers.Go(func() { b.awaitLate(ctx, late, path) })
 		}
 	}

@@ -33,7 +33,7 @@ func (b *bridge) locate(ctx context.Context, p program, spec *host.Spec, wanted 
 	return native.Held, b.allows(native.Directory)
 }
 
-// checkFree is locate for a conversation that is to be changed. The host of a
+// checkFree is locate for a conversation that is to be put away. The host of a
 // killed bridge holds it a moment longer.
 func (b *bridge) checkFree(ctx context.Context, p program, spec *host.Spec, wanted core.OrderSession) error {
 	const tries, interval = 10, 500 * time.Millisecond

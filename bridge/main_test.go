@@ -61,18 +61,18 @@ func playBridge() error {
 	return Run(context.Background(), s.config(os.Stderr))
 }
 
-// playTap runs Codex, and asks the test's wire before it passes each line on, either way.
+// playTap runs a host, and asks the test's wire before it passes each line on, either way.
 func playTap(wireURL string, args []string) error {
-	codex := exec.Command("codex", args...)
-	in, err := codex.StdinPipe()
+	program := exec.Command(args[0], args[1:]...)
+	in, err := program.StdinPipe()
 	if err != nil {
 		return err
 	}
-	out, err := codex.StdoutPipe()
+	out, err := program.StdoutPipe()
 	if err != nil {
 		return err
 	}
-	if err := codex.Start(); err != nil {
+	if err := program.Start(); err != nil {
 		return err
 	}
 	relay := func(direction string, from io.Reader, to io.WriteCloser) {
@@ -91,5 +91,5 @@ func playTap(wireURL string, args []string) error {
 	}
 	go relay(toHost, os.Stdin, in)
 	relay(fromHost, out, os.Stdout)
-	return codex.Wait()
+	return program.Wait()
 }

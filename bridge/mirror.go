@@ -3,8 +3,6 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -33,7 +31,7 @@ type bookmark struct {
 func (b *bridge) mirror(ctx context.Context, session core.OrderSession) {
 	m := &mirror{view: view{bridge: b, session: session}}
 	defer m.close()
-	if data, err := os.ReadFile(m.path()); err != nil || json.Unmarshal(data, &m.place) != nil || m.place.NativeID != session.NativeID {
+	if !readJSON(m.path(), &m.place) || m.place.NativeID != session.NativeID {
 		m.place = bookmark{NativeID: session.NativeID}
 	}
 	for {

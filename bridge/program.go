@@ -2,8 +2,10 @@ package bridge
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -42,7 +44,18 @@ type program struct {
 	host.Driver
 	command []string
 	// env is the bridge's environment with the host's own additions.
-	env []string
+	env        []string
+	configured config.Host
+}
+
+// fingerprint changes with the program's file and with how it is run. It holds no credential.
+func (p program) fingerprint() string {
+	sum := sha256.New()
+	fmt.Fprintln(sum, p.command, p.configured.Kind, p.configured.Env)
+	if info, err := os.Stat(p.command[0]); err == nil {
+		fmt.Fprintln(sum, info.ModTime().UnixNano(), info.Size())
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
 // findProgram fails with an obstacle.
@@ -58,7 +71,7 @@ func findProgram(name string, settings config.Bridge, env []string) (program, er
 	case !known:
 		return missing(`wb knows no host named %q; give it a command and kind = "acp" or "command" in the config.toml of the bridge's machine`, name)
 	}
-	p := program{Driver: driver, env: override(env, configured.Env)}
+	p := program{Driver: driver, env: override(env, configured.Env), configured: configured}
 	line := cmp.Or(strings.TrimSpace(configured.Command), driver.Program, name)
 	// A command is a program, whose path may hold spaces, or a program and its arguments.
 	for _, words := range [][]string{{line}, strings.Fields(line)} {

@@ -3,6 +3,7 @@ package bridge
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -48,14 +49,22 @@ func steps() []step {
 // reach sends the question and returns when its delivery is held at the step.
 func (s step) reach(r *rig) (core.Ref, *trap, *fakemodel.Gate) {
 	r.t.Helper()
+	return s.reachWith(r, question, func() { r.newSession("lead") })
+}
+
+// reachWith is reach for any text. first runs once the trap is set.
+func (s step) reachWith(r *rig, text string, first ...func()) (core.Ref, *trap, *fakemodel.Gate) {
+	r.t.Helper()
 	gate := fakemodel.NewGate()
-	r.model.On(question, fakemodel.Hold(gate, answer[:4], answer[4:]))
+	r.model.On(text, fakemodel.Hold(gate, answer[:4], answer[4:]))
 	if !s.midTurn {
 		gate.Open()
 	}
 	trap := r.wire.hold(s.marks...)
-	r.newSession("lead")
-	message := r.send("lead", question)
+	for _, do := range first {
+		do()
+	}
+	message := r.send("lead", text)
 	r.waitOn(s.name, trap.sprung)
 	if s.midTurn {
 		r.waitOn("the model's reply", gate.Reached())
@@ -243,6 +252,7 @@ func (r *rig) holdThread(id string) (letGo func()) {
 	fmt.Fprintf(in, `{"id":2,"method":"thread/resume","params":{"threadId":%q}}`+"\n", id)
 	for lines := bufio.NewScanner(out); lines.Scan(); {
 		if strings.HasPrefix(lines.Text(), `{"id":2,"result"`) {
+			go func() { _, _ = io.Copy(io.Discard, out) }()
 			return letGo
 		} else if strings.HasPrefix(lines.Text(), `{"error"`) {
 			r.t.Fatalf("the other Codex said %s", lines.Text())

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -26,7 +27,7 @@ import (
 // patience bounds every wait. Only a failing test spends it.
 const patience = 2 * time.Minute
 
-// rig is a real server and the real Codex with a scripted model, ready for a bridge between them.
+// rig is a real server and a real host with a scripted model, ready for a bridge between them.
 type rig struct {
 	t       *testing.T
 	bench   *testbench.Bench
@@ -35,14 +36,31 @@ type rig struct {
 	machine *agenttest.Machine
 	wire    *wire
 	project string
+	host    string
 	setup   setup
 }
 
 func newRig(t *testing.T) *rig {
 	t.Helper()
+	return newRigOn(t, "codex")
+}
+
+// newCommandRig has one host, which is a shell script.
+func newCommandRig(t *testing.T, script string) *rig {
+	t.Helper()
+	r := newRigOn(t, "")
+	r.host = "script"
+	r.setup.Settings.Hosts[r.host] = config.Host{Kind: config.KindCommand, Command: r.script(r.host, script)}
+	return r
+}
+
+func newRigOn(t *testing.T, host string) *rig {
+	t.Helper()
 	bench := testbench.New(t)
 	r := &rig{t: t, bench: bench, owner: bench.Owner, model: fakemodel.Start(t), machine: agenttest.NewMachine(t), wire: newWire(t, bench.URL)}
-	r.machine.InstallCodex(t, r.model)
+	if r.host = host; host != "" {
+		r.machine.InstallHosts(t, r.model, host)
+	}
 	r.project = r.machine.Project(t, "app")
 	token := call(r, api.TokenCreate, core.TokenCreate{Name: "desk", Kind: "bridge"})
 	r.setup = setup{
@@ -94,7 +112,7 @@ func (r *rig) spawnBridge() (kill func()) {
 
 // tapCodex lets the wire see and hold what passes between the bridge and Codex.
 func (r *rig) tapCodex() {
-	r.wrapCodex(fmt.Sprintf("exec '%s' tap %s \"$@\"", must(os.Executable())(r.t), r.wire.tap.URL))
+	r.wrapCodex(fmt.Sprintf("exec '%s' tap %s codex \"$@\"", must(os.Executable())(r.t), r.wire.tap.URL))
 }
 
 // wrapCodex has the bridge start Codex's app-server by a shell script.
@@ -135,10 +153,10 @@ func (r *rig) runBridgeOnLiveSettings() (edit func(func(*config.Bridge))) {
 
 func (r *rig) newSession(name string) core.Session {
 	r.t.Helper()
-	return call(r, api.SessionNew, core.SessionNew{Name: name, Host: "codex"})
+	return call(r, api.SessionNew, core.SessionNew{Name: name, Host: r.host})
 }
 
-// startSession makes a session and waits until Codex has created its thread.
+// startSession makes a session and waits until its host has created the conversation.
 func (r *rig) startSession(name string) core.Session {
 	r.t.Helper()
 	r.newSession(name)
@@ -183,7 +201,7 @@ func (r *rig) wantSeen(text string, want int) {
 func (r *rig) awaitBridge(want core.BridgeStatus) {
 	r.t.Helper()
 	await(r, api.Status, core.None{}, "a bridge that is "+string(want), func(s core.Status) bool {
-		return len(s.Bridges) > 0 && s.Bridges[0].Status == want
+		return slices.ContainsFunc(s.Bridges, func(b core.Bridge) bool { return b.ID == "desk" && b.Status == want })
 	})
 }
 

@@ -151,7 +151,7 @@ func (b *bridge) open(ctx context.Context, s *session, wanted core.OrderSession)
 	}
 	ctx, cancel := hostDeadline(ctx)
 	defer cancel()
-	if err := b.checkFree(ctx, p, &spec, wanted); err != nil {
+	if _, err := b.locate(ctx, p, &spec, wanted); err != nil {
 		return nil, "", err
 	}
 	spec.Ask = func(ctx context.Context, prompt host.Prompt) host.Answer { return b.ask(ctx, s.turn.Load(), prompt) }

@@ -110,6 +110,23 @@ func TestArchivingASessionEndsItsProcesses(t *testing.T) {
 	allEnded()
 }
 
+func TestAnIdleSessionsProcessesAreReleasedAndItsConversationKept(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.wrapCodex(strayChild)
+	r.setup.Settings.IdleRelease = "10ms"
+	r.runBridge()
+	group := r.newLifeline(filepath.Join(r.project, "group"))
+	started := r.startSession("lead")
+
+	r.waitOn("the end of the host's process group", group.released)
+
+	r.converse("lead", "still there?")
+	if got := r.session("lead").NativeID; got != started.NativeID {
+		t.Errorf("thread = %s, want the original %s", got, started.NativeID)
+	}
+}
+
 func TestStoppingTheBridgeEndsItsProcessesAndSaysSo(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

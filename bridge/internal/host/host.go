@@ -22,7 +22,8 @@ type Driver struct {
 	// Install is the command that installs the program.
 	Install string
 	// Open starts or resumes a managed conversation. The conversation outlives
-	// ctx, and is stored where a later Open finds it.
+	// ctx, and is stored where a later Open finds it. If another process is known
+	// to have it open, the error wraps ErrHeld.
 	Open func(context.Context, Spec) (Conversation, error)
 	// Probe asks the installed program what it is and can do. Its Spec has no
 	// session. An error means that the program is unusable, and says how to fix that.
