@@ -3,12 +3,16 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
+	"wb/bridge/internal/codex"
+	"wb/bridge/internal/host"
 	"wb/core"
 	"wb/internal/agenttest"
 	"wb/internal/api"
@@ -188,4 +192,37 @@ func TestAnOpenedCodexThreadIsReachedThroughItsQueueAcrossABridgesDeath(t *testi
 	}
 	r.wantSeen(question, 1)
 	r.wantSeen("never mind", 0)
+}
+
+func TestAMessageWithNoTraceIsUnknownUntilItsReplyTurnsUp(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	quick := r.setup.config(t.Output())
+	quick.poll = time.Millisecond
+	b := r.runBridgeWith(quick)
+	r.newSession("lead")
+	r.converse("lead", "while managed")
+	thread := call(r, api.SessionOpen, core.Ref{ID: "lead"}).NativeID
+	message := r.send("lead", question)
+	r.awaitWait(message, core.WaitNotOpen)
+	hidden := core.OrderMessage{UUID: call(r, api.MessageShow, message).UUID, Text: question}
+	queue := must(codex.Driver().Attach(t.Context(), host.Spec{
+		Session: core.OrderSession{NativeID: thread, Directory: r.project}, Command: []string{filepath.Join(r.machine.Bin, "codex")}, Env: r.machine.Env(),
+	}))(t)
+	defer queue.Close()
+
+	if !must(queue.(host.Withdrawer).Withdraw(t.Context(), hidden.UUID))(t) {
+		t.Fatal("the message was not in the host's queue")
+	}
+
+	r.awaitStatus(message, core.MessageUnknown)
+	b.stop()
+	r.awaitBridge(core.BridgeOffline)
+	r.runBridge()
+	if err := queue.Send(t.Context(), hidden); err != nil {
+		t.Fatal(err)
+	}
+	r.holdThread(thread)
+	r.awaitStatus(message, core.MessageAnswered)
+	r.wantSeen(question, 1)
 }

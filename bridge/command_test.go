@@ -179,7 +179,7 @@ func TestEachSessionRunsOnItsOwnBridge(t *testing.T) {
 func TestTheOutboxIsDrainedAsItsAuthor(t *testing.T) {
 	t.Parallel()
 	r := newCommandRig(t, obey)
-	r.machine.WriteFile(t, "token", r.bench.OwnerSecret)
+	r.machine.WriteFile(t, "workbench/token", r.bench.OwnerSecret)
 	worker := *r
 	worker.owner = r.bench.Register("worker", core.RoleExecutor)
 	task := core.Ref{ID: call(r, api.TaskAdd, core.TaskAdd{Title: "Parse"}).ID.String()}
@@ -188,7 +188,7 @@ func TestTheOutboxIsDrainedAsItsAuthor(t *testing.T) {
 	away.cut()
 	sender := outbox.Sender{
 		Outbox: outbox.At(r.setup.Home), Via: setup{URL: away.link.URL}.config(t.Output()).Client,
-		Author: outbox.Author{TokenFile: filepath.Join(r.machine.Home, "token"), Session: "worker"},
+		Author: outbox.Author{TokenFile: filepath.Join(r.setup.Home, "token"), Session: "worker"},
 	}
 	store := func(_ any, stored *outbox.Entry, err error) {
 		t.Helper()

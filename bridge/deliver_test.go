@@ -1,11 +1,15 @@
 package bridge
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"wb/core"
 	"wb/internal/api"
@@ -92,6 +96,29 @@ func TestAModelsRefusalBecomesTheSessionsProblem(t *testing.T) {
 			r.converse("lead", "and now?")
 			r.wantSeen("doomed", 1)
 		})
+	}
+}
+
+func TestAUsageLimitHoldsTheHostsOtherSessionsUntilItResets(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	resets := time.Now().Add(3 * time.Hour).Truncate(time.Minute)
+	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusTooManyRequests)
+		fmt.Fprintf(w, `{"error":{"type":"usage_limit_reached","resets_at":%d}}`, resets.Unix())
+	}))
+	defer provider.Close()
+	settings := must(os.ReadFile(filepath.Join(r.machine.Home, ".codex", "config.toml")))(t)
+	r.machine.WriteFile(t, ".codex/config.toml", strings.ReplaceAll(string(settings), r.model.URL, provider.URL))
+	r.runBridge()
+	r.newSession("lead")
+	r.newSession("other")
+
+	r.settled(r.send("lead", "one too many"), core.MessageFailed)
+
+	r.awaitWait(r.send("other", "and me?"), core.WaitLimit)
+	if until := r.session("other").HeldUntil; until.Sub(resets).Abs() > time.Minute {
+		t.Errorf("held until %s, want %s", until, resets)
 	}
 }
 

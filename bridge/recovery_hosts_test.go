@@ -10,11 +10,11 @@ import (
 )
 
 // hostSteps are the moments of a delivery on a host whose prompt and end of turn contain these marks.
-func hostSteps(prompt, end string) []step {
+func hostSteps(prompt, end string, afterItsEnd core.MessageStatus) []step {
 	return []step{
 		{"order on its way", []string{fromServer, `"kind":"deliver"`}, false, core.MessageAnswered, 1},
 		{"text streaming", []string{toServer, "/text"}, true, core.MessageFailed, 1},
-		{"host finished", []string{fromHost, end}, false, core.MessageAnswered, 1},
+		{"host finished", []string{fromHost, end}, false, afterItsEnd, 1},
 		{"result on its way", []string{toServer, "/result", answer}, false, core.MessageAnswered, 1},
 		{"message on its way to the host", []string{toHost, prompt}, false, core.MessageUnknown, 0},
 	}
@@ -24,8 +24,9 @@ func hostSteps(prompt, end string) []step {
 func TestNoFaultAtAnyStepRepeatsAMessageOrLosesAKeptReplyOnOtherHosts(t *testing.T) {
 	t.Parallel()
 	for host, steps := range map[string][]step{
-		"claude":   hostSteps(`"type":"user"`, `"type":"result"`),
-		"opencode": hostSteps("session/prompt", "stopReason"),
+		"claude": hostSteps(`"type":"user"`, `"type":"result"`, core.MessageAnswered),
+		// Its history keeps the reply, and does not show whether the turn was over.
+		"opencode": hostSteps("session/prompt", "stopReason", core.MessageFailed),
 	} {
 		t.Run(host, func(t *testing.T) {
 			t.Parallel()
@@ -56,7 +57,7 @@ func TestNoFaultAtAnyStepRepeatsAMessageOrLosesAKeptReplyOnOtherHosts(t *testing
 				trap.verdict <- false
 				r.awaitBridge(core.BridgeOffline)
 				kill = r.spawnBridge()
-				if m := r.settled(message, s.afterKill); m.Status == core.MessageAnswered && m.Reply != answer {
+				if m := r.settled(message, s.afterKill); !s.midTurn && s.seenAfterKill > 0 && m.Reply != answer {
 					t.Errorf("%s: reply = %q, want %q", text, m.Reply, answer)
 				}
 				r.converse("lead", "still there?")

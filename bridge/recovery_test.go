@@ -282,3 +282,20 @@ func TestAThreadThatAnotherProgramHoldsIsLeftAloneUntilItIsFree(t *testing.T) {
 		t.Errorf("thread = %s, want the original %s", got, thread)
 	}
 }
+
+func TestAfterARestoreAMessageIsLookedForAndNeverSent(t *testing.T) {
+	t.Parallel()
+	r := newCommandRig(t, obey)
+	b := r.runBridge()
+	r.startSession("lead")
+	b.stop()
+	r.awaitBridge(core.BridgeOffline)
+	message := r.send("lead", "touch again")
+	must(r.bench.Workbench.Restored(t.Context()))(t)
+
+	r.runBridge()
+
+	r.settled(r.send("lead", "true"), core.MessageAnswered)
+	r.awaitStatus(message, core.MessageUnknown)
+	r.wantFile("again", false)
+}

@@ -60,9 +60,11 @@ func Start(argv []string, dir string, env []string) (*Process, error) {
 
 // startWatchdog starts the group's leader: a shell that waits for its input to
 // close, as the kernel sees to when the bridge is killed, and then ends the
-// group. Until it is reaped, the group's id cannot pass to another process.
+// group. It asks first, because a host that ignores its input's end still ends
+// its commands on SIGTERM. Until it is reaped, the group's id cannot pass to
+// another process.
 func startWatchdog() (*exec.Cmd, error) {
-	script := fmt.Sprintf("read -r _; command -p sleep %.0f; kill -s KILL 0", grace.Seconds())
+	script := fmt.Sprintf("trap '' TERM; read -r _; command -p sleep %.0f; kill -s TERM 0; command -p sleep 1; kill -s KILL 0", grace.Seconds()-1)
 	cmd := exec.Command("/bin/sh", "-c", script)
 	cmd.Dir, cmd.Env = "/", []string{}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
