@@ -118,6 +118,33 @@ func TestWritesOfAnOutageArriveInOrderAsTheirAuthors(t *testing.T) {
 	}
 }
 
+func TestTheServerAtItsStartAndTheBridgeSendWhatWaits(t *testing.T) {
+	t.Parallel()
+	m := newOutage(t, "parser")
+	m.stores("task", "progress", "1", "Halfway", "--as", "parser")
+	report := m.stores("task", "report", "1", "--summary", "Parsed", "--as", "parser")
+	path, text := m.entryFile(report)
+	m.must("outbox", "drop", report.ID)
+
+	m.must("up", "--no-bridge")
+	_, events := m.startReading("events", "--follow", "--json")
+	await := func(kind string) {
+		t.Helper()
+		for events.Scan() {
+			if strings.Contains(events.Text(), `"kind":"`+kind+`"`) {
+				return
+			}
+		}
+		t.Fatalf("the events ended before %s", kind)
+	}
+	await("task.progress")
+	m.put(path, text)
+	m.must("up")
+	await("task.reported")
+
+	m.wantHistory("T-1", "added by owner", "claimed by parser", "progress by parser: Halfway", "reported by parser: Parsed")
+}
+
 func TestAnEntryCountsOnceHoweverOftenItIsSent(t *testing.T) {
 	t.Parallel()
 	m := newOutage(t, "parser")

@@ -90,7 +90,7 @@ func scriptRepeat(ts *testscript.TestScript, _ bool, args []string) {
 // stopAllUnder ends the servers and bridges that hold a lock under a test's own directory.
 func stopAllUnder(t *testing.T, dir string) {
 	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		if name := filepath.Base(path); err == nil && (name == "server.lock" || name == "bridge.lock") {
+		if name := filepath.Base(path); err == nil && (name == "server.lock" || name == "bridge.lock" || name == "link.lock") {
 			_, err = daemon.Daemon{Name: name, Lock: path}.Stop(context.Background())
 		}
 		if errors.Is(err, fs.ErrNotExist) {
