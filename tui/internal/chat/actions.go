@@ -33,7 +33,11 @@ func (t *tab) Actions() []ui.Action {
 		return func() tea.Cmd { t.typing = typing; return nil }
 	}
 	stop := func(key string) ui.Action {
-		return ui.Action{Key: key, Label: "chat.stop", Writes: true, Run: c.Stop}
+		action := ui.Action{Key: key, Label: "chat.stop", Writes: true, Run: c.Stop}
+		if session.Mode == core.ModeManaged {
+			return action // Its bridge can end the process, whatever the host offers.
+		}
+		return t.needing(session, core.AbilityStop, action)
 	}
 	send := func(now bool) func() tea.Cmd {
 		return func() tea.Cmd {
