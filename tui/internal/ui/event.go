@@ -53,6 +53,8 @@ func ShowEvent(event core.Event) (Show, bool) {
 	switch {
 	case strings.HasPrefix(event.Kind, "version."):
 		return Show{Tab: Tasks, Version: event.Subject}, true
+	case strings.HasPrefix(event.Kind, "incident."):
+		return Show{Tab: Overview}, true
 	case event.Task != 0:
 		return Show{Tab: Tasks, Task: event.Task}, true
 	}
