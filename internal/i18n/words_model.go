@@ -132,6 +132,7 @@ var modelWords = []entry{
 	{"record.flagged", "flagged", "被标记"},
 	{"record.ready", "ready", "就绪"},
 	{"record.handoff", "handed off", "交接"},
+	{"record.job", "job", "作业"},
 	{"record.eta_passed", "ETA passed", "已过预计时间"},
 
 	{"event.version.added", "version added", "新增版本"},
