@@ -66,8 +66,12 @@ func (s server) run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, storage.Close()) }()
 
+	// A home that is over its quota must not keep the server down.
 	if err := errors.Join(s.home.Claim(), s.home.MarkStopped(false)); err != nil {
 		s.log.Warn("the home cannot be written", "error", err)
+	}
+	if home.FilesystemAt(s.home.DataDir()).Volatile {
+		s.log.Warn("the database is held in memory, and will be lost at the next boot", "data_dir", s.home.DataDir())
 	}
 	// systemd-tmpfiles passes over a directory that is locked, however old its files are.
 	if dir, err := os.Open(s.home.DataDir()); err == nil {
@@ -86,18 +90,17 @@ func (s server) run(ctx context.Context) (err error) {
 		defer func() { _ = tcp.Close() }()
 		listeners, about.URL = append(listeners, tcp), s.home.Config.URL(tcp.Addr().(*net.TCPAddr).Port)
 	}
-	workbench, err := core.Open(ctx, core.Options{Storage: storage, About: about, Cluster: cluster.New(), Log: s.log, Patience: s.home.Config.Patience.Core()})
+	workbench, err := core.Open(ctx, core.Options{
+		Storage: storage, About: about, Cluster: cluster.New(), Log: s.log, Patience: s.home.Config.Patience.Core(),
+		TakeSnapshot: func(ctx context.Context) (core.Snapshot, error) {
+			return takeSnapshot(ctx, s.home, storage, backupKind)
+		},
+	})
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{core.OwnerTokenName, core.BridgeTokenName} {
-		secret, err := home.ReadSecret(s.home.TokenFile(name))
-		if err == nil {
-			err = workbench.Tokens.Adopt(ctx, name, secret)
-		}
-		if err != nil {
-			return fmt.Errorf("%w (delete %s to have a new token made)", err, s.home.TokenFile(name))
-		}
+	if err := adoptTokens(ctx, s.home, workbench); err != nil {
+		return err
 	}
 	socket, err := s.home.Listen()
 	if err != nil {
@@ -109,12 +112,27 @@ func (s server) run(ctx context.Context) (err error) {
 	}
 
 	var timers sync.WaitGroup
-	defer timers.Wait()
-	ctx, stopTimers := context.WithCancel(ctx)
-	defer stopTimers()
+	var superseded error
+	defer func() { timers.Wait(); err = errors.Join(err, superseded) }()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	timers.Go(func() { superseded = s.watchHome(ctx, storage); stop() })
 	timers.Go(func() { workbench.Run(ctx) })
 	timers.Go(func() { drainOutbox(ctx, s.home, s.log) })
 	return httpserver.Serve(ctx, httpserver.Config{Workbench: workbench, Listeners: append(listeners, socket), Log: s.log})
+}
+
+func adoptTokens(ctx context.Context, h *home.Home, workbench *core.Workbench) error {
+	for _, name := range []string{core.OwnerTokenName, core.BridgeTokenName} {
+		secret, err := home.ReadSecret(h.TokenFile(name))
+		if err == nil {
+			err = workbench.Tokens.Adopt(ctx, name, secret)
+		}
+		if err != nil {
+			return fmt.Errorf("%w (delete %s, and `wb up` makes a new token)", err, h.TokenFile(name))
+		}
+	}
+	return nil
 }
 
 // listenTCP never falls back to plain HTTP where a certificate was asked for.
@@ -151,7 +169,7 @@ func drainOutbox(ctx context.Context, h *home.Home, log *slog.Logger) {
 	owner := homeClient(h, core.OwnerTokenName)
 	defer owner.Close()
 	if left, err := outbox.At(h.Dir).Drain(ctx, owner); err != nil && ctx.Err() == nil {
-		log.Warn("the outbox was not emptied", "left", left, "error", err)
+		log.Warn("the outbox was not emptied", "left", len(left), "error", err)
 	}
 }
 

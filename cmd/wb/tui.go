@@ -91,6 +91,9 @@ func (a *app) prepareCockpit(ctx context.Context, config *tui.Config) error {
 	}
 	if !running(h, bridgeProcess) && !h.Connected() && !slices.ContainsFunc(findHosts(ctx, h), func(host core.Host) bool { return host.Available }) {
 		warn("no agent program is installed here, so no bridge was started. Where your agents are, run:\n  %s\n  wb bridge", connectLine(h))
+		if config.Setup = firstRun(ctx, h, project); config.Setup != nil {
+			config.Setup.Connect = connectLine(h)
+		}
 		return nil
 	}
 	// The cockpit works without a bridge, and shows that it is offline.

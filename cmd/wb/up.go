@@ -127,7 +127,7 @@ func background(h *home.Home, name string) daemon.Daemon {
 func (a *app) start(ctx context.Context, h *home.Home, withBridge bool) (err error) {
 	if linked(h) {
 		err = a.reach(ctx, h)
-	} else {
+	} else if err = a.offerRestore(ctx, h); err == nil {
 		err = startProcess(ctx, h, serverProcess)
 	}
 	if err != nil || !withBridge || h.Elsewhere() != "" {

@@ -7,6 +7,7 @@ func (a *app) workbenchCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.tuiCommand(), a.demoCommand(), a.initCommand(), a.upCommand(), a.downCommand(), a.restartCommand(),
 		a.statusCommand(), a.logsCommand(), a.serveCommand(), a.connectCommand(), a.bridgeCommand(),
-		a.tokenCommand(), a.completionCommand(), a.linkCommand(), a.linkRelayCommand(),
+		a.tokenCommand(), a.configCommand(), a.doctorCommand(), a.serviceCommand(), a.backupCommand(), a.restoreCommand(),
+		a.completionCommand(), a.linkCommand(), a.linkRelayCommand(),
 	}
 }

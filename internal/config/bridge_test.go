@@ -33,7 +33,7 @@ func TestAFaultyBridgeSettingIsNamed(t *testing.T) {
 		`hosts.x = { kind = "mcp", command = "x" }`: `hosts.x.kind is "mcp"`,
 		`hosts.codex = { turn_timeout = "-1h" }`:    `hosts.codex.turn_timeout is "-1h"`,
 	} {
-		if _, err := parse("config.toml", line); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse("config.toml", line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error = %v, want %q", line, err, want)
 		}
 	}

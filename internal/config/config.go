@@ -44,14 +44,15 @@ type Config struct {
 
 // Load reads the config at path. A fault in it is an Invalid error that names the file.
 func Load(path string) (Config, error) {
-	text, err := read(path)
+	text, err := Read(path)
 	if err != nil {
 		return Config{}, err
 	}
-	return parse(path, text)
+	return Parse(path, text)
 }
 
-func read(path string) (string, error) {
+// Read gives a config's text, however it was saved.
+func Read(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", fmt.Errorf("read the config: %w", err)
@@ -60,7 +61,8 @@ func read(path string) (string, error) {
 	return textfile.Read(file, path, core.MaxTextBytes)
 }
 
-func parse(path, text string) (Config, error) {
+// Parse is Load for text that is to be saved at path.
+func Parse(path, text string) (Config, error) {
 	c := Config{Bind: DefaultBind, Port: DefaultPort}
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c); err != nil {
 		return Config{}, core.Errorf(core.Invalid, "%s", describe(path, text, err))

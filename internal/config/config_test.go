@@ -93,12 +93,12 @@ func TestATypedValueGoesIntoItsTable(t *testing.T) {
 		{"port", "9000"}, {"hostname", "10"}, {"patience.person", "1H 30m"}, {"hosts.codex.command", "/opt/it's\nport = 2"},
 		{"remote.url", "ssh://login1"}, {"remote.name", `"laptop"`}, {"directories", "['/a', '/b']"},
 	} {
-		if err := SetTyped(path, setting[0], setting[1]); err != nil {
+		if err := setTyped(path, setting[0], setting[1]); err != nil {
 			t.Fatalf("set %q: %v", setting, err)
 		}
 	}
 	for key, want := range map[string]string{"patience.persn": "the keys of [patience] are deputy, controller", "patience.deputy": "such as '90s'", "a = 1\nb": "is not a key"} {
-		if err := SetTyped(path, key, "soon"); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), want) {
+		if err := setTyped(path, key, "soon"); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("set %q = %v, want an invalid that says %s", key, err, want)
 		}
 	}
@@ -125,4 +125,12 @@ func TestARemoteAddressCannotBeAnOptionOrHoldASecret(t *testing.T) {
 			t.Errorf("ParseRemote(%q) = %v, %v; want %q", text, got, err, want)
 		}
 	}
+}
+
+func setTyped(path, key, typed string) error {
+	text, err := WithTyped(path, key, typed)
+	if err != nil {
+		return err
+	}
+	return Save(path, text)
 }

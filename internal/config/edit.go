@@ -1,11 +1,13 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,42 +43,60 @@ port = 8796
 // Set gives keys, which may be dotted, new values, and keeps the rest of the file, comments
 // included, as it is. It creates a missing file, and writes nothing unless the result is valid.
 func Set(path string, values map[string]any) error {
-	text, err := read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		text, err = template, nil
-	}
+	text, err := with(path, values)
 	if err != nil {
 		return err
-	}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		var line strings.Builder
-		if err := toml.NewEncoder(&line).SetTablesInline(true).Encode(map[string]any{"v": values[key]}); err != nil {
-			return fmt.Errorf("write %s as TOML: %w", key, err)
-		}
-		text = place(text, key, strings.TrimSpace(strings.TrimPrefix(line.String(), "v = ")))
 	}
 	return Save(path, text)
 }
 
-// SetTyped is Set for a value as a person types it: TOML if the key takes that, and else plain text.
-func SetTyped(path, key, typed string) error {
+// with gives the config's text with new values, if that is valid.
+func with(path string, values map[string]any) (string, error) {
+	text, err := Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		text, err = template, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		var line strings.Builder
+		if err := toml.NewEncoder(&line).SetTablesInline(true).Encode(map[string]any{"v": values[key]}); err != nil {
+			return "", fmt.Errorf("write %s as TOML: %w", key, err)
+		}
+		text = place(text, key, strings.TrimSpace(strings.TrimPrefix(line.String(), "v = ")))
+	}
+	_, err = Parse(path, text)
+	return text, err
+}
+
+// WithTyped gives the config's text with a value as a person types it: TOML if the key takes
+// that, and else plain text.
+func WithTyped(path, key, typed string) (string, error) {
 	if !regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`).MatchString(key) {
-		return core.Errorf(core.Invalid, "%q is not a key; write one such as port or patience.person", key)
+		return "", core.Errorf(core.Invalid, "%q is not a key; write one such as port or patience.person", key)
 	}
+	readings := []any{typed}
 	var parsed map[string]any
-	if toml.Unmarshal([]byte("v = "+typed), &parsed) != nil || len(parsed) != 1 {
-		return Set(path, map[string]any{key: typed})
+	if toml.Unmarshal([]byte("v = "+typed), &parsed) == nil && len(parsed) == 1 {
+		if readings = []any{parsed["v"], typed}; reflect.TypeOf(parsed["v"]).Kind() == reflect.String {
+			readings = readings[:1]
+		}
 	}
-	err := Set(path, map[string]any{key: parsed["v"]})
-	if _, quoted := parsed["v"].(string); core.CodeOf(err) == core.Invalid && !quoted && Set(path, map[string]any{key: typed}) == nil {
-		return nil
+	var first error
+	for _, value := range readings {
+		text, err := with(path, map[string]any{key: value})
+		if err == nil {
+			return text, nil
+		}
+		first = cmp.Or(first, err)
 	}
-	return err
+	return "", fmt.Errorf("%w. Nothing was saved; `wb config edit` can make any change", first)
 }
 
 // Save replaces the config with text, if that is valid. A link to the file stays a link.
 func Save(path, text string) error {
-	if _, err := parse(path, text); err != nil {
+	if _, err := Parse(path, text); err != nil {
 		return err
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {

@@ -99,7 +99,7 @@ func (h *Home) settings(changes Changes, fresh bool) (map[string]any, error) {
 		values["port"] = h.freePort()
 	}
 	if changes.DataDir != nil && *changes.DataDir != h.DataDir() {
-		if err := h.CheckMove(*changes.DataDir); err != nil {
+		if err := h.checkMove(*changes.DataDir); err != nil {
 			return nil, err
 		}
 		values["data_dir"] = *changes.DataDir
@@ -117,10 +117,33 @@ func (h *Home) settings(changes Changes, fresh bool) (map[string]any, error) {
 	return values, nil
 }
 
-// CheckMove refuses a data directory that would leave the database behind, share another's, or not be local.
-func (h *Home) CheckMove(dataDir string) error {
+// SaveConfig replaces the config with text, if that is valid and holds for this machine.
+func (h *Home) SaveConfig(text string) error {
+	settings, err := config.Parse(h.ConfigFile(), text)
+	if err != nil {
+		return err
+	}
+	next := &Home{Dir: h.Dir, Config: settings}
+	if settings.Bind != h.Config.Bind {
+		err = config.CheckBind(settings.Bind)
+	}
+	// Where the old config could not be read, there is no telling that the directory has changed.
+	if err == nil && next.DataDir() != h.DataDir() && h.Config.Bind != "" {
+		err = h.checkMove(next.DataDir())
+	}
+	if err == nil && next.Connected() && !h.Connected() && next.HasDatabase() {
+		err = core.Errorf(core.Conflict, "this workbench has a database of its own, which remote.url would hide; see `wb connect --help`")
+	}
+	if err != nil {
+		return err
+	}
+	return config.Save(h.ConfigFile(), text)
+}
+
+// checkMove refuses a data directory that would leave the database behind, share another's, or not be local.
+func (h *Home) checkMove(dataDir string) error {
 	if !missing(h.Database()) && missing(filepath.Join(dataDir, filepath.Base(h.Database()))) {
-		return core.Errorf(core.Conflict, "this workbench already has a database; move it with `%s`", h.moveCommand(dataDir))
+		return core.Errorf(core.Conflict, "this workbench already has a database; move it with `%s`", h.MoveCommand(dataDir))
 	}
 	if !missing(h.Database()) && resolved(dataDir) != resolved(h.DataDir()) {
 		return core.Errorf(core.Conflict, "this workbench already has a database, and %s holds another; choose an empty directory", dataDir)

@@ -45,7 +45,7 @@ func (h *Home) CheckDisk() error {
 
 func (h *Home) refuseShared(dir string, disk Filesystem) error {
 	return core.Errorf(core.Invalid, "%s is on %s, where a database can be corrupted; keep it on a local disk, with config and snapshots still in the home: `%s`",
-		dir, disk.Name, h.moveCommand(h.LocalDataDir()))
+		dir, disk.Name, h.MoveCommand(h.LocalDataDir()))
 }
 
 // LocalDataDir is the data directory to suggest where the home is shared.
@@ -54,7 +54,8 @@ func (h *Home) LocalDataDir() string { return filepath.Join(userDir(localRoot), 
 // HasDatabase reports whether this machine has the database's file.
 func (h *Home) HasDatabase() bool { return !missing(h.Database()) }
 
-func (h *Home) moveCommand(dataDir string) string {
+// MoveCommand is the shell command that moves the data to dataDir.
+func (h *Home) MoveCommand(dataDir string) string {
 	dir := sshlink.Quote(dataDir)
 	command := h.Command("init --data-dir " + dir)
 	if !h.HasDatabase() {

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -64,10 +65,13 @@ LogLevel VERBOSE
 `, s.dir, methods, far.Home, far.Bin))
 	s.write(t, "log", "")
 
+	account, err := user.Current()
+	must(t, err)
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	must(t, err)
 	s.write(t, "ssh_config", fmt.Sprintf(`HostName 127.0.0.1
 Port %[2]d
+User %[3]s
 HostKeyAlias test
 UserKnownHostsFile %[1]s/known_hosts
 GlobalKnownHostsFile /dev/null
@@ -76,7 +80,7 @@ IdentitiesOnly yes
 IdentityAgent none
 IdentityFile %[1]s/first
 IdentityFile %[1]s/second
-`, s.dir, listener.Addr().(*net.TCPAddr).Port))
+`, s.dir, listener.Addr().(*net.TCPAddr).Port, account.Username))
 	s.serve(t, sshd, listener)
 	return s
 }
