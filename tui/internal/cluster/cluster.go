@@ -1,8 +1,7 @@
-// Package cluster is the Cluster tab: the load of the machines that the server watches.
+// Package cluster is the Cluster tab: jobs, free GPUs, nodes, machines and mounts.
 package cluster
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/clustertext"
 	"wb/internal/term"
 	"wb/tui/internal/ui"
 )
@@ -18,13 +18,20 @@ type tab struct {
 	env     *ui.Env
 	loader  ui.Loader
 	cluster core.Cluster
-	scroll  ui.Scroll
+	list    ui.List
+	lines   []clustertext.Line
+	all     bool
+	// page is the job that is open, if one is.
+	page *jobPage
 }
 
 // New makes the tab.
 func New(env *ui.Env) ui.Tab { return &tab{env: env} }
 
 func (t *tab) Load() tea.Cmd {
+	if t.page != nil {
+		return t.page.load()
+	}
 	return t.loader.Fetch(t.env, ui.Call(api.Cluster, core.None{}, func(cluster core.Cluster) tea.Cmd {
 		t.cluster = cluster
 		return nil
@@ -32,90 +39,111 @@ func (t *tab) Load() tea.Cmd {
 }
 
 func (t *tab) Interval() time.Duration { return 2 * time.Second }
-func (t *tab) Actions() []ui.Action    { return nil }
 
-func (t *tab) Update(msg tea.Msg) tea.Cmd {
-	t.scroll.Move(msg)
+func (t *tab) selected() *core.Job {
+	if t.page != nil {
+		return &t.page.job
+	}
+	if i := t.list.Index(); i >= 0 && i < len(t.lines) {
+		return t.lines[i].Job
+	}
 	return nil
 }
 
-func (t *tab) View(width, height int) ui.Frame {
-	e := t.env
-	if !t.loader.Loaded {
-		return e.Waiting(&t.loader, width, height)
+func (t *tab) Actions() []ui.Action {
+	var actions []ui.Action
+	job := t.selected()
+	switch {
+	case t.page != nil:
+		actions = append(actions, ui.Action{Key: "esc", Label: "cluster.back", Run: func() tea.Cmd { t.page = nil; return t.Load() }})
+	case job != nil:
+		actions = append(actions, ui.Action{Key: "enter", Label: "cluster.open", Run: t.open})
 	}
-	if len(t.cluster.Machines) == 0 {
+	if job != nil {
+		actions = append(actions, jobActions(t.env, *job)...)
+	}
+	if t.page == nil && t.cluster.Jobs != nil {
+		label := map[bool]string{false: "cluster.all", true: "cluster.fewer"}[t.all]
+		actions = append(actions, ui.Action{Key: "a", Label: label, Run: func() tea.Cmd { t.all = !t.all; return nil }})
+	}
+	return actions
+}
+
+func (t *tab) open() tea.Cmd {
+	job := t.selected()
+	if job == nil {
+		return nil
+	}
+	t.page = &jobPage{env: t.env, job: *job}
+	return t.page.load()
+}
+
+func (t *tab) Update(msg tea.Msg) tea.Cmd {
+	if t.page != nil {
+		t.page.back = max(t.page.back-ui.Movement(msg, 10), 0)
+		return nil
+	}
+	if click, ok := msg.(tea.MouseClickMsg); ok && t.list.Click(click.Y) {
+		return t.open()
+	}
+	t.list.Move(msg)
+	return nil
+}
+
+func painter(e *ui.Env, width int) clustertext.Painter {
+	return clustertext.Painter{Theme: e.Theme, Words: e.Words, Now: e.Now(), Width: width - 3}
+}
+
+func (t *tab) View(width, height int) (frame ui.Frame) {
+	e := t.env
+	switch {
+	case t.page != nil:
+		return t.page.view(width, height)
+	case !t.loader.Loaded:
+		return e.Waiting(&t.loader, width, height)
+	case len(t.cluster.Machines) == 0:
 		return e.Empty(width, height, e.T("cluster.none"))
 	}
-	var lines []string
-	for _, machine := range t.cluster.Machines {
-		lines = append(lines, t.machine(machine, width)...)
-	}
-	return ui.Frame{Lines: t.scroll.Window(lines, height)}
-}
-
-func (t *tab) machine(m core.Machine, width int) []string {
-	e, labelWidth := t.env, 10
-	for _, disk := range m.Disks {
-		labelWidth = min(max(labelWidth, term.Width(term.Line(disk.Mount))), width/4)
-	}
-	meterWidth := min(max(width-labelWidth-48, 8), 48)
-	row := func(label, value string) string { return "   " + e.Fit(label, labelWidth) + "  " + value }
-	usage := func(u core.Usage, aside string) string {
-		if u.Used.Value == nil || u.Total.Value == nil || *u.Total.Value == 0 {
-			return t.unknown(cmp.Or(u.Used.Unknown, u.Total.Unknown))
+	p := painter(e, width)
+	p.All = t.all
+	t.lines = p.Lines(t.cluster)
+	// Every row can be selected, so that the keys that choose a job also scroll.
+	keys := make([]string, len(t.lines))
+	for i, line := range t.lines {
+		if line.Job != nil {
+			keys[i] = "job " + line.Job.ID
+		} else if !line.Heading && line.Text != "" {
+			keys[i] = fmt.Sprint(i)
 		}
-		return t.gauge(*u.Used.Value / *u.Total.Value, meterWidth) + e.Join(e.T("cluster.of", size(*u.Used.Value), size(*u.Total.Value)), e.Muted.Render(aside))
 	}
-
-	var sampled string
-	if at := cmp.Or(m.CPU.At, m.Load1.At, m.Memory.Used.At); !at.IsZero() {
-		sampled = e.T("cluster.sampled", e.Words.Age(at, e.Now()))
+	t.list.SetRows(keys)
+	from, to := t.list.Window(height)
+	for i := from; i < to; i++ {
+		frame.Add(e.Row(t.lines[i].Text, i == t.list.Index() && (t.lines[i].Job != nil || len(t.lines) > height), width))
 	}
-	cpu, cores := t.unknown(m.CPU.Unknown), e.T("cluster.cores_unknown")
-	if m.Cores.Value != nil {
-		cores = e.N("cluster.cores", int(*m.Cores.Value))
-	}
-	if m.CPU.Value != nil {
-		cpu = t.gauge(*m.CPU.Value/100, meterWidth) + cores
-	}
-	load := t.unknown(cmp.Or(m.Load1.Unknown, m.Load5.Unknown, m.Load15.Unknown))
-	if m.Load1.Value != nil && m.Load5.Value != nil && m.Load15.Value != nil {
-		load = fmt.Sprintf("%.2f  %.2f  %.2f  ", *m.Load1.Value, *m.Load5.Value, *m.Load15.Value) + e.Muted.Render(e.T("cluster.load_spans"))
-	}
-	lines := []string{
-		" " + e.Heading(term.Line(m.Name), sampled, width-2),
-		row("CPU", cpu), row(e.T("cluster.memory"), usage(m.Memory, "")), row(e.T("cluster.load"), load),
-		"", " " + e.Heading(e.T("cluster.disks"), "", width-2),
-	}
-	for _, disk := range m.Disks {
-		lines = append(lines, row(term.Line(disk.Mount), usage(disk.Usage, term.Line(disk.Filesystem))))
-	}
-	if len(m.Disks) == 0 {
-		lines = append(lines, "   "+t.unknown(""))
-	}
-	return append(lines, "")
+	return frame
 }
 
-func (t *tab) gauge(share float64, width int) string {
-	style := t.env.Accent
-	if share >= 0.9 {
-		style = t.env.Warn
+func jobActions(e *ui.Env, job core.Job) []ui.Action {
+	id := term.Line(job.ID)
+	if job.Task == 0 {
+		return []ui.Action{{Key: "l", Label: "cluster.link", Writes: true, Run: func() tea.Cmd {
+			return e.Open(&ui.Form{
+				Title: e.T("cluster.link_title", id), Verb: e.T("cluster.link"), Fields: []ui.Field{{Name: "task", Label: e.T("cluster.task"), Hint: "T-14"}},
+				Submit: func(v ui.Values) ui.Request {
+					return ui.Call(api.JobLink, core.JobLink{ID: job.ID, Task: v["task"]}, nil)
+				},
+			})
+		}}}
 	}
-	return t.env.Meter(share, style, width) + fmt.Sprintf(" %3.0f%%  ", share*100)
-}
-
-func (t *tab) unknown(reason string) string {
-	return t.env.Join(t.env.Warn.Render(t.env.T("word.unknown")), t.env.Muted.Render(term.Line(reason)))
-}
-
-func size(bytes float64) string {
-	units := []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
-	for ; bytes >= 1024 && len(units) > 1; units = units[1:] {
-		bytes /= 1024
+	actions := []ui.Action{{Key: "t", Label: "cluster.go_task", Run: func() tea.Cmd { return ui.Send(ui.Show{Tab: ui.Tasks, Task: job.Task}) }}}
+	if job.Status.Live() {
+		actions = append(actions, ui.Action{Key: "x", Label: "cluster.cancel", Writes: true, Run: func() tea.Cmd {
+			return e.Open(&ui.Form{
+				Title: e.T("cluster.cancel_title", id), Note: term.Line(job.Name), Verb: e.T("cluster.cancel"),
+				Submit: func(ui.Values) ui.Request { return ui.Call(api.JobCancel, core.Ref{ID: job.ID}, nil) },
+			})
+		}})
 	}
-	if bytes >= 100 || units[0] == "B" {
-		return fmt.Sprintf("%.0f %s", bytes, units[0])
-	}
-	return fmt.Sprintf("%.1f %s", bytes, units[0])
+	return actions
 }
