@@ -16,7 +16,8 @@ var agentVerbs = []struct{ noun, verbs string }{
 	{"message", "list show cancel"},
 	{"decision", "add list show revise return accept implemented forward withdraw archive relay"},
 	{"incident", "raise recover list"},
-	{"", "apply brief escalate events inbox notices outbox pause request resume send status target"},
+	{"job", "link list show log cancel"},
+	{"", "apply brief cluster escalate events inbox notices outbox pause request resume send status target"},
 }
 
 // AgentVerbs lists the commands that an agent may run without a prompt, as the words that follow
