@@ -39,7 +39,7 @@ func (r Role) level() Level {
 // level is where a kind of notice starts. Escalations, questions and incidents choose their own.
 func (k NoticeKind) level() Level {
 	switch k {
-	case NoticeAssigned, NoticeReady, NoticeNote, NoticeRejected, NoticeOverdue, NoticeChanged:
+	case NoticeAssigned, NoticeReady, NoticeNote, NoticeRejected, NoticeOverdue, NoticeChanged, NoticeJob:
 		return LevelTask
 	case NoticeMessage, NoticeHandoff, NoticeNudge, NoticeOutcome, NoticeRecovery:
 		return LevelSession

@@ -18,7 +18,7 @@ func TestTheRoutingTable(t *testing.T) {
 	always := func(to SessionID) [4]SessionID { return [4]SessionID{to, to, to, to} }
 	toDeputy := [4]SessionID{deputy, controller, deputy, person}
 	toController := [4]SessionID{controller, controller, person, person}
-	taskEvents := []NoticeKind{NoticeAssigned, NoticeReady, NoticeNote, NoticeRejected, NoticeOverdue, NoticeChanged}
+	taskEvents := []NoticeKind{NoticeAssigned, NoticeReady, NoticeNote, NoticeRejected, NoticeOverdue, NoticeChanged, NoticeJob}
 	forTheDeputy := []NoticeKind{NoticeReport, NoticeBlocker, NoticeStale, NoticeConflict, NoticeIncident, NoticeEscalation, NoticeQuestion}
 	forOneSession := []NoticeKind{NoticeMessage, NoticeHandoff, NoticeNudge, NoticeOutcome, NoticeRecovery}
 	forThePerson := []NoticeKind{NoticeDecision, NoticeRelease, NoticeUnknown, NoticeRelay}

@@ -223,8 +223,11 @@ func globsMeet(a, b string) bool {
 	return (strings.HasPrefix(as[0], bs[0]) || strings.HasPrefix(bs[0], as[0])) && (strings.HasSuffix(aEnd, bEnd) || strings.HasSuffix(bEnd, aEnd))
 }
 
-// waitsOnCard reports whether a claim waits for a decision, or its session for an open card that matches.
-func (tx *tx) waitsOnCard(t *Task, cards DecisionFilter) (bool, error) {
+// hasReasonToWait reports whether a claim waits for a job or a decision, or its session for an open card that matches.
+func (tx *tx) hasReasonToWait(t *Task, cards DecisionFilter) (bool, error) {
+	if jobs, err := tx.Jobs.List(true, t.ID, Window{Limit: 1}); err != nil || len(jobs.Items) > 0 {
+		return err == nil, err
+	}
 	if len(t.WaitsForDecisions) > 0 || t.AssigneeID == 0 {
 		return len(t.WaitsForDecisions) > 0, nil
 	}
@@ -236,7 +239,7 @@ func (tx *tx) waitsOnCard(t *Task, cards DecisionFilter) (bool, error) {
 func (tx *tx) flagStaleClaims() error {
 	return tx.eachTask(TaskFilter{StaleBy: tx.now}, func(t *Task) error {
 		// A question that has not reached the person in this time is stuck on its way.
-		waits, err := tx.waitsOnCard(t, DecisionFilter{WithPerson: true})
+		waits, err := tx.hasReasonToWait(t, DecisionFilter{WithPerson: true})
 		if err != nil {
 			return err
 		}

@@ -184,6 +184,18 @@ func TestAnIdleHolderIsNudgedOnceAndOneThatWaitsIsNot(t *testing.T) {
 	c.woken("")
 }
 
+func TestAClaimThatWaitsOnAJobIsNeitherNudgedNorStale(t *testing.T) {
+	c := newCrew(t)
+	task := c.task(c.hold(c.ann)).ID
+	c.ok(c.store.Write(c.ctx, func(tables core.Tables) error {
+		return tables.Jobs.Put(&core.Job{ID: "8812", Status: core.JobRunning, Task: task, SubmittedAt: c.clock.Now()})
+	}))
+	c.send("ann", "go")
+	c.woken("ann")
+	c.pass(24 * time.Hour)
+	c.woken("")
+}
+
 func TestAPauseHoldsAutomaticTurnsAcrossARestartAndLosesNothing(t *testing.T) {
 	c := newCrew(t)
 	do(c.world, c.Notices.Pause, c.owner, core.PauseScope{})

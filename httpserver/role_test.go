@@ -139,6 +139,12 @@ POST /incidents workers
 POST /incidents judges - {"name":"fire","level":"person"}
 POST /incidents/recover workers
 
+GET /jobs readers
+GET /jobs/{id} readers
+GET /jobs/{id}/log readers
+POST /jobs/{id}/link workers
+POST /jobs/{id}/cancel workers
+
 GET /tokens person
 POST /tokens person
 POST /tokens/{id}/revoke person
