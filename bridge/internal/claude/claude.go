@@ -17,7 +17,7 @@ func Driver() host.Driver {
 		Open: open, Attach: attach, Probe: probe, Models: models,
 		Discover: discover, Locate: locate, Delete: remove,
 		OpenCommand: func(spec host.Spec) []string {
-			return append(slices.Clone(spec.Command), "--resume="+spec.Session.NativeID)
+			return append(slices.Clone(spec.Command), "--resume", spec.Session.NativeID)
 		},
 	}
 }
