@@ -22,6 +22,8 @@ const journalRetention = 30 * 24 * time.Hour
 // settledSuffix marks the entries whose result the server has. Only they expire.
 const settledSuffix = ".settled"
 
+const messagePrefix = "message-"
+
 // journal is a folder with one file for each order that has had an effect.
 type journal struct{ dir string }
 
@@ -74,6 +76,23 @@ func (j journal) write(orderID string, e entry) error {
 		return fmt.Errorf("write the bridge's journal: %w", err)
 	}
 	return nil
+}
+
+// index lets the order's result be found by its message, which a restored database
+// asks about under a new order. If that fails, the host's history is still read.
+func (j journal) index(orderID, messageUUID string) {
+	alias := j.path(messagePrefix+messageUUID) + settledSuffix
+	_ = os.Remove(alias)
+	_ = os.Link(j.path(orderID), alias)
+}
+
+// resultOf returns how the message's turn ended, or nil if the journal does not know.
+func (j journal) resultOf(messageUUID string) *core.OrderResult {
+	e := j.read(messagePrefix + messageUUID)
+	if e == nil || e.Result == nil || e.Result.Outcome == core.OrderUnknown || e.Result.Outcome == core.OrderNotSent {
+		return nil
+	}
+	return e.Result
 }
 
 // forget drops the entry of an order that surely had no effect. If that fails, a

@@ -132,12 +132,19 @@ func (b *bridge) carryOut(ctx context.Context, j *job, ahead []*job) core.OrderR
 	if settles(result) {
 		if err := b.journal.write(j.ID, entry{Result: &result}); err != nil {
 			b.Log.Error("keep a result", "order", j.ID, "error", err)
+		} else if j.Kind == core.OrderDeliver && j.Message != nil {
+			b.journal.index(j.ID, j.Message.UUID)
 		}
 	}
 	return result
 }
 
 func (b *bridge) act(ctx context.Context, j *job) core.OrderResult {
+	if j.Recall && j.Message != nil {
+		if known := b.journal.resultOf(j.Message.UUID); known != nil {
+			return *known
+		}
+	}
 	switch {
 	case j.ctx.Err() != nil && !j.mayHaveActed():
 		return unstarted(j, nil)

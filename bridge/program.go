@@ -83,7 +83,7 @@ func findProgram(name string, settings config.Bridge, env []string) (program, er
 	if configured.Command != "" {
 		return missing("config.toml runs %s as %q, which is not a program; correct it", name, line)
 	}
-	return missing("%s is not on the bridge's PATH; install it with `%s`, or name it in config.toml", line, driver.Install)
+	return missing("%s is not on the bridge's PATH; install it (%s), or name it in config.toml", line, driver.Install)
 }
 
 func driverOf(name, kind string) (host.Driver, bool) {

@@ -299,3 +299,23 @@ func TestAfterARestoreAMessageIsLookedForAndNeverSent(t *testing.T) {
 	r.awaitStatus(message, core.MessageUnknown)
 	r.wantFile("again", false)
 }
+
+func TestAfterARestoreAReplyThatOnlyTheJournalKeptIsGiven(t *testing.T) {
+	t.Parallel()
+	r := newCommandRig(t, "echo "+answer)
+	kill := r.spawnBridge()
+	r.startSession("lead")
+	trap := r.wire.hold(toServer, "/result", answer)
+	message := r.send("lead", question)
+	r.waitOn("the result", trap.sprung)
+	kill()
+	r.awaitBridge(core.BridgeOffline)
+	must(r.bench.Workbench.Restored(t.Context()))(t)
+
+	r.runBridge()
+
+	r.awaitStatus(message, core.MessageAnswered)
+	if m := call(r, api.MessageShow, message); m.Reply != answer {
+		t.Errorf("reply = %q, want %q", m.Reply, answer)
+	}
+}
