@@ -163,6 +163,9 @@ func TestTheLinkComesBackByItselfUntilTheLoginFails(t *testing.T) {
 	s.sshd.AllowLogins(t, true)
 	control := object[statusWithLink](s.laptop, "connect", "ssh://login1").Link.ControlPath
 	s.laptop.must("up")
+	s.laptop.must("session", "register", "nightly")
+	s.laptop.must("task", "add", "Run the evals")
+	s.laptop.must("task", "claim", "1", "--as", "nightly")
 
 	s.laptop.dropMaster(control)
 	s.laptop.until("retrying", "logs", "link")
@@ -185,7 +188,9 @@ func TestTheLinkComesBackByItselfUntilTheLoginFails(t *testing.T) {
 	if got := s.sshd.Connections(t); got != attempts {
 		t.Errorf("%d logins were tried after one had failed, want none", got-attempts)
 	}
+	s.laptop.must("task", "progress", "1", "Written while the link was down", "--as", "nightly")
 	s.laptop.must("connect")
+	s.node.until("Written while the link was down", "task", "show", "1")
 	s.laptop.until(" is online", "status")
 }
 
@@ -207,6 +212,23 @@ func TestASecondFactorIsAskedOnceAndOnlyAtTheTerminal(t *testing.T) {
 	}
 	s.laptop.dropMaster(status.Link.ControlPath)
 	s.laptop.until("login_needed", "status")
+}
+
+func TestALoginThroughAJumpHostOutlivesItsTerminal(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, sshtest.Options{JumpHost: true})
+	s.sshd.Configure(t, "Host login1\nProxyJump gate\nHost *")
+	connect := s.laptop.command("connect", "ssh://login1")
+	terminal := s.laptop.onTerminal(connect)
+	readUntil(t, terminal, "wb bridge")
+	_, _ = connect.Wait(), terminal.Close()
+	s.sshd.AllowLogins(t, false)
+
+	s.laptop.must("restart")
+
+	if got := s.sshd.Connections(t); got != 2 {
+		t.Errorf("sshd saw %d logins, want the jump host's and the node's", got)
+	}
 }
 
 func TestThePersonsOwnMasterConnectionIsUsed(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -187,12 +186,10 @@ func (d *doctor) checkBridges(status core.Status, agentsHere bool) {
 func (d *doctor) checkHosts(hosts []core.Host, agentsHere bool) {
 	var others []string
 	for _, host := range hosts {
-		settings, named := d.home.Config.Hosts[host.Name]
-		_, notOnPath := exec.LookPath(host.Name)
 		switch {
 		case host.Available:
 			d.checkLogin(host, "")
-		case !settings.Disabled && (named || notOnPath == nil):
+		case installed(d.home, host):
 			d.note("host "+host.Name, findingFailed, "it cannot be used", host.Reason)
 		default:
 			others = append(others, host.Name)
@@ -223,11 +220,36 @@ func (d *doctor) checkCollectors(ctx context.Context, owner *client.Client) {
 		d.note("collectors", findingFailed, err.Error(), "see `wb logs server`")
 		return
 	}
+	d.checkSource("slurm jobs", cluster.JobsSource)
+	d.checkSource("slurm nodes", cluster.NodesSource)
 	for _, machine := range cluster.Machines {
-		if machine.Memory.Total.Value == nil {
-			d.note("machine "+machine.Name, findingUnknown, machine.Memory.Total.Unknown, "")
-		} else {
-			d.note("machine "+machine.Name, findingOK, "it is measured", "")
+		d.checkSource("machine "+machine.Name, machine.Source)
+		// Most machines have no GPU, and so no tool to ask.
+		if machine.GPUSource.Status != core.SourceToolMissing && machine.Source.Status == core.SourceOK {
+			d.checkSource("GPUs of "+machine.Name, machine.GPUSource)
 		}
 	}
+	for _, mount := range cluster.Mounts {
+		d.checkSource("mount "+mount.Mount, core.Source{Name: "df " + mount.Mount, Status: cmp.Or(mount.Used.Reason, core.SourceOK), Detail: mount.Used.Unknown})
+	}
+	for _, collector := range cluster.Collectors {
+		d.checkSource("collector "+collector.Name, collector.Source)
+	}
+}
+
+func (d *doctor) checkSource(id string, source core.Source) {
+	fix := "run " + source.Name + " yourself on the server's machine to see why, or correct [cluster] with `wb config edit`"
+	switch source.Status {
+	case core.SourceNotConfigured:
+		return
+	case core.SourceOK:
+		d.note(id, findingOK, source.Name, "")
+		return
+	case core.SourceWaiting:
+		d.note(id, findingUnknown, source.Name+" has not answered yet; run this again in a moment", "")
+		return
+	case core.SourceToolMissing:
+		fix = "put " + source.Name + " on the server's PATH, then run `wb restart`"
+	}
+	d.note(id, findingFailed, join([]string{string(source.Status), source.Detail}), fix)
 }

@@ -91,7 +91,7 @@ func (s server) run(ctx context.Context) (err error) {
 		listeners, about.URL = append(listeners, tcp), s.home.Config.URL(tcp.Addr().(*net.TCPAddr).Port)
 	}
 	workbench, err := core.Open(ctx, core.Options{
-		Storage: storage, About: about, Cluster: cluster.New(), Log: s.log, Patience: s.home.Config.Patience.Core(),
+		Storage: storage, About: about, Cluster: cluster.Configured(s.home.Config.Cluster), Log: s.log, Patience: s.home.Config.Patience.Core(),
 		TakeSnapshot: func(ctx context.Context) (core.Snapshot, error) {
 			return takeSnapshot(ctx, s.home, storage, backupKind)
 		},
@@ -168,8 +168,8 @@ func loadCertificate(certFile, keyFile string) (tls.Certificate, error) {
 func drainOutbox(ctx context.Context, h *home.Home, log *slog.Logger) {
 	owner := homeClient(h, core.OwnerTokenName)
 	defer owner.Close()
-	if left, err := outbox.At(h.Dir).Drain(ctx, owner); err != nil && ctx.Err() == nil {
-		log.Warn("the outbox was not emptied", "left", len(left), "error", err)
+	if _, err := outbox.At(h.Dir).Drain(ctx, owner); err != nil && ctx.Err() == nil {
+		log.Warn("the outbox was not emptied", "error", err)
 	}
 }
 

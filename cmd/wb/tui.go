@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -89,7 +90,7 @@ func (a *app) prepareCockpit(ctx context.Context, config *tui.Config) error {
 		warn("workbench %s runs on %s; following it over ssh", h.Name(), node)
 		return nil
 	}
-	if !running(h, bridgeProcess) && !h.Connected() && !slices.ContainsFunc(findHosts(ctx, h), func(host core.Host) bool { return host.Available }) {
+	if !running(h, bridgeProcess) && !h.Connected() && !slices.ContainsFunc(findHosts(ctx, h), func(host core.Host) bool { return installed(h, host) }) {
 		warn("no agent program is installed here, so no bridge was started. Where your agents are, run:\n  %s\n  wb bridge", connectLine(h))
 		if config.Setup = firstRun(ctx, h, project); config.Setup != nil {
 			config.Setup.Connect = connectLine(h)
@@ -106,6 +107,13 @@ func (a *app) prepareCockpit(ctx context.Context, config *tui.Config) error {
 
 func findHosts(ctx context.Context, h *home.Home) []core.Host {
 	return bridge.FindHosts(ctx, h.Config.Bridge, anonymousEnv())
+}
+
+// installed is also true of a host that is there and does not work, which deserves to be told why.
+func installed(h *home.Home, host core.Host) bool {
+	settings, named := h.Config.Hosts[host.Name]
+	_, notOnPath := exec.LookPath(host.Name)
+	return host.Available || !settings.Disabled && (named || notOnPath == nil)
 }
 
 // connectLine is what a workstation runs to reach this workbench.

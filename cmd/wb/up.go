@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
+	"wb/bridge"
 	"wb/core"
 	"wb/internal/api"
 	"wb/internal/client"
@@ -130,8 +132,13 @@ func (a *app) start(ctx context.Context, h *home.Home, withBridge bool) (err err
 	} else if err = a.offerRestore(ctx, h); err == nil {
 		err = startProcess(ctx, h, serverProcess)
 	}
-	if err != nil || !withBridge || h.Elsewhere() != "" {
+	if err != nil {
 		return err
+	}
+	// The server or link is at this too. Joining in means that the next command sees what was stored.
+	drainOutbox(ctx, h, slog.New(slog.DiscardHandler))
+	if !withBridge || h.Elsewhere() != "" {
+		return nil
 	}
 	return startProcess(ctx, h, bridgeProcess)
 }
@@ -196,7 +203,7 @@ func stop(ctx context.Context, h *home.Home) (stopped []string, err error) {
 			warn("a workstation's link may start the server again: %v", err)
 		}
 	}
-	for _, name := range []string{bridgeProcess, linkProcess, serverProcess} {
+	for _, name := range []string{bridgeProcess, string(bridge.Mirror), linkProcess, serverProcess} {
 		wasRunning, err := background(h, name).Stop(ctx)
 		if err != nil {
 			return stopped, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -39,6 +40,7 @@ type Config struct {
 	ASCII    bool     `toml:"ascii"`
 	Patience Patience `toml:"patience"`
 	Remote   Remote   `toml:"remote"`
+	Cluster  Cluster  `toml:"cluster"`
 	Bridge
 }
 
@@ -84,7 +86,12 @@ func describe(path, text string, err error) string {
 	}
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
-		return fmt.Sprintf("%s:%d: %s; the line is %s", path, line, strings.TrimPrefix(fault.Error(), "toml: "), textfile.QuoteLine(text, line))
+		reason := strings.TrimPrefix(fault.Error(), "toml: ")
+		if found := regexp.MustCompile(`^cannot decode TOML (.+) into .* of type \*?(int|bool|\[\]string|string)$`).FindStringSubmatch(reason); found != nil {
+			wanted := map[string]string{"int": "a whole number with no quotes", "bool": "true or false with no quotes", "[]string": "a list such as ['a', 'b']", "string": "text in quotes"}
+			reason = "this key takes " + wanted[found[2]] + ", not a TOML " + found[1]
+		}
+		return fmt.Sprintf("%s:%d: %s; the line is %s", path, line, reason, textfile.QuoteLine(text, line))
 	}
 	return fmt.Sprintf("%s: %v", path, err)
 }
@@ -105,7 +112,7 @@ func (c *Config) check() error {
 	if (c.TLSCert == "") != (c.TLSKey == "") {
 		return errors.New("tls_cert and tls_key go together; set both with `wb init --tls-cert FILE --tls-key FILE`, or neither")
 	}
-	return errors.Join(c.Patience.check(), c.Remote.check(), c.Bridge.check())
+	return errors.Join(c.Patience.check(), c.Remote.check(), c.Cluster.check(), c.Bridge.check())
 }
 
 func (c *Config) expandPaths() error {
@@ -124,6 +131,7 @@ func (c *Config) expandPaths() error {
 	for i := range c.Projects {
 		expand("projects", &c.Projects[i])
 	}
+	c.Cluster.expandPaths(expand)
 	c.Bridge.expandPaths(expand)
 	return errors.Join(faults...)
 }

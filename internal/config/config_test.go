@@ -42,7 +42,7 @@ func TestAFaultIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"port = 1\n\nprot = 2":             `:3: unknown key "prot"`,
 		"[hosts.codex]\ncmd = 'x'":         `:2: unknown key "hosts.codex.cmd"`,
-		"\nport = 'many'":                  ":2: ",
+		"\nport = 'many'":                  ":2: this key takes a whole number",
 		"port =\u00a01":                    `the line is "port =\u00a01"`,
 		"bind = '0.0.0.0'":                 "never a wildcard",
 		"bind = '192.0.2.1'":               "never a wildcard or public",

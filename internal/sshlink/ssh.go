@@ -79,7 +79,12 @@ func (t Target) Login(ctx context.Context) error {
 		return nil
 	}
 	cmd := t.masterCommand(ctx, false)
-	cmd.Env, cmd.SysProcAttr, cmd.Stdin, cmd.Stderr = nil, nil, os.Stdin, os.Stderr
+	if cmd.Err != nil {
+		return t.explain(cmd.Err, "")
+	}
+	// The ssh that reaches a jump host stays in this terminal's process group, and must outlive its closing.
+	cmd = exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", `trap '' HUP; exec "$0" "$@"`, cmd.Path}, cmd.Args[1:]...)...)
+	cmd.Stdin, cmd.Stderr = os.Stdin, os.Stderr
 	err := cmd.Run()
 	if _, ran := errors.AsType[*exec.ExitError](err); ran {
 		return core.Errorf(core.Unreachable, "ssh could not log in to %s, for the reason above; once `ssh %[1]s` works, run this again", t.Destination())

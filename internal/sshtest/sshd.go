@@ -22,9 +22,11 @@ const Passphrase = "second factor"
 type Options struct {
 	// SecondFactor makes every login need a key that only a prompt can unlock.
 	SecondFactor bool
+	// JumpHost lets the server forward to its own port, and to no other.
+	JumpHost bool
 }
 
-// Server is an sshd with all forwarding off, whose sessions have a scratch machine's HOME and PATH.
+// Server is an sshd with forwarding off, whose sessions have a scratch machine's HOME and PATH.
 type Server struct {
 	dir string
 }
@@ -46,6 +48,13 @@ func Start(t testing.TB, far *agenttest.Machine, options Options) *Server {
 	s.AllowLogins(t, true)
 	s.write(t, "known_hosts", "test "+s.read(t, "host.pub"))
 	s.write(t, "banner", "Authorized use only.\n")
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	must(t, err)
+	port := listener.Addr().(*net.TCPAddr).Port
+	forwarding := "DisableForwarding yes\nAllowTcpForwarding no"
+	if options.JumpHost {
+		forwarding = fmt.Sprint("PermitOpen 127.0.0.1:", port)
+	}
 	methods := "publickey"
 	if options.SecondFactor {
 		methods = "publickey,publickey"
@@ -56,18 +65,15 @@ Banner %[1]s/banner
 AuthenticationMethods %[2]s
 SetEnv HOME=%[3]s PATH=%[4]s
 ForceCommand cd "$HOME" && eval "$SSH_ORIGINAL_COMMAND"
-DisableForwarding yes
-AllowTcpForwarding no
+%[5]s
 PermitUserRC no
 StrictModes no
 UsePAM no
 LogLevel VERBOSE
-`, s.dir, methods, far.Home, far.Bin))
+`, s.dir, methods, far.Home, far.Bin, forwarding))
 	s.write(t, "log", "")
 
 	account, err := user.Current()
-	must(t, err)
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	must(t, err)
 	s.write(t, "ssh_config", fmt.Sprintf(`HostName 127.0.0.1
 Port %[2]d
@@ -80,7 +86,7 @@ IdentitiesOnly yes
 IdentityAgent none
 IdentityFile %[1]s/first
 IdentityFile %[1]s/second
-`, s.dir, listener.Addr().(*net.TCPAddr).Port, account.Username))
+`, s.dir, port, account.Username))
 	s.serve(t, sshd, listener)
 	return s
 }
