@@ -116,7 +116,7 @@ func (tx *tx) passUp(d *Decision, remark string) error {
 		n.Text += ". " + tx.actor.Name + " adds: " + remark
 	}
 	n.From, n.FromID, n.Level = tx.actor.Name, tx.actor.Session, tx.actor.Role.level().above()
-	return tx.place(&n)
+	return tx.sendUp(&n)
 }
 
 func (tx *tx) bringToPerson(id string) error {

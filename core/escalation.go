@@ -73,7 +73,11 @@ func (tx *tx) escalation(in Escalate) (_ *Notice, err error) {
 }
 
 func (tx *tx) placeEscalation(n *Notice) error {
-	if err := tx.place(n); err != nil {
+	place := tx.sendUp
+	if n.Escalation.Kind == escalateAcceptance && n.Subject != "" {
+		place = tx.place // Work that is done is no circle.
+	}
+	if err := place(n); err != nil {
 		return err
 	}
 	if n.ID == 0 {

@@ -1,5 +1,7 @@
 package core
 
+import "fmt"
+
 const maxRounds = 16
 
 // rank orders sessions by their place in the chain of command.
@@ -45,4 +47,17 @@ func (tx *tx) speakTo(target *Session) error {
 // again: an exchange that gets work done is no loop.
 func (tx *tx) startRoundsAfresh(id SessionID) error {
 	return tx.Rounds.Reset(id, rank(RoleDeputy), rank(RoleController))
+}
+
+// sendUp places a matter that the actor takes one level up. Past 16 with no work reported and no
+// word from further above, the two are going in circles, and it goes to the person instead.
+func (tx *tx) sendUp(n *Notice) error {
+	rounds, err := tx.Rounds.Add(tx.actor.Session, thePerson, rank(RoleDeputy))
+	if err != nil {
+		return err
+	}
+	if rounds > maxRounds && n.Level != LevelPerson {
+		n.Level, n.Text = LevelPerson, fmt.Sprintf("(%s has taken %d matters up in a row, so no agent is woken for it) %s", tx.actor.Name, rounds, n.Text)
+	}
+	return tx.place(n)
 }

@@ -94,6 +94,8 @@ type TaskBrief struct {
 	// WaitsForDecisions lists its decisions that are not accepted.
 	WaitsForDecisions []DecisionID `json:"waits_for_decisions,omitempty"`
 	Flags             []TaskFlag   `json:"flags"`
+	// Jobs holds up to five: the live ones, then the latest if that has ended.
+	Jobs []JobBrief `json:"jobs,omitempty"`
 	// Merged says that the task is accepted and integrated into Version.
 	Merged bool      `json:"merged"`
 	ETA    time.Time `json:"eta,omitzero"`
@@ -130,7 +132,7 @@ type Integration struct {
 // TaskRecord is one entry in a task's history.
 type TaskRecord struct {
 	Stamp
-	// Kind is added, edited, claimed, unclaimed, progress, note, handoff, blocked, unblocked, reported,
+	// Kind is added, edited, claimed, unclaimed, progress, note, handoff, job, blocked, unblocked, reported,
 	// rejected, accepted, integrated, cancelled, reopened, stale or flagged.
 	Kind    string `json:"kind"`
 	Attempt int    `json:"attempt"`

@@ -35,11 +35,14 @@ func selectedTaskColumns() string {
 		(SELECT group_concat(n.needs || ':' || p.status) FROM task_needs n JOIN tasks p ON p.id = n.needs WHERE n.task = tasks.id),
 		(SELECT group_concat(c.id || ':' || c.status) FROM tasks c
 			WHERE c.parent = tasks.id AND c.parent != 0 AND c.status NOT IN ('accepted', 'cancelled')),
-		(SELECT nullif(json_group_object('D-' || d.id, d.status), '{}') FROM decision_tasks w JOIN decisions d ON d.id = w.decision WHERE w.task = tasks.id)`
+		(SELECT nullif(json_group_object('D-' || d.id, d.status), '{}') FROM decision_tasks w JOIN decisions d ON d.id = w.decision WHERE w.task = tasks.id),
+		(SELECT nullif(json_group_array(json_object('id', job, 'status', status)), '[]') FROM (SELECT j.job, j.status FROM jobs j
+			WHERE j.task = tasks.id AND (j.status IN ('pending', 'stuck', 'running') OR j.id = (SELECT max(l.id) FROM jobs l WHERE l.task = tasks.id))
+			ORDER BY j.status NOT IN ('pending', 'stuck', 'running'), j.id LIMIT 5))`
 }
 
 func taskFields(t *core.Task) []any {
-	return append(append([]any{&t.ID}, taskColumns(t).fields()...), links{t, false}, links{t, true}, asJSON{&t.Decisions})
+	return append(append([]any{&t.ID}, taskColumns(t).fields()...), links{t, false}, links{t, true}, asJSON{&t.Decisions}, asJSON{&t.Jobs})
 }
 
 // links adds a list of id:status to a task's Links, in order of id.

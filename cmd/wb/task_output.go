@@ -41,6 +41,9 @@ func taskRemarks(t core.TaskBrief) string {
 	}
 	if t.Status.Open() && t.Status != core.TaskDone {
 		remarks = append(remarks, labelled("ETA", when(t.ETA)))
+		for _, job := range t.Jobs {
+			remarks = append(remarks, "job "+job.ID+" "+string(job.Status))
+		}
 	}
 	return join(remarks)
 }

@@ -19,6 +19,7 @@ import (
 //	person: COMMAND        run by the person
 //	terminal: COMMAND      run by the person in a terminal, until the cockpit shows; then quit
 //	make: make TARGET      the target must exist; it is not run, since it may run this test
+//	cluster: COMMAND       run by the person, once a login node with Slurm is behind ssh://login1
 //	NAME: COMMAND          run inside the agent conversation NAME
 //	S-N: COMMAND           run with the token that the bridge gave the managed session S-N
 //	> TEXT                 the last command printed TEXT
@@ -131,9 +132,12 @@ func (w *walk) identity(who string) []string {
 func (w *walk) run(who, command string) {
 	w.ran = append(w.ran, command)
 	// The machine's wb was built from that package.
-	cmd := w.machine.Command(w.project, "sh", "-c", "exec "+strings.Replace(command, "go run ./cmd/wb", "wb", 1))
+	shown := strings.NewReplacer("go run ./cmd/wb", "wb", "SSH_CONFIG", `"$(echo "$HOME"/.local/state/wb/*/ssh_config)"`)
+	cmd := w.machine.Command(w.project, "sh", "-c", "exec "+shown.Replace(command))
 	switch who {
 	case "person":
+	case "cluster":
+		startLoginNode(w.t, w.machine)
 	case "terminal":
 		term := openTerminal(w.t, cmd, 100, 30)
 		w.output = term.waitUntil("the cockpit", func(s screen) bool { return s.fullScreen && s.row("Overview", "Tasks") != "" }).text

@@ -41,6 +41,9 @@ func (p Painter) wordings(task core.TaskBrief) []string {
 		return []string{w.T("graph.merged", task.Version), name}
 	case task.Status == core.TaskAccepted:
 		return []string{w.T("graph.unmerged"), name}
+	case task.Status.Open() && task.Status != core.TaskDone && len(task.Jobs) > 0:
+		job := w.T("job.brief", task.Jobs[0].ID, i18n.Name(w, "job", task.Jobs[0].Status)) + more(len(task.Jobs)-1)
+		return []string{name + " · " + job, job, w.T("job.short", i18n.Name(w, "job", task.Jobs[0].Status)), name}
 	case task.Status == core.TaskDone:
 		return []string{w.T("graph.done"), name}
 	case task.Ready:

@@ -59,7 +59,7 @@ func (p *Picture) taskLines(row core.GraphRow) []string {
 func (p *Picture) statusCell(task core.TaskBrief) string {
 	width := p.columns.status
 	held := task.Status == core.TaskDoing || task.Status == core.TaskBlocked
-	if p.columns.assignee == 0 && held && len(task.Flags) == 0 {
+	if p.columns.assignee == 0 && held && len(task.Flags)+len(task.Jobs) == 0 {
 		holder := p.Theme.Punctuation(" · ") + p.assignee(task)
 		for _, wording := range p.wordings(task) {
 			if cell := p.Theme.Punctuation(wording) + holder; term.Width(cell) <= width {

@@ -69,6 +69,11 @@ func (p *page) taskFacts(task core.Task) {
 	if len(task.WaitsForDecisions) > 0 {
 		p.Fact(e.T("tasks.field.decisions"), e.Accent.Render(strings.Trim(fmt.Sprint(task.WaitsForDecisions), "[]"))+"  "+e.Hint("D", e.T("chat.open_card")))
 	}
+	var jobs []string
+	for _, job := range task.Jobs {
+		jobs = append(jobs, term.Line(job.ID)+" "+ui.Name(e, "job", job.Status))
+	}
+	p.Fact(e.T("cluster.task_jobs"), e.Join(jobs...))
 	p.Fact(e.T("tasks.field.labels"), term.Line(strings.Join(task.Labels, ", ")))
 	p.Fact(e.T("tasks.field.repo"), term.Line(task.Repo))
 	p.Fact(e.T("tasks.field.paths"), term.Line(strings.Join(task.Paths, ", ")))
