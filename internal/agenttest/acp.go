@@ -22,6 +22,7 @@ const (
 	qwenSettings = `{
   "general": {"enableAutoUpdate": false}, "privacy": {"usageStatisticsEnabled": false}, "telemetry": {"enabled": false},
   "memory": {"enableManagedAutoMemory": false, "enableManagedAutoDream": false},
+  "model": {"generationConfig": {"maxRetries": 0}},
   "security": {"auth": {"selectedType": "openai"}}
 }`
 )
