@@ -1,6 +1,7 @@
 package fakemodel
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -24,7 +25,7 @@ func decodeChat(body []byte) (Request, error) {
 	if err := json.Unmarshal(body, &wire); err != nil {
 		return Request{}, err
 	}
-	r := Request{aside: len(wire.Tools) == 0}
+	var r Request
 	for _, tool := range wire.Tools {
 		r.tools = append(r.tools, tool.Function.Name)
 	}
@@ -36,6 +37,8 @@ func decodeChat(body []byte) (Request, error) {
 			r.Outputs = append(r.Outputs, printedInChat(lastText(message.Content)))
 		}
 	}
+	// Qwen Code offers its tools even when it asks for a summary.
+	r.aside = len(r.tools) == 0 || strings.Contains(r.Prompt(), "<state_snapshot>")
 	return r, nil
 }
 
@@ -97,14 +100,15 @@ func streamChat(w http.ResponseWriter, hungUp <-chan struct{}, reply Reply) {
 			"index": 0, "id": "call_" + rand.Text(), "type": "function", "function": object{"name": name, "arguments": arguments},
 		}})
 	}
-	send(object{"delta": object{}, "finish_reason": finish}, object{"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120})
+	input := cmp.Or(reply.InputTokens, 100)
+	send(object{"delta": object{}, "finish_reason": finish}, object{"prompt_tokens": input, "completion_tokens": 20, "total_tokens": input + 20})
 	_, _ = fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
 // chatTool returns the reply's tool call, if it has one, in the words of the agent that asked.
 func chatTool(reply Reply) (name, arguments string) {
 	shell, write, path, mcp := "bash", "write", "filePath", "wb_"
-	if slices.Contains(reply.offered, qwenShell) || slices.Contains(reply.offered, "read_file") {
+	if slices.Contains(reply.offered, qwenShell) {
 		shell, write, path, mcp = qwenShell, "write_file", "file_path", "mcp__wb__"
 	}
 	switch {

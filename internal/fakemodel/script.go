@@ -24,6 +24,8 @@ type Reply struct {
 	Write *File
 	// Call, in place of Command, has the agent call a tool of the MCP server named wb.
 	Call *ToolCall
+	// InputTokens is the size of the request that the Chat Completions API reports, if not 100.
+	InputTokens int
 
 	offered []string
 }

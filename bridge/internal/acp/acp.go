@@ -33,8 +33,6 @@ type dialect struct {
 	reports []host.Ability
 	// forgetsAlways says that an "always" answer lasts only as long as the process.
 	forgetsAlways bool
-	// storesWholeReplies says that text in its history was streamed to the end.
-	storesWholeReplies bool
 	// countsLastCall says that a turn's usage covers only its last call of the model.
 	countsLastCall bool
 }

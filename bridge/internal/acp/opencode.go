@@ -21,19 +21,22 @@ func opencode() *dialect {
 }
 
 func prepareOpencode(spec host.Spec) (args, env []string, err error) {
+	instructions := spec.Session.Instructions
 	switch spec.Permission {
 	case host.PermissionFull:
 	case host.PermissionReadOnly:
-		// Later rules win. The pattern with an underscore is for the tools of other MCP servers.
-		env = []string{`OPENCODE_PERMISSION={"bash":"ask","edit":"ask","webfetch":"ask","*_*":"ask","wb_*":"allow"}`}
+		// opencode does not ask about a bare redirection such as `> file`, so the shell must go.
+		// Later rules win, and the pattern with an underscore is for the tools of other MCP servers.
+		instructions += "\nThis session has no shell: use the wb_ tools in place of the wb command."
+		env = []string{`OPENCODE_PERMISSION={"bash":"deny","edit":"ask","webfetch":"ask","*_*":"ask","wb_*":"allow"}`}
 	default:
 		env = []string{`OPENCODE_PERMISSION={"bash":"ask","edit":"ask","webfetch":"ask"}`}
 	}
-	if spec.Session.Instructions == "" {
+	if instructions == "" {
 		return nil, env, nil
 	}
 	path := filepath.Join(spec.StateDir, "instructions.md")
-	if err := os.WriteFile(path, []byte(spec.Session.Instructions), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(instructions), 0o600); err != nil {
 		return nil, nil, err
 	}
 	config, err := withInstructions(spec.Env, path)

@@ -57,10 +57,6 @@ func TestAReadOnlySessionChangesNothingAndAsksNothing(t *testing.T) {
 				r.Errorf("%s: asked %+v, made %v; want neither", file, asked, r.exists(file))
 			}
 		}
-		reply, _ := r.play(c, fakemodel.Run("wb brief"), func(q fakemodel.Request) fakemodel.Reply { return fakemodel.Reply{Chunks: q.Outputs} })
-		if reply != "brief\n" {
-			r.Errorf("an agent verb printed %q, want it run", reply)
-		}
 	})
 }
 

@@ -5,7 +5,7 @@ import "wb/bridge/internal/host"
 func qwen() *dialect {
 	return &dialect{
 		name: "qwen", install: "npm install -g @qwen-code/qwen-code", args: []string{"--acp"},
-		prepare: prepareQwen, compact: "/compress", storesWholeReplies: true,
+		prepare: prepareQwen, compact: "/compress",
 		reports: []host.Ability{host.AbilityModels, host.AbilityUsage},
 	}
 }

@@ -59,7 +59,7 @@ func (c *conversation) Recall(ctx context.Context, messageUUID string) (core.Ord
 	result := core.OrderResult{Outcome: core.OrderCancelled, Reply: r.turn.text.String()}
 	switch {
 	case result.Reply == "" || r.turn.toolIsLast:
-	case c.storesWholeReplies:
+	case r.turn.textIsWhole:
 		result.Outcome = core.OrderDone
 	default:
 		result.Reason = "wb lost sight of the turn; " + c.name + " kept this reply, and does not record whether it is complete"

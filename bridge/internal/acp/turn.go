@@ -20,7 +20,9 @@ type turn struct {
 	// message is the id of the latest text, if the agent gives ids.
 	message sdk.MessageId
 	// toolIsLast says that a tool was called after the latest text.
-	toolIsLast    bool
+	toolIsLast bool
+	// textIsWhole says that the model's usage came after the latest text, so its stream reached the end.
+	textIsWhole   bool
 	tools         []*tool
 	input, output *int64
 	// refusals are those that the agent has not been given the reason for.
@@ -42,6 +44,7 @@ type tool struct {
 func (t *turn) update(u sdk.SessionUpdate, extra extras) {
 	if usage := extra.Meta.Usage; usage != nil {
 		t.count(usage.InputTokens, usage.OutputTokens)
+		t.textIsWhole = usage.OutputTokens > 0
 	}
 	switch {
 	case u.AgentMessageChunk != nil:
@@ -75,7 +78,7 @@ func (t *turn) say(text string, message sdk.MessageId) {
 		t.text.WriteString("\n\n")
 	}
 	t.text.WriteString(text)
-	t.message, t.toolIsLast = message, false
+	t.message, t.toolIsLast, t.textIsWhole = message, false, false
 }
 
 func (t *turn) count(input, output int64) {

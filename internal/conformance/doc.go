@@ -1,0 +1,3 @@
+// Package conformance holds one suite of tests that every pinned host must pass,
+// through the real server and bridge. Only the model is scripted.
+package conformance
