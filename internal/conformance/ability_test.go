@@ -238,7 +238,7 @@ func open(d *desk) {
 
 	opened := call(d, api.SessionOpen, core.Ref{ID: session})
 
-	if opened.Mode != core.ModeAttached || !slices.Contains(opened.Command, opened.NativeID) {
+	if opened.Mode != core.ModeAttached || !contains(strings.Join(opened.Command, " "), opened.NativeID) {
 		d.Errorf("the session is %s, to be opened by %q; want it attached, and a command that names %s", opened.Mode, opened.Command, opened.NativeID)
 	}
 	if _, running := d.hostProcess(session); running {

@@ -41,6 +41,7 @@ func newDesk(t *testing.T, host string) *desk {
 	d.machine.Setenv("WB_HOME", dir)
 	d.project = d.machine.Project(t, "app")
 	d.wb("init")
+	d.wb("skill", "install") // The first run offers it, and its rule lets wb out of Codex's sandbox.
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("wb logs:\n%s", d.wb("logs"))
