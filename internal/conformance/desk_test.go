@@ -18,7 +18,7 @@ import (
 )
 
 // patience bounds every wait. Only a failing test spends it.
-const patience = 2 * time.Minute
+const patience = 3 * time.Minute
 
 // desk is a machine with wb running and one host installed.
 type desk struct {

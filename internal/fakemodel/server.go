@@ -133,7 +133,8 @@ func (s *Server) serve(t testing.TB, a api) http.HandlerFunc {
 			return
 		}
 		request.Body = string(body)
-		reply := Reply{Chunks: []string{Aside}}
+		// Qwen Code keeps a summary only if the request for it was larger.
+		reply := Reply{Chunks: []string{Aside}, InputTokens: len(body) / 4}
 		if !request.aside {
 			reply = s.record(request)(request)
 		}

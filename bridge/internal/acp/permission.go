@@ -27,7 +27,8 @@ func (c *conversation) permit(ctx context.Context, request sdk.RequestPermission
 		return sdk.NewRequestPermissionOutcomeCancelled()
 	}
 	t.taken = true
-	asked := *t.track(request.ToolCall, wire.ToolCall)
+	known := t.track(request.ToolCall, wire.ToolCall)
+	asked := *known
 	asked.paths = slices.Clone(asked.paths)
 	c.signal()
 	c.mu.Unlock()
@@ -39,6 +40,11 @@ func (c *conversation) permit(ctx context.Context, request sdk.RequestPermission
 		return slices.IndexFunc(request.Options, func(o sdk.PermissionOption) bool { return o.Kind == kind })
 	}
 	answer := c.answer(ctx, asked, c.forgetsAlways && option(sdk.PermissionOptionKindAllowAlways) >= 0)
+	if answer.Allow {
+		c.mu.Lock()
+		known.allowed = asked.prompt().Operation
+		c.mu.Unlock()
+	}
 
 	kind := sdk.PermissionOptionKindRejectOnce
 	switch {
@@ -61,24 +67,37 @@ func (c *conversation) permit(ctx context.Context, request sdk.RequestPermission
 
 // answer applies the session's permission mode, and asks the person about the rest.
 func (c *conversation) answer(ctx context.Context, asked tool, forSession bool) host.Answer {
-	var input struct{ Command, Description string }
-	_ = json.Unmarshal(asked.input, &input) // A tool with other input is no shell command.
-	if asked.kind != sdk.ToolKindExecute {
-		input.Command = ""
-	}
+	prompt := asked.prompt()
+	prompt.ForSession = forSession
+	command, _ := asked.command()
 	edits := asked.kind == sdk.ToolKindEdit || asked.kind == sdk.ToolKindDelete || asked.kind == sdk.ToolKindMove
 
 	switch mode := cmp.Or(c.spec.Permission, host.PermissionEdit); {
 	case mode == host.PermissionFull,
-		onlyAgentVerbs(input.Command),
+		onlyAgentVerbs(command),
+		asked.allowed != "" && asked.allowed == prompt.Operation,
 		strings.HasPrefix(asked.name, "mcp__wb__"),
 		mode == host.PermissionEdit && edits && allInside(c.spec.Session.Directory, asked.paths):
 		return host.Answer{Allow: true}
 	case mode == host.PermissionReadOnly:
 		return host.Answer{Reason: "this session may only read, and use wb's agent verbs"}
 	}
-	operation := cmp.Or(input.Command, strings.TrimSpace(strings.Join(asked.paths, "\n")+"\n"+string(asked.input)), asked.Title)
-	return c.spec.Ask(ctx, host.Prompt{Title: cmp.Or(asked.Title, string(asked.kind)), Operation: operation, Reason: input.Description, ForSession: forSession})
+	return c.spec.Ask(ctx, prompt)
+}
+
+// command returns the shell command that the tool runs, if any, and the agent's reason for it.
+func (t *tool) command() (command, reason string) {
+	var input struct{ Command, Description string }
+	if t.kind == sdk.ToolKindExecute {
+		_ = json.Unmarshal(t.input, &input) // Input of another shape is no shell command.
+	}
+	return input.Command, input.Description
+}
+
+func (t *tool) prompt() host.Prompt {
+	command, reason := t.command()
+	operation := cmp.Or(command, strings.TrimSpace(strings.Join(t.paths, "\n")+"\n"+string(t.input)), t.Title)
+	return host.Prompt{Title: cmp.Or(t.Title, string(t.kind)), Operation: operation, Reason: reason}
 }
 
 // allInside reports whether there are paths, and each leads to a file in dir

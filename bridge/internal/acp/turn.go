@@ -39,6 +39,8 @@ type tool struct {
 	name  string
 	input json.RawMessage
 	paths []string
+	// allowed is the operation that was allowed. opencode asks again about a command that leaves its directory.
+	allowed string
 }
 
 func (t *turn) update(u sdk.SessionUpdate, extra extras) {
@@ -98,7 +100,7 @@ func (t *turn) track(news sdk.ToolCallUpdate, extra extras) *tool {
 	if title := strings.Join(strings.Fields(value(news.Title.Ptr())), " "); title != "" && title != "{}" {
 		known.Title = title
 	}
-	if kind := value(news.Kind.Ptr()); kind != "" {
+	if kind := value(news.Kind.Ptr()); kind != "" && (kind != sdk.ToolKindOther || known.kind == "") {
 		known.kind = kind
 	}
 	if extra.Meta.ToolName != "" {
