@@ -72,6 +72,9 @@ func TestABackupUnderWriteLoadRestoresWholeUnderALiveBridge(t *testing.T) {
 	if events := strings.Count(m.must("events", "--kind", "task.added", "--limit", "0", "--json"), "\n"); tasks != status.Tasks.Todo || events != tasks {
 		t.Errorf("%d tasks, %d events of adding one and a count of %d, want them equal", tasks, events, status.Tasks.Todo)
 	}
+	for _, id := range []string{"M-1", "M-2"} {
+		m.until(`"status":"answered"`, "message", "show", id, "--json") // Only the bridge's journal knows.
+	}
 	if reply := m.must("send", "coder", "run: wb task add 'After the restore'", "--wait"); !strings.Contains(reply, "T-") {
 		t.Errorf("after the restore the agent replied %q, want its new task", reply)
 	}

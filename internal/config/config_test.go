@@ -116,11 +116,11 @@ func TestATypedValueGoesIntoItsTable(t *testing.T) {
 
 func TestARemoteAddressCannotBeAnOptionOrHoldASecret(t *testing.T) {
 	for text, want := range map[string]string{
-		" login1 ": "ssh://login1", "SSH://me@login1:22/papers/": "ssh://me@login1:22/papers", "https://[::1]:8796/": "https://[::1]:8796",
+		"login1": "ssh://login1", "SSH://me@login1:22/papers/": "ssh://me@login1:22/papers", "https://[::1]:8796/": "https://[::1]:8796",
 		"ssh://-oProxyCommand=x": "", "ssh://-l@login1": "", "ssh://a;b": "", "ssh://$(id)@login1": "", "ssh://": "",
 		"ssh://me:secret@login1": "", "http://login1?token=secret": "", "ftp://login1": "",
 	} {
-		got, err := ParseRemote(text)
+		got, err := ParseRemote(" " + text + "\n")
 		if want == "" && (err == nil || strings.Contains(err.Error(), "secret")) || want != "" && (err != nil || got.String() != want) {
 			t.Errorf("ParseRemote(%q) = %v, %v; want %q", text, got, err, want)
 		}

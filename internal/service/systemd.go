@@ -39,9 +39,9 @@ func (s systemd) text() string {
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "%", "%%").Replace(word) + `"`
 	}
 	// env runs the program, since systemd allows no quote or backslash in the path of its own.
-	command := "/usr/bin/env"
+	command := []string{"/usr/bin/env"}
 	for _, word := range append(slices.Clone(s.Env), s.Command...) {
-		command += " " + quote(strings.ReplaceAll(word, "$", "$$"))
+		command = append(command, quote(strings.ReplaceAll(word, "$", "$$")))
 	}
 	return fmt.Sprintf(`# Written by "wb service install"; "wb service uninstall" removes it.
 [Unit]
@@ -60,7 +60,7 @@ StandardError=inherit
 
 [Install]
 WantedBy=default.target
-`, plain(s.Description), plain(s.Node), command, plain(s.Log))
+`, plain(s.Description), plain(s.Node), strings.Join(command, " "), plain(s.Log))
 }
 
 func (s systemd) enable(ctx context.Context, _ string, start bool) error {
@@ -86,10 +86,10 @@ func (s systemd) describe(ctx context.Context, state *State) {
 	if state.Running, err = ask(ctx, "systemctl", "--user", "is-active", s.unit()); state.Running == "" {
 		state.Running = fmt.Sprintf("unknown (%v)", err)
 	}
-	switch linger, err := ask(ctx, "loginctl", "show-user", strconv.Itoa(os.Geteuid()), "--property=Linger"); {
-	case linger == "Linger=yes":
+	switch linger, err := ask(ctx, "loginctl", "show-user", strconv.Itoa(os.Geteuid()), "--property=Linger"); linger {
+	case "Linger=yes":
 		state.OutlivesLogout, state.Logout = new(true), "it outlives your logout, and starts at boot"
-	case linger == "Linger=no":
+	case "Linger=no":
 		state.OutlivesLogout, state.Logout = new(false), "it ends at your last logout; `loginctl enable-linger` on this machine changes that"
 	default:
 		state.Logout = fmt.Sprintf("whether it outlives your logout is unknown (%v); `loginctl enable-linger` makes it do so", cmp.Or(err, errors.New(linger)))
