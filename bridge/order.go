@@ -128,7 +128,7 @@ func (b *bridge) carryOut(ctx context.Context, j *job, ahead []*job) core.OrderR
 	}
 	result = b.fit(result)
 	result.ID = j.ID
-	b.Log.Info("order ended", "kind", j.Kind, "session", j.Session.ID, "outcome", result.Outcome, "problem", result.Problem)
+	b.Log.Info("order ended", "kind", j.Kind, "session", j.Session.ID, "outcome", result.Outcome, "problem", result.Problem, "reason", clipLine(result.Reason))
 	if settles(result) {
 		if err := b.journal.write(j.ID, entry{Result: &result}); err != nil {
 			b.Log.Error("keep a result", "order", j.ID, "error", err)
