@@ -27,6 +27,8 @@ type dialect struct {
 	// instructions, and make it ask before it changes anything. Without it the
 	// instructions travel in a prompt, and what the agent asks is up to the agent.
 	prepare func(host.Spec) (args, env []string, err error)
+	// directories returns where it has conversations, if it lists only one directory's at a time.
+	directories func(env []string) []string
 	// compact is the command that summarises the context.
 	compact string
 	// reports lists what the agent is known to send, which no handshake declares.

@@ -34,13 +34,24 @@ func (a *agent) require(ability host.Ability) error {
 
 func (d *dialect) discover(ctx context.Context, spec host.Spec) (found []host.Native, err error) {
 	err = d.briefly(ctx, spec, host.AbilityDiscover, func(a *agent) error {
-		found, err = a.list(ctx, spec.Session.Directory)
-		return err
+		dirs := []string{spec.Session.Directory}
+		if spec.Session.Directory == "" && d.directories != nil {
+			dirs = d.directories(spec.Env)
+		}
+		for _, dir := range dirs {
+			listed, err := a.list(ctx, dir)
+			if err != nil {
+				return err
+			}
+			found = append(found, listed...)
+		}
+		return nil
 	})
+	slices.SortStableFunc(found, func(x, y host.Native) int { return y.UpdatedAt.Compare(x.UpdatedAt) })
 	return found, err
 }
 
-// list returns the stored conversations, newest first: those in dir, unless that is empty.
+// list returns the stored conversations: those in dir, unless that is empty.
 func (a *agent) list(ctx context.Context, dir string) ([]host.Native, error) {
 	var request sdk.ListSessionsRequest
 	if dir != "" {
@@ -57,7 +68,6 @@ func (a *agent) list(ctx context.Context, dir string) ([]host.Native, error) {
 			found = append(found, host.Native{ID: string(session.SessionId), Title: value(session.Title), Directory: session.Cwd, UpdatedAt: updated})
 		}
 		if next := value(page.NextCursor); next == "" || next == value(request.Cursor) {
-			slices.SortStableFunc(found, func(x, y host.Native) int { return y.UpdatedAt.Compare(x.UpdatedAt) })
 			return found, nil
 		}
 		request.Cursor = page.NextCursor

@@ -1,11 +1,19 @@
 package acp
 
-import "wb/bridge/internal/host"
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wb/bridge/internal/host"
+)
 
 func qwen() *dialect {
 	return &dialect{
 		name: "qwen", install: "npm install -g @qwen-code/qwen-code", args: []string{"--acp"},
-		prepare: prepareQwen, compact: "/compress",
+		prepare: prepareQwen, directories: qwenDirectories, compact: "/compress",
 		reports: []host.Ability{host.AbilityModels, host.AbilityUsage},
 	}
 }
@@ -17,4 +25,39 @@ func prepareQwen(spec host.Spec) (args, env []string, err error) {
 		args = append(args, "--append-system-prompt="+spec.Session.Instructions)
 	}
 	return args, nil, nil
+}
+
+// qwenDirectories reads each project's directory from one of its transcripts, since
+// the name of the project's folder cannot be turned back into a path.
+func qwenDirectories(env []string) []string {
+	var projects []string
+	for _, variable := range env {
+		if home, ok := strings.CutPrefix(variable, "HOME="); ok {
+			projects, _ = filepath.Glob(filepath.Join(home, ".qwen", "projects", "*"))
+		}
+	}
+	var dirs []string
+	for _, project := range projects {
+		transcripts, _ := filepath.Glob(filepath.Join(project, "chats", "*.jsonl"))
+		for _, transcript := range transcripts {
+			if dir := firstDirectory(transcript); dir != "" {
+				dirs = append(dirs, dir)
+				break
+			}
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+// firstDirectory returns "" if the transcript cannot be read or names none.
+func firstDirectory(transcript string) string {
+	file, err := os.Open(transcript)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	var record struct{ Cwd string }
+	_ = json.NewDecoder(file).Decode(&record)
+	return record.Cwd
 }
