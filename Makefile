@@ -6,22 +6,31 @@ export GOFLAGS := -trimpath -buildvcs=false -tags=nomsgpack
 
 agents := internal/agenttest/node_modules/.package-lock.json
 
-.PHONY: build test lint bench picture
+web := webui/node_modules/go.mod
+
+.PHONY: build web test lint bench picture
 
 # The release build.
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/wb ./cmd/wb
 
-test: $(agents)
-	go test ./...
+# The dashboard's generated types and words, and its build. All three are committed.
+web: $(web)
+	cd webui && npm run --silent generate && npm run --silent build
 
-lint:
+test: $(agents) $(web)
+	go test ./...
+	cd webui && npm test
+
+lint: $(web)
 	@command -v golangci-lint >/dev/null || { echo 'Install golangci-lint 2.12 or later, then run this again.' >&2; exit 1; }
 	golangci-lint run
 	go mod tidy -diff
+	cd webui && npm run --silent check && scripts/fresh.sh
 
 bench: build
 	go run ./internal/bench bin/wb
+	node webui/scripts/size.mjs
 
 # The README's picture, taken from `wb demo` in a terminal emulator.
 picture: $(agents)
@@ -29,3 +38,8 @@ picture: $(agents)
 
 $(agents): internal/agenttest/package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund --prefix internal/agenttest
+
+# The empty go.mod hides from ./... the Go files that some npm packages carry.
+$(web): webui/package-lock.json
+	cd webui && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@

@@ -1,6 +1,7 @@
 package httpserver
 
 import (
+	"encoding/json"
 	"maps"
 	"net/http"
 	"reflect"
@@ -12,6 +13,11 @@ import (
 	"wb/core"
 	"wb/internal/api"
 )
+
+// OpenAPI gives the document that a server publishes, for generating a client.
+func OpenAPI() ([]byte, error) {
+	return json.Marshal(openAPI((&server{workbench: &core.Workbench{}}).useCases()))
+}
 
 // openAPI describes the routes, with schemas that huma takes from the use cases' own types.
 func openAPI(routes []route) *huma.OpenAPI {
@@ -30,7 +36,10 @@ func openAPI(routes []route) *huma.OpenAPI {
 	}
 	events := route{http.MethodGet, api.PathEventStream, "Follow events", reflect.TypeFor[streamQuery](), reflect.TypeFor[core.Event](), nil}
 	orders := route{http.MethodPost, api.PathOrderStream, "Connect as a bridge", reflect.TypeFor[core.BridgeHello](), reflect.TypeFor[core.Order](), nil}
-	document.AddOperation(d.operation(events, "text/event-stream"))
+	follow := d.operation(events, "text/event-stream")
+	frames := follow.Responses["200"].Content["text/event-stream"]
+	frames.Schema = &huma.Schema{AnyOf: []*huma.Schema{frames.Schema, d.schema(reflect.TypeFor[core.LiveReply]()), d.schema(reflect.TypeFor[core.Position]())}}
+	document.AddOperation(follow)
 	document.AddOperation(d.operation(orders, "text/event-stream"))
 	bytes := map[string]*huma.MediaType{"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
 	upload := d.operation(route{http.MethodPost, api.PathUploads, "Upload a file", reflect.TypeFor[core.None](), reflect.TypeFor[core.Attachment](), nil}, "application/json")
@@ -39,12 +48,32 @@ func openAPI(routes []route) *huma.OpenAPI {
 	download := d.operation(route{http.MethodGet, api.PathUploads + "/{id}", "Download a file", reflect.TypeFor[core.Ref](), reflect.TypeFor[core.None](), nil}, "")
 	download.Responses["200"].Content = bytes
 	document.AddOperation(download)
-	d.schema(reflect.TypeFor[core.LiveReply]())
-	d.schema(reflect.TypeFor[core.Position]())
 	alive := d.operation(route{http.MethodGet, api.PathHealth, "See that the server answers", reflect.TypeFor[core.None](), reflect.TypeFor[health](), nil}, "application/json")
 	alive.Security = []map[string][]string{{}}
 	document.AddOperation(alive)
+	for name, schema := range d.Map() {
+		correctNulls(schema, d.TypeFromRef("#/components/schemas/"+name))
+	}
 	return document
+}
+
+// correctNulls says what encoding/json does where huma guesses otherwise: a field that is left out
+// when empty is never null, and a pointer in a slice can be.
+func correctNulls(schema *huma.Schema, t reflect.Type) {
+	for _, field := range reflect.VisibleFields(t) {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		property := schema.Properties[name]
+		if property == nil {
+			continue
+		}
+		if strings.Contains(options, "omit") {
+			property.Nullable = false
+			schema.Required = slices.DeleteFunc(schema.Required, func(required string) bool { return required == name })
+		}
+		if field.Type.Kind() == reflect.Slice && field.Type.Elem().Kind() == reflect.Pointer {
+			property.Items.Nullable = true
+		}
+	}
 }
 
 type describer struct{ huma.Registry }

@@ -1,4 +1,4 @@
-// Package httpserver serves a workbench's API. It translates, and decides nothing.
+// Package httpserver serves a workbench's API and its dashboard. It translates, and decides nothing.
 package httpserver
 
 import (
@@ -21,6 +21,9 @@ const shutdownGrace = 5 * time.Second
 // Config is what to serve, and where.
 type Config struct {
 	Workbench *core.Workbench
+	// Upstream answers the API in place of Workbench, where that is on another machine.
+	Upstream  http.Handler
+	Dashboard Dashboard
 	Listeners []net.Listener
 	Log       *slog.Logger
 }
@@ -41,8 +44,12 @@ func Serve(ctx context.Context, config Config) error {
 		config.Log = slog.New(slog.DiscardHandler)
 	}
 	s := &server{workbench: config.Workbench, log: config.Log, stopping: ctx}
+	handler := config.Upstream
+	if handler == nil {
+		handler = s.handler()
+	}
 	httpServer := &http.Server{
-		Handler: s.handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute, MaxHeaderBytes: 64 << 10,
+		Handler: newDashboard(config.Dashboard, handler, config.Log), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
 	}
 	closeUnused := trackUnused(httpServer)

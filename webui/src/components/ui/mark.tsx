@@ -1,0 +1,84 @@
+import type { ComponentProps, ReactNode } from 'react'
+import { cn } from '@/lib/cn'
+
+export const toneText = { muted: 'text-muted-foreground', primary: 'text-primary', good: 'text-good', active: 'text-active', warn: 'text-warn', bad: 'text-bad' }
+export type Tone = keyof typeof toneText
+
+const ring = <circle cx="7" cy="7" r="5.25" />
+const solid = { fill: 'currentColor', stroke: 'none' }
+
+// The terminal's glyphs, on a 14 by 14 grid.
+const shapes = {
+  ring,
+  quarter: <>{ring}<path d="M7 7V3.800A3.200 3.200 0 0 1 10.200 7z" {...solid} /></>,
+  half: <>{ring}<path d="M7 3.800a3.200 3.200 0 0 0 0 6.400z" {...solid} /></>,
+  target: <>{ring}<circle cx="7" cy="7" r="2.750" {...solid} /></>,
+  disc: <circle cx="7" cy="7" r="6" {...solid} />,
+  barred: <>{ring}<path d="m3.500 10.500 7-7" /></>,
+  cross: <path d="m3.500 3.500 7 7m0-7-7 7" />,
+  check: <path d="m2.500 7.500 3 3 6-7" />,
+  dash: <path d="M3.500 7h7" />,
+  dot: <circle cx="7" cy="7" r="1.500" {...solid} />,
+  diamond: <path d="M7 1.500 12.500 7 7 12.500 1.500 7z" />,
+  gem: <path d="M7 1.500 12.500 7 7 12.500 1.500 7z" fill="currentColor" />,
+  triangle: <path d="m7 2.500 5 9H2z" fill="currentColor" />,
+  alert: <>{ring}<path d="M7 4.300v3M7 9.700v0" /></>,
+  question: <path d="M4.500 4.800a2.500 2.500 0 1 1 3.600 2.200C7.400 7.400 7 7.800 7 8.800M7 11.500v0" />,
+  pause: <path d="M5 3v8M9 3v8" />,
+}
+
+/** A shape and its colour. Within one set of statuses, the shapes alone tell them apart. */
+export type Look = readonly [shape: keyof typeof shapes, tone: Tone]
+
+const among = (looks: Record<string, Look>, other: Look) => (status: string): Look => looks[status] ?? other
+
+const task = among({ ready: ['ring', 'primary'], doing: ['half', 'active'], blocked: ['barred', 'bad'], done: ['target', 'warn'], accepted: ['disc', 'good'], cancelled: ['cross', 'muted'] }, ['ring', 'muted'])
+const warning: Look = ['triangle', 'warn']
+const failure: Look = ['alert', 'bad']
+const holds: Look = ['check', 'good']
+
+/** The look of every status, as in the terminal. */
+export const looks = {
+  task: (status: string, ready = false): Look => task(status === 'todo' && ready ? 'ready' : status),
+  version: among({ released: ['gem', 'good'] }, ['diamond', 'primary']),
+  activity: among({ working: ['half', 'active'], needs_you: warning, idle: ['ring', 'muted'] }, ['question', 'muted']),
+  message: among({ queued: ['ring', 'warn'], sending: ['quarter', 'active'], delivered: ['half', 'active'], answered: ['check', 'muted'], failed: failure, cancelled: ['cross', 'muted'] }, ['question', 'warn']),
+  decision: among({ open: warning, submitted: ['target', 'active'], accepted: ['disc', 'good'], implemented: holds, answered: holds, approved: holds, refused: ['barred', 'bad'] }, ['cross', 'muted']),
+  job: among({ pending: ['ring', 'muted'], stuck: ['barred', 'bad'], running: ['half', 'active'], completed: holds, failed: failure, timeout: failure, cancelled: ['cross', 'muted'] }, ['question', 'warn']),
+  fact: (known: boolean): Look => (known ? holds : ['dash', 'muted']),
+  paused: ['pause', 'warn'] as Look,
+  warning,
+  failure,
+}
+
+/** Marks an event as the state that it led to is marked. */
+export function eventLook(kind: string): Look {
+  const [noun, verb = ''] = kind.split('.')
+  const states: Record<string, string> = { added: 'todo', unclaimed: 'todo', reopened: 'todo', ready: 'ready', claimed: 'doing', unblocked: 'doing', blocked: 'blocked', reported: 'done', accepted: 'accepted', integrated: 'accepted', cancelled: 'cancelled' }
+  if (noun === 'task' && states[verb]) return task(states[verb])
+  if (/^(task\.(rejected|stale|flagged|eta_passed)|session\.problem|bridge\.offline|\w+\.escalated|decision\.(added|returned|relayed))$/.test(kind)) return warning
+  if (/^(incident\.raised|decision\.(undelivered|consult_archive_failed))$/.test(kind)) return failure
+  if (/^decision\.(submitted|accepted|implemented|answered|approved|refused|withdrawn|expired)$/.test(kind)) return looks.decision(verb)
+  if (/^version\.(added|released)$/.test(kind)) return looks.version(verb)
+  if (/^message\.(failed|unknown)$/.test(kind)) return looks.message(verb)
+  return kind === 'incident.recovered' ? holds : kind === 'session.paused' ? looks.paused : ['dot', 'muted']
+}
+
+/** A status's shape, 14 pixels square. Inside another SVG, place it with x and y. Put its word beside it. */
+export function Mark({ look: [shape, tone], className, ...props }: { look: Look } & ComponentProps<'svg'>): ReactNode {
+  return (
+    <svg aria-hidden viewBox="0 0 14 14" width="14" height="14" fill="none" stroke="currentColor" strokeWidth="1.5" strokeLinecap="round" strokeLinejoin="round" className={cn('shrink-0', toneText[tone], className)} {...props}>
+      {shapes[shape]}
+    </svg>
+  )
+}
+
+/** A mark and its word, in the status's colour. */
+export function Status({ look, className, children }: { look: Look; className?: string; children: ReactNode }): ReactNode {
+  return (
+    <span className={cn('inline-flex items-center gap-1.5 whitespace-nowrap', toneText[look[1]], className)}>
+      <Mark look={look} />
+      {children}
+    </span>
+  )
+}

@@ -1,0 +1,7 @@
+import type { ReactNode } from 'react'
+import { Empty } from '@/components/ui/state'
+import { t } from '@/lib/words'
+
+export default function Log(): ReactNode {
+  return <Empty title={t('tab.log')} />
+}
