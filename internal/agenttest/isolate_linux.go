@@ -83,5 +83,15 @@ func raiseLoopback() error {
 		return err
 	}
 	request.SetUint16(unix.IFF_UP)
-	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
+	if err := unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request); err != nil {
+		return err
+	}
+	// With 127.0.0.1 alone the C library takes IPv4 to be absent, and Slurm resolves no name.
+	if request, err = unix.NewIfreq("lo:1"); err != nil {
+		return err
+	}
+	if err := request.SetInet4Addr([]byte{127, 0, 0, 2}); err != nil {
+		return err
+	}
+	return unix.IoctlIfreq(socket, unix.SIOCSIFADDR, request)
 }
