@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"path/filepath"
 	"sync"
 	"syscall"
 
@@ -119,7 +120,10 @@ func (s server) run(ctx context.Context) (err error) {
 	timers.Go(func() { superseded = s.watchHome(ctx, storage); stop() })
 	timers.Go(func() { workbench.Run(ctx) })
 	timers.Go(func() { drainOutbox(ctx, s.home, s.log) })
-	return httpserver.Serve(ctx, httpserver.Config{Workbench: workbench, Listeners: append(listeners, socket), Log: s.log})
+	return httpserver.Serve(ctx, httpserver.Config{
+		Workbench: workbench, Listeners: append(listeners, socket), Log: s.log,
+		Dashboard: httpserver.Dashboard{Off: !s.home.Config.Web, Hostname: s.home.Config.Hostname, LoginFile: filepath.Join(s.home.DataDir(), "logins.json")},
+	})
 }
 
 func adoptTokens(ctx context.Context, h *home.Home, workbench *core.Workbench) error {

@@ -35,6 +35,8 @@ type Config struct {
 	// TLSCert and TLSKey are PEM files. With them the TCP address serves HTTPS only.
 	TLSCert string `toml:"tls_cert"`
 	TLSKey  string `toml:"tls_key"`
+	// Web serves the dashboard to browsers. Without it the address serves only the API.
+	Web bool `toml:"web"`
 	// Language is empty to follow the locale.
 	Language string   `toml:"language"`
 	ASCII    bool     `toml:"ascii"`
@@ -65,7 +67,7 @@ func Read(path string) (string, error) {
 
 // Parse is Load for text that is to be saved at path.
 func Parse(path, text string) (Config, error) {
-	c := Config{Bind: DefaultBind, Port: DefaultPort}
+	c := Config{Bind: DefaultBind, Port: DefaultPort, Web: true}
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c); err != nil {
 		return Config{}, core.Errorf(core.Invalid, "%s", describe(path, text, err))
 	}

@@ -29,7 +29,7 @@ func TestAConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := Config{Bind: DefaultBind, Port: 9000, Bridge: Bridge{Directories: []string{"/home/me/项目"}, Hosts: map[string]Host{"codex": {Command: "/home/me/bin/codex"}}}}
+	want := Config{Bind: DefaultBind, Port: 9000, Web: true, Bridge: Bridge{Directories: []string{"/home/me/项目"}, Hosts: map[string]Host{"codex": {Command: "/home/me/bin/codex"}}}}
 	for name, form := range map[string]string{"plain": text, "bom": "\ufeff" + text, "crlf": strings.ReplaceAll(text, "\n", "\r\n"), "utf-16": utf16} {
 		got, err := Load(saved(t, form))
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {

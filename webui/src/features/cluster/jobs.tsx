@@ -54,7 +54,7 @@ export function JobRow({ job, selected }: { job: Job; selected?: boolean }): Rea
       <Status look={looks.job(job.status)} className="w-28">{nameOf('job', job.status)}</Status>
       <span className="font-medium tabular-nums">{job.id}</span>
       <span className="min-w-0 flex-1 basis-24 truncate">{job.name}</span>
-      <span className="truncate text-xs text-muted-foreground tabular-nums">{joined(job.task, outcome(job), job.nodes, job.gpus, elapsed(job))}</span>
+      <span className="truncate text-xs text-muted-foreground tabular-nums">{joined(job.task, outcome(job), job.nodes, job.gpus && `GPU ${job.gpus}`, elapsed(job))}</span>
     </Link>
   )
 }
@@ -80,7 +80,7 @@ function Details({ job }: { job: Job }): ReactNode {
         <dt>{t('cluster.task')}</dt>
         <dd>{job.task ? <IdLink id={job.task} /> : t('word.none')}</dd>
         <dt>{t('cluster.where')}</dt>
-        <dd>{joined(job.partition, job.nodes, job.gpus) || t('word.unknown')}</dd>
+        <dd>{joined(job.partition, job.nodes, job.gpus && `GPU ${job.gpus}`) || t('word.unknown')}</dd>
         <dt>{t('cluster.time')}</dt>
         <dd>{joined(elapsed(job), job.submitted_at && t('cluster.submitted', moment(job.submitted_at)), start) || t('word.unknown')}</dd>
       </dl>

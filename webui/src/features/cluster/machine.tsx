@@ -15,7 +15,7 @@ export function Machine({ machine, local }: { machine: Schema['Machine']; local:
   const traffic = received.value !== null && sent.value !== null ? ([received.value, sent.value] as const) : undefined
   const chart = { end: history.end, top: 100, write: percent }
   return (
-    <Section title={machine.name} aside={joined(local && t('cluster.local'), cores.value === null ? t('cluster.cores_unknown') : t.count('cluster.cores', cores.value), sourceLine(machine.source))}>
+    <Section title={machine.name} aside={joined(local && t('cluster.local'), cores.value === null ? t('cluster.cores_unknown') : t.count('cluster.cores', cores.value), sourceLine({ ...machine.source, name: local ? '' : machine.source.name }))}>
       <Card>
         <SourceNote source={machine.source} />
         <div className="flex flex-wrap">

@@ -65,7 +65,7 @@ export function sourceLine(source: Schema['Source']): string {
 /** Says what is wrong with a source; nothing if it is well. */
 export function SourceNote({ source, advice }: { source: Schema['Source']; advice?: string }): ReactNode {
   if (source.status === 'ok') return null
-  const calm = source.status === 'not_configured' || source.status === 'waiting'
+  const calm = ['not_configured', 'tool_missing', 'waiting'].includes(source.status)
   return (
     <p className="flex gap-2 px-3 py-2.5 wrap-anywhere text-muted-foreground">
       <Mark look={calm ? looks.fact(false) : looks.warning} className="mt-0.75" />

@@ -79,7 +79,7 @@ function withNotice(row: Row, notice: Notice, path: string | undefined): Row {
 
 function withRelay(row: Row, relay: Schema['Relay']): Row {
   async function confirm(): Promise<void> {
-    await post('/relays/{id}/confirm', { id: relay.notice })
+    await post('/relays/{id}/confirm', { id: relay.notice ?? '' })
     toast(t('relay.confirmed', relay.says))
   }
   const below = (
