@@ -1,0 +1,70 @@
+import { get, post } from '@/api/client'
+import { useView } from '@/api/queries'
+import { toast } from '@/components/ui/toast'
+import type { Action } from '@/lib/actions'
+import { navigate } from '@/lib/paths'
+import { nameOf } from '@/lib/words'
+import type { Choices } from './forms/choices'
+import { addTask, editTask, unlinkDecision } from './forms/task'
+import { addNote, openVerb, type Verb } from './forms/verb'
+import { addVersion, editVersion, releaseVersion } from './forms/version'
+import { idOf, type Selection, type TaskDetail } from './model'
+import { t } from './words'
+
+const verbKeys: [Verb, string?][] = [['accept', 'a'], ['reject', 'r'], ['claim', 's'], ['report', 'd'], ['unblock'], ['block'], ['unclaim', 'u'], ['reopen', 'o'], ['cancel', 'x']]
+
+/** What can be done with the selection. Keys, the palette and the drawer all draw on it. */
+export interface TabActions {
+  /** The changes of status. Those that the server would refuse are quiet, and say so. */
+  verbs: Action[]
+  confirm?: Action
+  edit?: Action
+  release?: Action
+  others: Action[]
+  addTask: Action
+  addVersion: Action
+}
+
+export function useTabActions(selection: Selection, drawerOpen: boolean, choices: Choices): TabActions {
+  const id = idOf('task', selection.subject)
+  // Going by the last task until this one's detail has come keeps the footer still while the cursor moves.
+  const query = useView('/tasks/{id}', { id: id ?? '' }, { enabled: !!id, keepPrevious: true })
+  const last = id ? query.data : undefined
+  const task = query.isPlaceholderData ? undefined : last
+  const version = choices.versions.find((v) => v.id === (idOf('version', selection.subject) ?? last?.version))
+  const planned = version?.status === 'planned' ? version : undefined
+  const add = (needs: string[]): void => addTask({ version: planned?.id ?? '', needs }, choices, (added) => selection.select(`task:${added}`))
+
+  const common = {
+    addTask: { key: 'n', label: t('tasks.add'), writes: true, run: () => add([]) },
+    addVersion: { key: 'V', label: t('tasks.add_version'), writes: true, run: () => addVersion(choices, (name) => selection.select(`version:${name}`)) },
+    release: planned && { key: 'R', label: t('tasks.release'), writes: true, quiet: !!id, run: () => releaseVersion(planned) },
+  }
+  if (!id) return { ...common, verbs: [], others: [], edit: version && { key: 'e', label: t('tasks.edit'), writes: true, run: () => editVersion(version) } }
+
+  const withTask = (open: (task: TaskDetail) => void) => (): unknown => (task ? open(task) : get('/tasks/{id}', { id }).then(open))
+  const verbs = verbKeys.map(([verb, key]): Action => {
+    const label = t(`tasks.${verb}`)
+    const run = withTask((now) => (now.verbs?.includes(verb) ? openVerb(verb, now, choices) : toast(t('tasks.not_now', label, now.id, nameOf('task', now.status)))))
+    return { key, label, run, writes: true, quiet: !last?.verbs?.includes(verb), danger: verb === 'cancel' }
+  })
+  const decision = task?.waits_for_decisions?.[0]
+  const others: (Action | '' | undefined)[] = [
+    { key: 'm', label: t('tasks.note'), writes: true, run: withTask(addNote) },
+    decision && { key: 'D', label: t('chat.open_card'), run: () => navigate(`/decisions/${decision}`) },
+    decision && { key: 'U', label: t('tasks.unlink'), writes: true, run: withTask(unlinkDecision) },
+    { key: 'N', label: t('tasks.add_next'), writes: true, run: () => add([id]) },
+    task?.assignee_id && { key: 'c', label: t('tasks.chat'), run: () => navigate(`/chat/${task.assignee_id}`) },
+    { key: 'L', label: t('tasks.log'), run: () => navigate(`/log?task=${id}`) },
+  ]
+  // A relay is confirmed only while the drawer shows its words.
+  const relay = drawerOpen ? task?.relay : undefined
+  const confirm = (notice: string, says: string): Promise<void> => post('/relays/{id}/confirm', { id: notice }).then(() => toast(t('relay.confirmed', says)))
+  return {
+    ...common,
+    verbs,
+    others: others.filter((action): action is Action => !!action),
+    edit: { key: 'e', label: t('tasks.edit'), writes: true, run: withTask((now) => editTask(now, choices)) },
+    confirm: relay && { key: 'C', label: t('relay.confirm'), writes: true, run: () => confirm(relay.notice ?? '', relay.says) },
+  }
+}

@@ -1,0 +1,155 @@
+import type { ReactNode } from 'react'
+import { Link } from 'wouter'
+import type { Schema } from '@/api/client'
+import { useView } from '@/api/queries'
+import { ActionButton } from '@/components/ui/action-button'
+import { Badge } from '@/components/ui/badge'
+import { Drawer } from '@/components/ui/drawer'
+import { eventLook, looks, Mark, Status, toneText } from '@/components/ui/mark'
+import { ActionMenu } from '@/components/ui/menu'
+import { IdLink, Section } from '@/components/ui/page'
+import { Loaded } from '@/components/ui/state'
+import { useAllowed, type Action } from '@/lib/actions'
+import { versionPath } from '@/lib/paths'
+import { age, moment, useNow } from '@/lib/time'
+import { joined, nameOf, sentence } from '@/lib/words'
+import type { TabActions } from '../actions'
+import type { TaskBrief, TaskDetail } from '../model'
+import { Jobs } from '../task-line'
+import { assigneeOf, flagWarning, standing, t } from '../words'
+import { Capped, Facts, Passage, stampOf, Step, Text } from './parts'
+
+export function TaskDrawer({ id, actions, onClose }: { id: string; actions: TabActions; onClose: () => void }): ReactNode {
+  const query = useView('/tasks/{id}', { id }, { keepPrevious: true })
+  const header = (
+    <>
+      <span className="flex-1 truncate font-medium tabular-nums">{query.data?.id ?? id}</span>
+      {query.data && <ActionButton action={actions.edit} variant="ghost" />}
+      {query.data && <ActionMenu actions={[...actions.others, ...actions.verbs.filter((verb) => verb.danger)]} />}
+    </>
+  )
+  return (
+    <Drawer label={id} header={header} onClose={onClose}>
+      <Loaded query={query}>{(task) => <Task key={task.id} task={task} actions={actions} />}</Loaded>
+    </Drawer>
+  )
+}
+
+/** Lays a task out in the order in which someone who must accept it reads it. */
+function Task({ task, actions }: { task: TaskDetail; actions: TabActions }): ReactNode {
+  const now = useNow()
+  const verbs = useAllowed(actions.verbs).filter((verb) => !verb.quiet && !verb.danger)
+  return (
+    <div className="space-y-4">
+      <div className="space-y-2">
+        <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{task.title}</h2>
+        <p className="flex flex-wrap items-center gap-x-2">
+          <Status look={looks.task(task.status, task.ready)} className="whitespace-normal wrap-anywhere">{standing({ ...task, eta: undefined })}</Status>
+          <span className="text-muted-foreground">{age(task.status_at, now)}</span>
+        </p>
+        {task.flags?.map((flag) => (
+          <p key={flag} className="flex gap-1.5 text-warn"><Mark look={looks.warning} className="mt-0.75" />{flagWarning(flag)}</p>
+        ))}
+      </div>
+      {verbs.length > 0 && (
+        <div className="flex flex-wrap gap-2">
+          {verbs.map((verb) => <ActionButton key={verb.label} action={verb} variant={verb.key === 'a' ? 'primary' : 'outline'} />)}
+        </div>
+      )}
+      {task.relay && <Relayed relay={task.relay} confirm={actions.confirm} />}
+      <TaskFacts task={task} />
+      <hr />
+      <Passage title={t('tasks.section.blocker')} text={task.blocker} />
+      <Passage title={t('tasks.field.criteria')} text={task.criteria} />
+      {(task.report ?? task.acceptance) && <Records task={task} />}
+      <Passage title={t('tasks.field.body')} text={task.body} />
+      <Relatives title={t('tasks.field.needs')} tasks={task.prerequisites} />
+      <Relatives title={t('tasks.section.dependants')} tasks={task.dependants} />
+      <Relatives title={t('tasks.section.children')} tasks={task.children} />
+      <Section title={t('tasks.section.history')} aside={t('tasks.section.newest')}>
+        <Capped items={(task.history ?? []).toReversed()}>
+          {(record, index) => (
+            <Step key={index} mark={<Mark look={eventLook(`task.${record.kind}`)} />} title={sentence(nameOf('record', record.kind))} aside={stampOf(record)}>
+              <Text className="text-muted-foreground">{record.text}</Text>
+            </Step>
+          )}
+        </Capped>
+      </Section>
+    </div>
+  )
+}
+
+function TaskFacts({ task }: { task: TaskDetail }): ReactNode {
+  const link = 'text-primary hover:underline'
+  const code = (text: string | undefined): ReactNode => text && <code className="font-mono text-xs leading-5">{text}</code>
+  return (
+    <Facts
+      facts={[
+        [t('tasks.field.version'), task.version ? <Link href={versionPath(task.version)} className={link}>{task.version}</Link> : t('graph.no_version')],
+        [t('tasks.field.assignee'), task.assignee_id ? <Link href={`/chat/${task.assignee_id}`} className={link}>{task.assignee}</Link> : assigneeOf(task)],
+        [t('tasks.field.priority'), `P${task.priority}`],
+        [t('tasks.field.eta'), task.eta && moment(task.eta)],
+        [t('tasks.field.attempt'), task.attempt > 1 && task.attempt],
+        [t('tasks.field.parent'), task.parent && <IdLink id={task.parent} />],
+        [t('tasks.field.decisions'), task.waits_for_decisions?.map((id) => <IdLink key={id} id={id} />)],
+        [t('tasks.field.jobs'), task.jobs && <Jobs task={task} />],
+        [t('tasks.field.labels'), task.labels?.length && task.labels.map((label) => <Badge key={label} className="h-auto min-h-5 shrink whitespace-normal">{label}</Badge>)],
+        [t('tasks.field.repo'), code(task.repo)],
+        [t('tasks.field.paths'), code(task.paths?.join('\n'))],
+        [t('tasks.field.check'), code(task.check)],
+      ]}
+    />
+  )
+}
+
+function Relayed({ relay, confirm }: { relay: Schema['Relay']; confirm: Action | undefined }): ReactNode {
+  return (
+    <Section title={t('relay.title')} className="space-y-2 rounded-lg border border-warn/40 p-3 pt-2">
+      <Facts facts={[[t('relay.quote'), relay.quote], [t('relay.says'), relay.says]]} />
+      <div className="flex items-center justify-between gap-2 text-xs text-muted-foreground">
+        {joined(stampOf(relay), relay.message)}
+        <ActionButton action={confirm} variant="primary" className="text-sm" />
+      </div>
+    </Section>
+  )
+}
+
+/** Report, acceptance and integration are three records, and one that is missing says so. */
+function Records({ task: { report, acceptance, integration } }: { task: TaskDetail }): ReactNode {
+  const step = (title: string, record: Schema['Stamp'] | undefined, missing: string, text: ReactNode): ReactNode => (
+    <Step mark={<Mark look={looks.fact(!!record)} />} title={title} aside={record ? stampOf(record) : missing}>{text}</Step>
+  )
+  const reported = <><Text>{report?.summary}</Text><Text className="font-mono text-xs text-muted-foreground">{report?.commit}</Text></>
+  return (
+    <Section title={t('tasks.section.records')}>
+      <ol className="rounded-lg border bg-surface p-3 font-medium [&_p]:font-normal [&_.text-xs]:font-normal">
+        {step(t('tasks.section.report'), report, t('tasks.unreported'), reported)}
+        {step(t('tasks.section.acceptance'), acceptance, t('tasks.unaccepted'), <Text>{acceptance?.evidence}</Text>)}
+        {step(t('tasks.section.integration'), integration, t('tasks.unmerged'), <Text>{integration && t('tasks.merged', integration.version)}</Text>)}
+      </ol>
+    </Section>
+  )
+}
+
+function Relatives({ title, tasks }: { title: string; tasks: TaskBrief[] | null }): ReactNode {
+  if (!tasks?.length) return null
+  return (
+    <Section title={title} aside={tasks.length}>
+      <Capped items={tasks}>
+        {(task) => {
+          const look = looks.task(task.status, task.ready)
+          return (
+            <li key={task.id}>
+              <Link href={`/tasks/${task.id}`} className="-mx-2 flex h-7 items-center gap-2 rounded px-2 whitespace-nowrap hover:bg-muted max-md:h-9">
+                <Mark look={look} />
+                <span className="text-xs font-medium text-muted-foreground tabular-nums">{task.id}</span>
+                <span className="flex-1 truncate">{task.title}</span>
+                <span className={`text-xs ${toneText[look[1]]}`}>{nameOf('task', task.ready ? 'ready' : task.status)}</span>
+              </Link>
+            </li>
+          )
+        }}
+      </Capped>
+    </Section>
+  )
+}
