@@ -45,8 +45,14 @@ export function RowList({ label, window, selection, height, heightOf, onRange, o
   const current = found < 0 ? undefined : from + found
 
   useEffect(() => onRange(first, last), [onRange, first, last])
-  // A row's height follows from its data, so nothing is measured in the DOM.
-  useLayoutEffect(() => rows.forEach((row, i) => list.resizeItem(from + i, heightOf?.(row) ?? height)), [list, rows, from, heightOf, height])
+  // A row's height follows from its data, so nothing is measured in the DOM. As rows take their
+  // heights, the selection holds still if it is on screen, and otherwise the top row does.
+  useLayoutEffect(() => {
+    const { startIndex = 0, endIndex = 0 } = list.range ?? {}
+    const anchor = current !== undefined && current >= startIndex && current <= endIndex ? current : startIndex
+    list.shouldAdjustScrollPositionOnItemSizeChange = (item) => item.index < anchor
+    rows.forEach((row, i) => list.resizeItem(from + i, heightOf?.(row) ?? height))
+  }, [list, rows, from, current, heightOf, height])
 
   // A move to a row that is not fetched yet waits here until it is.
   const awaited = useRef<[number, Direction]>(undefined)

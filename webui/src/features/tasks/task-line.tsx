@@ -37,7 +37,7 @@ export function TaskLine({ task, light = 'plain', undrawn, withVersion }: TaskLi
         </span>
       </span>
       <span className="flex items-center gap-3 text-xs text-muted-foreground max-md:gap-2 max-md:overflow-hidden max-md:pl-3">
-        <Standing task={task} className="max-md:shrink-0 md:w-44" />
+        <Standing task={task} className="max-md:shrink-0 md:w-44 md:@6xl:w-80" />
         <span className="contents md:hidden"><Notes task={task} undrawn={undrawn} /></span>
         <span className={cn('hidden w-5 tabular-nums @4xl:block', task.priority < 2 && 'font-medium text-foreground')}>P{task.priority}</span>
         {withVersion && <span className="hidden w-20 truncate @3xl:block">{task.version || t('graph.no_version')}</span>}

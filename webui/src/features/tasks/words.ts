@@ -47,7 +47,7 @@ export function standing(task: TaskBrief): string {
   if (task.status === 'done') return t('graph.done')
   if (task.ready) return t('task.ready')
   const awaited = [...(task.waits_for_decisions ?? []), ...(task.waits_for ?? [])]
-  if (task.status === 'todo' && awaited.length > 0) return t(task.waits_for_decisions?.length ? 'graph.waits_decision' : 'graph.waits', some(awaited, 2))
+  if (task.status === 'todo' && awaited.length > 0) return t(task.waits_for?.length ? 'graph.waits' : 'graph.waits_decision', some(awaited, 2))
   return joined(nameOf('task', task.status), task.status !== 'cancelled' && task.eta && t('word.eta', time(task.eta)))
 }
 

@@ -93,7 +93,7 @@ function TaskFacts({ task }: { task: TaskDetail }): ReactNode {
         [t('tasks.field.parent'), task.parent && <IdLink id={task.parent} />],
         [t('tasks.field.decisions'), task.waits_for_decisions?.map((id) => <IdLink key={id} id={id} />)],
         [t('tasks.field.jobs'), task.jobs && <Jobs task={task} />],
-        [t('tasks.field.labels'), task.labels?.length && task.labels.map((label) => <Badge key={label} className="h-auto min-h-5 shrink whitespace-normal">{label}</Badge>)],
+        [t('tasks.field.labels'), task.labels?.length && task.labels.map((label) => <Badge key={label} className="h-auto min-h-5 shrink rounded-[10px] whitespace-normal">{label}</Badge>)],
         [t('tasks.field.repo'), code(task.repo)],
         [t('tasks.field.paths'), code(task.paths?.join('\n'))],
         [t('tasks.field.check'), code(task.check)],

@@ -24,8 +24,8 @@ function taskFields(task: Partial<TaskDetail>, choices: Choices): Field<Name>[] 
     text('parent', task.parent, { half: true, hint: t('tasks.hint.parent') }),
     text('labels', task.labels?.join(', '), { half: true, hint: t('tasks.hint.commas') }),
     text('repo', task.repo, { half: true }),
-    text('paths', task.paths?.join(', '), { hint: t('tasks.hint.commas') }),
-    text('check', task.check, { multiline: true, hint: t('tasks.hint.check') }),
+    text('paths', task.paths?.join(', '), { half: true, hint: t('tasks.hint.commas') }),
+    text('check', task.check, { half: true, multiline: true, hint: t('tasks.hint.check') }),
   ]
 }
 

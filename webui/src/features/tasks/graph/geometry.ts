@@ -8,9 +8,9 @@ export interface Stroke {
   path: string
 }
 
-export const trunkX = 20
+export const trunkX = 23
 export const nodeRadius = 7
-const laneWidth = 18
+const laneWidth = 20
 const bend = laneWidth / 2
 /** clearance is the gap that a horizontal line leaves on each side of one that it crosses. */
 const clearance = 3
@@ -20,13 +20,13 @@ const paintOrder: Highlight[] = ['dimmed', 'plain', 'downstream', 'upstream', 's
 export const laneX = (lane: number): number => trunkX + 24 + lane * laneWidth
 
 /** gutterWidth is the room that the trunk and the lanes take. */
-export const gutterWidth = (lanes: number): number => laneX(Math.max(lanes, 1) - 1) + bend + 2
+export const gutterWidth = (lanes: number): number => laneX(Math.max(lanes, 1) - 1) + bend + 4
 
 const turns = (cell: Cell): boolean => !cell.cross && Boolean(cell.left ?? cell.right)
 
 /** rowHeight gives a link row room only if a line bends in it. */
 export function rowHeight(row: GraphRow, taskHeight: number): number {
-  if (row.kind === 'link') return row.cells?.some(turns) ? 2 * bend : 1
+  if (row.kind === 'link') return row.cells?.some(turns) ? 12 : 1
   return row.kind === 'task' ? taskHeight : taskHeight + 12
 }
 
@@ -46,6 +46,7 @@ export function strokes(row: GraphRow, height: number): Stroke[] {
   const cells = row.cells ?? []
   const sink = sinkOf(row, cells)
   const y = height / 2
+  const rise = Math.min(bend, y)
 
   cells.forEach((cell, lane) => {
     const x = laneX(lane)
@@ -64,16 +65,16 @@ export function strokes(row: GraphRow, height: number): Stroke[] {
       vertical(y)
       for (const [light, side] of sides) draw(light, `M${x + side * bend} ${y}H${x + side * clearance}`)
     } else if (lane === sink) {
-      vertical(y + bend)
-      for (const [light, side] of sides) draw(light, `M${x + side * bend} ${y}Q${x} ${y} ${x} ${y + bend}`)
+      vertical(y + rise)
+      for (const [light, side] of sides) draw(light, `M${x + side * bend} ${y}Q${x} ${y} ${x} ${y + rise}`)
     } else {
       const toward = lane < sink ? 1 : -1
       const [arriving, leaving] = lane < sink ? [cell.left, cell.right] : [cell.right, cell.left]
-      vertical(y - bend)
+      vertical(y - rise)
       draw(arriving, `M${x - toward * bend} ${y}H${x + toward * bend}`)
       // A branch is lit only if both the line that it leaves and the line that it becomes are.
       const branch = cell.up === 'dimmed' ? cell.up : leaving
-      if (cell.up) draw(branch, `M${x} ${y - bend}Q${x} ${y} ${x + toward * bend} ${y}`)
+      if (cell.up) draw(branch, `M${x} ${y - rise}Q${x} ${y} ${x + toward * bend} ${y}`)
     }
   })
   return paintOrder.flatMap((light) => {

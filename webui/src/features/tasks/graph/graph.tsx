@@ -88,9 +88,9 @@ function Legend(): ReactNode {
     [t('tasks.legend.merge'), { className: 'stroke-good', strokeWidth: 2.25 }],
   ] as const
   return (
-    <div className="flex h-7 shrink-0 items-center justify-end gap-4 px-4 text-xs whitespace-nowrap text-muted-foreground max-md:justify-center max-md:gap-3 max-md:px-0">
+    <div className="flex h-7 shrink-0 items-center justify-end gap-4 px-4 text-xs whitespace-nowrap text-muted-foreground">
       {entries.map(([label, look]) => (
-        <span key={label} className="flex items-center gap-1.5">
+        <span key={label} className="flex items-center gap-1.5 max-md:last:hidden">
           <svg aria-hidden width="17" height="4"><path d="M0 2H17" {...look} /></svg>
           {label}
         </span>
