@@ -28,9 +28,10 @@ lint: $(web)
 	go mod tidy -diff
 	cd webui && npm run --silent check && scripts/fresh.sh
 
-bench: build
+bench: build $(web)
 	go run ./internal/bench bin/wb
 	node webui/scripts/size.mjs
+	cd webui && npx playwright test -c e2e/bench.config.ts
 
 # The README's picture, taken from `wb demo` in a terminal emulator.
 picture: $(agents)

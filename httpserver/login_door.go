@@ -38,7 +38,7 @@ func newDoor(now func() time.Time) *door {
 }
 
 // issue makes a code of 40 bits. It also lifts the throttle: on a shared machine everyone comes
-// from one address, and another user's failures must not keep the person out.
+// from one address, and the failures may be another user's.
 func (d *door) issue(token string) LoginCode {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()

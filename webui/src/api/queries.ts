@@ -23,6 +23,8 @@ export function useView<P extends Path<'get'>>(path: P, input: Input<'get', P>, 
     enabled: options.enabled,
     placeholderData: options.keepPrevious ? keepPreviousData : undefined,
     refetchInterval: options.poll,
+    staleTime: options.poll ?? Infinity,
+    meta: { live: !options.poll },
   })
 }
 

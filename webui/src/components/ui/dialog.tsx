@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import { Dialog as Primitive } from 'radix-ui'
-import { Fragment, useState, type ReactNode } from 'react'
+import { Fragment, useEffect, useState, type ReactNode } from 'react'
 import { cn } from '@/lib/cn'
 import { createStore, useStore } from '@/lib/store'
 import { sentence, t } from '@/lib/words'
@@ -32,7 +32,7 @@ export function Dialog({ title, onClose, bare, className, children }: DialogProp
             if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus({ preventScroll: true })
           }}
           className={cn(
-            'fixed inset-x-0 z-50 mx-auto flex max-h-[88dvh] w-full max-w-lg flex-col overflow-y-auto rounded-xl border bg-popover shadow-2xl outline-none max-md:bottom-0 max-md:rounded-b-none md:top-[12dvh] md:max-h-[78dvh]',
+            'fixed inset-x-0 z-50 mx-auto flex max-h-[88dvh] w-full max-w-lg scroll-pb-24 flex-col overflow-y-auto rounded-xl border bg-popover shadow-2xl outline-none max-md:bottom-0 max-md:rounded-b-none md:top-[12dvh] md:max-h-[78dvh]',
             !bare && 'gap-3 p-5',
             className,
           )}
@@ -61,5 +61,6 @@ export function openDialog(render: (close: () => void) => ReactNode): void {
 
 export function DialogHost(): ReactNode {
   const dialog = useStore(shown)
+  useEffect(() => () => shown.set(undefined), [])
   return dialog && <Fragment key={dialog.id}>{dialog.node}</Fragment>
 }

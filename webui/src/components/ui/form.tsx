@@ -79,9 +79,9 @@ function FormDialog<Name extends string>({ form, onClose }: { form: Form<Name>; 
         {fields.map((field) => (
           <FormField key={field.name} field={field} value={valueOf(field)} onChange={(value) => change(field.name, value)} />
         ))}
-        <ErrorNote error={error} className="col-span-2" />
         {writable && (
-          <div className="col-span-2 mt-1 flex flex-row-reverse gap-2">
+          <div className="sticky -bottom-5 col-span-2 -mb-5 flex flex-row-reverse flex-wrap gap-2 bg-popover pt-2 pb-5">
+            <ErrorNote error={error} className="w-full" />
             <Button type="submit" variant={form.danger ? 'danger' : 'primary'} aria-disabled={busy}>
               {busy ? t('form.busy') : sentence(form.verb ?? t('form.save'))}
             </Button>

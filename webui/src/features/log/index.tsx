@@ -32,7 +32,7 @@ function Listing({ filter }: { filter: Filter }): ReactNode {
     queryFn: ({ pageParam, signal }) => get('/events', { ...filter, limit: 200, cursor: pageParam }, signal),
     initialPageParam: '',
     getNextPageParam: (page) => page.next || undefined,
-    enabled: !paused,
+    enabled: ({ state }) => !paused || !state.data,
     staleTime: 0,
     gcTime: 0,
   })
