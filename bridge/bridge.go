@@ -17,10 +17,10 @@ import (
 	"time"
 
 	"wb/bridge/internal/host"
-	"wb/bridge/internal/secret"
 	"wb/core"
 	"wb/internal/client"
 	"wb/internal/config"
+	"wb/internal/secret"
 )
 
 // Config is all that a bridge needs. The caller sees to it that one of each half runs per Home.
@@ -124,10 +124,10 @@ func (b *bridge) work(ctx context.Context) (err error) {
 	return err
 }
 
-// serveHosts offers the installed hosts to the server, and returns nil when they change.
+// serveHosts offers the installed hosts to the server, and returns nil when they or their logins change.
 func (b *bridge) serveHosts(ctx context.Context) error {
 	settings, _ := b.settings() // If it has just been broken, its repair is a change.
-	known := installation(settings, b.Env)
+	known, files := installation(settings, b.Env), loginFiles(settings, b.Env)
 	hosts, probed := survey(ctx, settings, b.Env, b.probeOrRecall)
 	b.mu.Lock()
 	b.probed = probed
@@ -140,6 +140,10 @@ func (b *bridge) serveHosts(ctx context.Context) error {
 	defer hangUp()
 	b.workers.Go(func() {
 		b.awaitNewHosts(link, known)
+		hangUp()
+	})
+	b.workers.Go(func() {
+		b.awaitNewLogin(link, files, probed)
 		hangUp()
 	})
 	machine, _ := os.Hostname() // An unnamed machine is shown as unknown.

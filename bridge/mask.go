@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"wb/bridge/internal/secret"
 	"wb/core"
+	"wb/internal/secret"
 )
 
 // maxPostedBytes lets two texts fit in a request however much JSON escapes them.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"wb/bridge/internal/host"
-	"wb/bridge/internal/secret"
 	"wb/core"
 	"wb/internal/config"
+	"wb/internal/secret"
 )
 
 // settings reads the config afresh. While it cannot be read nothing may start.

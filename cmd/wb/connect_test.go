@@ -188,9 +188,9 @@ func TestTheLinkComesBackByItselfUntilTheLoginFails(t *testing.T) {
 	if got := s.sshd.Connections(t); got != attempts {
 		t.Errorf("%d logins were tried after one had failed, want none", got-attempts)
 	}
-	s.laptop.must("task", "progress", "1", "Written while the link was down", "--as", "nightly")
+	s.laptop.must("task", "progress", "1", "Written while the link was down, with hf_"+strings.Repeat("Q7Z9", 9), "--as", "nightly")
 	s.laptop.must("connect")
-	s.node.until("Written while the link was down", "task", "show", "1")
+	s.node.until("Written while the link was down, with [masked by wb]", "task", "show", "1")
 	s.laptop.until(" is online", "status")
 }
 

@@ -16,6 +16,7 @@ import (
 	"wb/internal/config"
 	"wb/internal/home"
 	"wb/internal/link"
+	"wb/internal/secret"
 	"wb/internal/sshlink"
 )
 
@@ -49,9 +50,31 @@ func (a *app) linkCommand() *cobra.Command {
 				Remote: remoteOf(h).URL, Log: log,
 				Open: func(ctx context.Context) (link.Way, error) { return openWay(ctx, h) },
 				Own:  func(secret string) bool { return h.Connected() && slices.Contains(ownSecrets(h), secret) },
+				Mask: masking(h),
 				Up:   func(ctx context.Context) { drainOutbox(ctx, h, log) },
 			})
 		},
+	}
+}
+
+// masking knows the credentials in this process's environment and those that the config gives to
+// hosts. It is nil on a login node, from which nothing leaves the cluster.
+func masking(h *home.Home) func() func(string) string {
+	if !h.Connected() {
+		return nil
+	}
+	base := secret.New().With(os.Environ())
+	return func() func(string) string {
+		masker, hosts := base, h.Config.Hosts
+		if current, err := home.Open(h.Dir); err == nil {
+			hosts = current.Config.Hosts
+		}
+		for _, host := range hosts {
+			for name, value := range host.Env {
+				masker = masker.With([]string{name + "=" + value})
+			}
+		}
+		return masker.Text
 	}
 }
 

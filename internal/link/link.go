@@ -56,6 +56,8 @@ type Config struct {
 	Open func(context.Context) (Way, error)
 	// Own reports whether a secret is one of those that `wb connect` fetched.
 	Own func(secret string) bool
+	// Mask hides the secrets in a text. It is asked for at each of an agent's writes, and may be nil.
+	Mask func() func(text string) string
 	// Up is called each time the link comes up, and may use it.
 	Up  func(context.Context)
 	Log *slog.Logger

@@ -32,6 +32,10 @@ func (l *link) handler() http.Handler {
 		case state.Status != Connected:
 			refuse(w, core.Errorf(core.Unreachable, "%s", state.Reason))
 		default:
+			if err := l.maskAgentsText(r); err != nil {
+				refuse(w, err)
+				return
+			}
 			proxy := Proxy(l.Remote, way.Transport)
 			proxy.ModifyResponse = l.noticeRefusal
 			proxy.ServeHTTP(w, r)
@@ -43,12 +47,16 @@ func (l *link) owns(r *http.Request) bool {
 	return l.Own(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
 }
 
+func namesASession(r *http.Request) bool {
+	return r.Header.Get(api.HeaderSession) != "" || r.Header.Get(api.HeaderHost) != ""
+}
+
 func (l *link) noticeRefusal(response *http.Response) error {
 	if response.StatusCode != http.StatusUnauthorized || !l.owns(response.Request) {
 		return nil
 	}
 	// The owner's token is also refused for a session that has ended, which is no revocation.
-	if response.Request.Header.Get(api.HeaderSession) != "" || response.Request.Header.Get(api.HeaderHost) != "" {
+	if namesASession(response.Request) {
 		return nil
 	}
 	select {
@@ -78,8 +86,10 @@ func Proxy(remote string, transport http.RoundTripper) *httputil.ReverseProxy {
 
 func refuse(w http.ResponseWriter, err error) {
 	status := http.StatusServiceUnavailable
-	if core.CodeOf(err) == core.Unauthenticated {
+	if code := core.CodeOf(err); code == core.Unauthenticated {
 		status = http.StatusUnauthorized
+	} else if code == core.TooLarge {
+		status = http.StatusRequestEntityTooLarge
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)

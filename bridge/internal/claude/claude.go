@@ -16,6 +16,10 @@ func Driver() host.Driver {
 		Name: "claude", Install: "npm install -g @anthropic-ai/claude-code",
 		Open: open, Attach: attach, Probe: probe, Models: models,
 		Discover: discover, Locate: locate, Delete: remove,
+		LoginFile: func(spec host.Spec) string {
+			dir, _ := findHome(spec) // With no home there is no login either.
+			return dir.path(".credentials.json")
+		},
 		OpenCommand: func(spec host.Spec) []string {
 			return append(slices.Clone(spec.Command), "--resume", spec.Session.NativeID)
 		},

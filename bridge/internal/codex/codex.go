@@ -3,7 +3,10 @@
 package codex
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"wb/bridge/internal/host"
 )
@@ -12,10 +15,19 @@ import (
 func Driver() host.Driver {
 	return host.Driver{
 		Name: "codex", Install: "npm install -g @openai/codex",
-		Open: open, Attach: attach, Probe: probe, Models: models,
+		Open: open, Attach: attach, Probe: probe, LoginFile: loginFile, Models: models,
 		Discover: discover, Locate: locate, Archive: archive, Delete: remove,
 		OpenCommand: func(spec host.Spec) []string {
 			return append(slices.Clone(spec.Command), "resume", spec.Session.NativeID)
 		},
 	}
+}
+
+func loginFile(spec host.Spec) string {
+	env := map[string]string{}
+	for _, variable := range spec.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		env[name] = value
+	}
+	return filepath.Join(cmp.Or(env["CODEX_HOME"], filepath.Join(env["HOME"], ".codex")), "auth.json")
 }

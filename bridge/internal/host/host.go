@@ -21,6 +21,8 @@ type Driver struct {
 	Program string
 	// Install is the command that installs the program.
 	Install string
+	// LoginFile names the file, if any, that changes when the person logs in or out. Its Spec has only Env.
+	LoginFile func(Spec) string
 	// Open starts or resumes a managed conversation. The conversation outlives
 	// ctx, and is stored where a later Open finds it. If another process is known
 	// to have it open, the error wraps ErrHeld.
