@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"wb/bridge/internal/host"
 	"wb/bridge/internal/transcript"
@@ -17,6 +18,8 @@ import (
 type mirror struct {
 	view
 	place bookmark
+	// ahead is how far the server's clock is ahead of the one that stamps the host's entries.
+	ahead time.Duration
 	// told is the state that the server has.
 	told core.HostState
 	// quiet counts the looks in a row that found no turn running.
@@ -28,8 +31,12 @@ type bookmark struct {
 	transcript.Reader
 }
 
+func (b *bridge) newMirror(session core.OrderSession) *mirror {
+	return &mirror{view: view{bridge: b, session: session}, ahead: b.Client.ServerAhead()}
+}
+
 func (b *bridge) mirror(ctx context.Context, session core.OrderSession) {
-	m := &mirror{view: view{bridge: b, session: session}}
+	m := b.newMirror(session)
 	defer m.close()
 	if !readJSON(m.path(), &m.place) || m.place.NativeID != session.NativeID {
 		m.place = bookmark{NativeID: session.NativeID}
@@ -79,6 +86,11 @@ func (m *mirror) look(ctx context.Context) error {
 }
 
 func (m *mirror) turnsOf(page host.Page, reader *transcript.Reader) []core.MirrorTurn {
+	page.Entries = changed(page.Entries, func(e *host.Entry) {
+		if !e.At.IsZero() {
+			e.At = e.At.Add(m.ahead)
+		}
+	})
 	turns := reader.Read(page, m.session.MirrorFrom)
 	if m.quiet++; len(turns) > 0 || page.Activity != core.ActivityIdle && page.Wait != core.WaitNotOpen {
 		m.quiet = 0

@@ -38,6 +38,8 @@ type Client struct {
 	http   *http.Client
 	// epoch is shared with the clients that As derives.
 	epoch *atomic.Value
+	// ahead is ServerAhead's answer, and is shared likewise.
+	ahead *atomic.Int64
 }
 
 // New makes a client. It opens no connection.
@@ -48,7 +50,7 @@ func New(config Config) *Client {
 		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) { return config.Dial(ctx) }
 	}
 	config.URL = strings.TrimSuffix(config.URL, "/")
-	return &Client{config: config, http: &http.Client{Transport: transport}, epoch: new(atomic.Value)}
+	return &Client{config: config, http: &http.Client{Transport: transport}, epoch: new(atomic.Value), ahead: new(atomic.Int64)}
 }
 
 // As gives a client that uses c's connections for another caller. The arguments are as in Config.
@@ -151,6 +153,7 @@ func (c *Client) send(ctx context.Context, method, target string, header http.He
 		request.Header.Set(api.HeaderWaited, strconv.FormatInt(max(time.Since(late.written).Milliseconds(), 1), 10))
 		request.Header.Set(api.HeaderEpoch, late.epoch)
 	}
+	sent := time.Now()
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, unreachable(ctx, err)
@@ -159,6 +162,7 @@ func (c *Client) send(ctx context.Context, method, target string, header http.He
 		c.epoch.Store(epoch)
 	}
 	if response.StatusCode/100 == 2 {
+		c.compareClocks(response, sent, time.Now())
 		return response, nil
 	}
 	defer func() { _ = response.Body.Close() }()
