@@ -114,10 +114,10 @@ func (b *bridge) recall(ctx context.Context, j *job, sent *entry, mishap string)
 	case result.Outcome == core.OrderUnknown:
 		result.Reason = mishap + " after the message left, and " + cmp.Or(result.Reason, "the conversation's history does not have it")
 	}
-	// A host's history may keep a reply and not show whether it is the whole of it.
-	doubt := result.Reason
-	if result = cutShort(j, result, mishap); doubt != "" && doubt != result.Reason {
-		result.Reason = mishap + "; " + doubt
+	// What the host says of a turn that ended early is kept beside the mishap.
+	said := result.Reason
+	if result = cutShort(j, result, mishap); said != "" && said != result.Reason {
+		result.Reason = mishap + "; " + said
 	}
 	result.HostIdle = !errors.Is(err, host.ErrHeld)
 	result.NativeID, result.Directory = wanted.NativeID, wanted.Directory

@@ -26,7 +26,7 @@ func TestNoFaultAtAnyStepRepeatsAMessageOrLosesAKeptReplyOnOtherHosts(t *testing
 	for host, steps := range map[string][]step{
 		"claude": hostSteps(`"type":"user"`, `"type":"result"`, core.MessageAnswered),
 		// Its history keeps the reply, and does not show whether the turn was over.
-		"opencode": hostSteps("session/prompt", "stopReason", core.MessageFailed),
+		"opencode": hostSteps("session/prompt", "stopReason", core.MessageUnknown),
 	} {
 		t.Run(host, func(t *testing.T) {
 			t.Parallel()

@@ -86,7 +86,7 @@ func TestALaterProcessRecallsTurnsAndRepeatsNone(t *testing.T) {
 		if c = r.open(); c.NativeID() != id {
 			r.Errorf("resumed %s, want %s", c.NativeID(), id)
 		}
-		kept := map[string]core.OrderOutcome{"qwen": core.OrderDone, "opencode": core.OrderCancelled}[r.driver.Name]
+		kept := map[string]core.OrderOutcome{"qwen": core.OrderDone, "opencode": core.OrderUnknown}[r.driver.Name]
 		if got, err := c.Recall(r.Context(), answered.UUID); err != nil || got.Outcome != kept || got.Reply != "echo: "+answered.Text {
 			r.Errorf("Recall of the answered message = %+v, %v; want %s with its reply alone", got, err, kept)
 		}

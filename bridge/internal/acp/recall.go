@@ -62,7 +62,7 @@ func (c *conversation) Recall(ctx context.Context, messageUUID string) (core.Ord
 	case r.turn.textIsWhole:
 		result.Outcome = core.OrderDone
 	default:
-		result.Reason = "wb lost sight of the turn; " + c.name + " kept this reply, and does not record whether it is complete"
+		result.Outcome, result.Reason = core.OrderUnknown, c.name+" kept this reply but does not record whether it is complete"
 	}
 	return result, nil
 }
