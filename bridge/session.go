@@ -42,6 +42,12 @@ func (s *session) close() {
 	}
 }
 
+// volatile reports whether the conversation would be lost with its process.
+func (s *session) volatile() bool {
+	v, ok := s.conversation.(host.Volatile)
+	return ok && v.Volatile()
+}
+
 func (s *session) forget() {
 	s.close()
 	s.conversation, s.tokenIssued = nil, false
@@ -64,10 +70,7 @@ func (b *bridge) inUse(s *session) (done func()) {
 	return func() {
 		defer s.inUse.Unlock()
 		settings, _ := b.settings() // With no config the default holds.
-		if s.conversation == nil || settings.IdleLimit() == 0 {
-			return
-		}
-		if v, ok := s.conversation.(host.Volatile); ok && v.Volatile() {
+		if s.conversation == nil || settings.IdleLimit() == 0 || s.volatile() {
 			return
 		}
 		last := s.uses
@@ -137,7 +140,10 @@ func (b *bridge) open(ctx context.Context, s *session, wanted core.OrderSession)
 		return nil, "", err
 	}
 	how := spec
-	how.Session = core.OrderSession{Host: spec.Session.Host, Directory: spec.Session.Directory}
+	how.Session = core.OrderSession{Host: spec.Session.Host, Directory: spec.Session.Directory, Instructions: spec.Session.Instructions}
+	if s.volatile() {
+		how.Session.Instructions = s.opened.Session.Instructions // A new name or role is not worth its history.
+	}
 	if c := s.conversation; c != nil && c.Alive() && c.NativeID() == spec.Session.NativeID && reflect.DeepEqual(how, s.opened) {
 		return c, spec.Session.Directory, nil
 	}

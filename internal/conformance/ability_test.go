@@ -213,6 +213,9 @@ func rename(d *desk) {
 		found, _ := d.listed(session.NativeID)
 		return contains(found.Title, name)
 	})
+	if _, request := d.converse(d.session); !contains(request.Body, "You are the session "+name) {
+		d.Error("the model was not told its new name")
+	}
 }
 
 // putAway checks that an action takes a conversation off the host's list.

@@ -21,7 +21,7 @@ func turn(d *desk) {
 	if !session.Facts.ModelReplied.Holds {
 		d.Error("the session does not show that its model replied")
 	}
-	if !contains(d.request(m.Text).Body, "(role: executor) in a wb workbench") {
+	if !contains(d.request(m.Text).Body, "You are the session "+d.show(d.session).Name+" (role: executor)") {
 		d.Error("the model was not given the session's instructions")
 	}
 }

@@ -85,10 +85,7 @@ func (t *thread) ask(ctx context.Context, id json.RawMessage, threadID string, q
 	}
 	if !answer.Allow && answer.Reason != "" {
 		// A refusal has no place for a reason. An item added first reaches the model in the same request.
-		note := object{"type": "input_text", "text": "Your request (" + q.Title + ") was refused. The reason: " + answer.Reason}
-		_ = t.call(ctx, "thread/inject_items", object{ // The refusal stands without it.
-			"threadId": threadID, "items": []object{{"type": "message", "role": "developer", "content": []object{note}}},
-		}, nil)
+		_ = t.tell(ctx, threadID, "Your request ("+q.Title+") was refused. The reason: "+answer.Reason) // The refusal stands without it.
 	}
 	t.send(object{"id": id, "result": q.reply(answer)})
 }

@@ -65,7 +65,9 @@ func (t *thread) load(ctx context.Context) error {
 		// Taking Codex's lock proves that no earlier process still runs a turn in the thread.
 		params["threadId"], params["excludeTurns"] = t.id, true
 		err := t.callAsWriter(ctx, "thread/resume", params, &loaded)
-		t.model = loaded.Model
+		if t.model = loaded.Model; err == nil {
+			t.reinstruct(ctx)
+		}
 		return err
 	}
 	if err := t.call(ctx, "thread/start", params, &loaded); err != nil {
@@ -74,6 +76,7 @@ func (t *thread) load(ctx context.Context) error {
 	t.mu.Lock()
 	t.id, t.model = loaded.Thread.ID, loaded.Model
 	t.mu.Unlock()
+	t.noteInstructed()
 	// Codex stores a thread only once it has a turn or a name.
 	return t.Rename(ctx, "wb "+t.spec.Session.Name)
 }
