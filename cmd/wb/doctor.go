@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -251,5 +252,5 @@ func (d *doctor) checkSource(id string, source core.Source) {
 	case core.SourceToolMissing:
 		fix = "put " + source.Name + " on the server's PATH, then run `wb restart`"
 	}
-	d.note(id, findingFailed, join([]string{string(source.Status), source.Detail}), fix)
+	d.note(id, findingFailed, join([]string{strings.ReplaceAll(string(source.Status), "_", " "), source.Detail}), fix)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -47,6 +48,9 @@ func (s *Sampler) sampleDisks(ctx context.Context) (disks, mounts []core.Disk) {
 				got.err = errors.New("the filesystem does not give its size")
 			}
 			all[i] = core.Disk{Mount: rows[i].Mountpoint, Filesystem: rows[i].Fstype, Limit: s.settings.DiskLimit}
+			if errors.Is(got.err, fs.ErrNotExist) {
+				all[i].Filesystem = "" // None holds a path that is not there.
+			}
 			if i >= own {
 				all[i].Limit = cmp.Or(s.settings.Mounts[i-own].Limit, all[i].Limit)
 			}

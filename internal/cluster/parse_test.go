@@ -56,6 +56,8 @@ func TestRecordedNodesCountOnceAndOnlyUsableGPUsAreFree(t *testing.T) {
 		nodes[node.Name] = node
 	}
 	same(t, "a node in two partitions", []any{nodes["cpu01"].Partitions, nodes["cpu01"].CPUsUsed, nodes["cpu01"].CPUs, nodes["cpu01"].GPUs}, "[[all closed] 2 8 []]")
+	unordered := []record{{"NodeList": "n1", "Partition": "main*"}, {"NodeList": "n1", "Partition": "all"}}
+	same(t, "partitions in any order", nodesOf(unordered, time.Now())[0].Partitions, "[all main]")
 	same(t, "a node that is down", []any{nodes["cpu02"].Usable, shown(nodes["cpu02"].Load)}, "[false (not reported)]")
 	draining := record{"StateComplete": "mixed+drain", "Gres": "gpu:a100:4(S:0,1),gpu:2,mps:100", "GresUsed": "gpu:a100:1(IDX:0,2),gpu:(null):2(IDX:4-5)"}
 	same(t, "a draining node's GPUs", draining.node(time.Now()).GPUs, "[{a100 0 1 4} {gpu 0 2 2}]")

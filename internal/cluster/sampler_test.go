@@ -15,6 +15,7 @@ import (
 	"github.com/shirou/gopsutil/v4/mem"
 
 	"wb/core"
+	"wb/internal/config"
 )
 
 func TestThisMachineIsMeasured(t *testing.T) {
@@ -128,6 +129,19 @@ func TestAHungMountStallsOnlyItsRowAndNeverPilesUp(t *testing.T) {
 		synctest.Wait()
 		if got := s.Sample(t.Context()).Machines[0].Disks[1].Total; got.Value == nil || *got.Value != 4 {
 			t.Errorf("after the mount answers, its size = %+v, want 4", got)
+		}
+	})
+}
+
+func TestAMountThatDoesNotExistIsOnNoFilesystem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := New()
+		s.settings.Mounts = []config.Mount{{Path: t.TempDir()}, {Path: t.TempDir() + "/absent"}}
+
+		_, mounts := s.sampleDisks(t.Context())
+
+		if there, absent := mounts[0], mounts[1]; there.Filesystem == "" || absent.Filesystem != "" || absent.Used.Value != nil {
+			t.Errorf("mounts = %+v, want a filesystem and a size only for the one that exists", mounts)
 		}
 	})
 }

@@ -35,6 +35,7 @@ func nodesOf(records []record, now time.Time) []core.Node {
 			places[r["NodeList"]] = i
 		}
 		nodes[i].Partitions = append(nodes[i].Partitions, strings.TrimSuffix(r["Partition"], "*"))
+		slices.Sort(nodes[i].Partitions) // sinfo's order changes from one call to the next.
 	}
 	return nodes
 }
