@@ -88,3 +88,21 @@ func TestAllowedDirectoriesAreAskedAtEachUse(t *testing.T) {
 		t.Errorf("the model was called %d times, want only while the directory was allowed", n)
 	}
 }
+
+func TestALineOfConfigAddsAnACPAgent(t *testing.T) {
+	t.Parallel()
+	r := newRigOn(t, "qwen")
+	r.host = "mine"
+	r.setup.Settings.Hosts["qwen"] = config.Host{Disabled: true}
+	r.setup.Settings.Hosts[r.host] = config.Host{Kind: config.KindACP, Command: "qwen --acp"}
+	edit := r.runBridgeOnLiveSettings()
+	r.newSession("lead")
+
+	r.converse("lead", "who is there?")
+
+	edit(func(s *config.Bridge) { s.Permission = "read-only" })
+	if m := r.settled(r.send("lead", "only look"), core.MessageFailed); !strings.Contains(m.Why, "mine does not support") {
+		t.Errorf("why = %q, want read-only refused for an agent that wb cannot confine", m.Why)
+	}
+	r.wantSeen("only look", 0)
+}

@@ -33,6 +33,11 @@ type desk struct {
 }
 
 func newDesk(t *testing.T, host string) *desk {
+	return newDeskBy(t, host, func(d *desk) { d.wb("init") })
+}
+
+// newDeskBy leaves it to setUp to give the machine its workbench.
+func newDeskBy(t *testing.T, host string, setUp func(*desk)) *desk {
 	d := &desk{T: t, host: host, model: fakemodel.Start(t), machine: agenttest.NewMachine(t)}
 	d.machine.InstallHosts(t, d.model, host)
 	d.machine.InstallWB(t)
@@ -40,7 +45,7 @@ func newDesk(t *testing.T, host string) *desk {
 	dir := filepath.Join(d.machine.Home, "workbench")
 	d.machine.Setenv("WB_HOME", dir)
 	d.project = d.machine.Project(t, "app")
-	d.wb("init")
+	setUp(d)
 	d.wb("skill", "install") // The first run offers it, and its rule lets wb out of Codex's sandbox.
 	t.Cleanup(func() {
 		if t.Failed() {
