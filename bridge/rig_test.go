@@ -62,6 +62,9 @@ func newRigOn(t *testing.T, host string) *rig {
 		r.machine.InstallHosts(t, r.model, host)
 	}
 	r.project = r.machine.Project(t, "app")
+	if host == "claude" {
+		r.machine.TrustClaude(t, r.project)
+	}
 	token := call(r, api.TokenCreate, core.TokenCreate{Name: "desk", Kind: "bridge"})
 	r.setup = setup{
 		URL: r.wire.link.URL, Secret: token.Secret, Home: filepath.Join(r.machine.Home, "workbench"),

@@ -79,10 +79,10 @@ func (p *program) Run(ctx context.Context, message core.OrderMessage, report fun
 	switch {
 	case len(reply) >= maxReplyBytes:
 		result.Reason = fmt.Sprintf("%s was ended after it printed %d MiB", p.spec.Session.Host, maxReplyBytes>>20)
+	case ctx.Err() != nil: // Whatever its status, its output may have been cut short.
+		result.Outcome = core.OrderCancelled
 	case err == nil:
 		result.Outcome = core.OrderDone
-	case ctx.Err() != nil:
-		result.Outcome = core.OrderCancelled
 	default:
 		result.Reason = strings.TrimSuffix(fmt.Sprintf("%s ended with %v: %s", p.spec.Session.Host, err, running.LastWords()), ": ")
 	}

@@ -112,10 +112,12 @@ func (p *Process) Kill() {
 		case <-p.exited:
 		default:
 			// Hosts run commands in groups of their own, which a hung host will not end.
-			for _, pid := range descendants(p.cmd.Process.Pid) {
+			// The program goes first, or it would take a command's end as its cue to carry on.
+			started := descendants(p.cmd.Process.Pid)
+			_ = p.cmd.Process.Kill()
+			for _, pid := range started {
 				_ = syscall.Kill(pid, syscall.SIGKILL)
 			}
-			_ = p.cmd.Process.Kill()
 		}
 		p.killGroup()
 		<-p.exited
