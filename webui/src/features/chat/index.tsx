@@ -1,7 +1,70 @@
-import type { ReactNode } from 'react'
-import { Empty } from '@/components/ui/state'
-import { t } from '@/lib/words'
+import { MessageSquare, Plus } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import { useParams } from 'wouter'
+import type { Schema } from '@/api/client'
+import { useStatus, useView } from '@/api/queries'
+import { ActionButton } from '@/components/ui/action-button'
+import { ActionMenu } from '@/components/ui/menu'
+import { Toolbar } from '@/components/ui/page'
+import { Empty, Loaded } from '@/components/ui/state'
+import { useActions, type Action } from '@/lib/actions'
+import { SessionPane } from './session-pane'
+import { SessionRow } from './session-row'
+import { Split } from './split'
+import { askDiscover, askNew, hostsOf, unusedName } from './start'
+import { t } from './words'
+
+function rank({ status, role }: Schema['Session']): number {
+  return status === 'archived' ? 3 : role === 'controller' ? 0 : role === 'deputy' ? 1 : 2
+}
 
 export default function Chat(): ReactNode {
-  return <Empty title={t('tab.chat')} />
+  const { id } = useParams<{ id?: string }>()
+  const [archived, setArchived] = useState(false)
+  const query = useView('/sessions', { all: archived, limit: 0 }, { keepPrevious: true })
+  const shown = useView('/sessions/{id}', { id: id ?? '' }, { enabled: !!id })
+  const sessions = query.data?.items?.toSorted((a, b) => rank(a) - rank(b)) ?? []
+  const selected = shown.data?.id ?? id
+  const { hosts, why } = hostsOf(useStatus()?.bridges ?? [])
+
+  const start: Action = { key: 'n', label: t('chat.new'), writes: true, unsupported: why, run: () => askNew(hosts, unusedName(sessions)) }
+  const discover: Action = { key: 'N', label: t('host.discover'), writes: true, unsupported: why, run: () => askDiscover(hosts, unusedName(sessions)) }
+  const toggle: Action = { key: 'A', label: t(archived ? 'chat.hide_archived' : 'chat.show_archived'), run: () => setArchived(!archived) }
+  useActions([start, discover, toggle])
+
+  const none = (
+    <Empty icon={<MessageSquare />} title={t('chat.empty')} text={t('chat.empty_explain')}>
+      {why && <p className="mb-1 w-full text-warn">{why}</p>}
+      <ActionButton action={!why && start} variant="primary" />
+      <ActionButton action={!why && discover} />
+      <ActionButton action={!archived && toggle} variant="ghost" />
+    </Empty>
+  )
+  const list = (
+    <>
+      <Toolbar className="gap-0.5 pr-2">
+        <h2 className="flex-1 font-semibold">
+          {t('talk.sessions')} <span className="ml-1 font-normal text-muted-foreground">{sessions.length}</span>
+        </h2>
+        <ActionButton action={start} variant="ghost" size="icon">
+          <Plus />
+        </ActionButton>
+        <ActionMenu actions={[discover, toggle]} label={t('talk.list_actions')} />
+      </Toolbar>
+      <ul className="min-h-0 flex-1 space-y-px overflow-y-auto p-2">
+        {sessions.map((session) => <SessionRow key={session.id} session={session} selected={session.id === selected} />)}
+      </ul>
+    </>
+  )
+  return (
+    <Loaded query={query}>
+      {() =>
+        sessions.length === 0 && !id ? none : (
+          <Split base="/chat" label={t('talk.sessions')} ids={sessions.map((session) => session.id)} selected={selected} list={list}>
+            {id && <Loaded query={shown}>{(session) => <SessionPane key={session.id} session={session} sessions={sessions} />}</Loaded>}
+          </Split>
+        )
+      }
+    </Loaded>
+  )
 }

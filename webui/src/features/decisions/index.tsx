@@ -1,7 +1,86 @@
-import type { ReactNode } from 'react'
-import { Empty } from '@/components/ui/state'
-import { t } from '@/lib/words'
+import { Scale } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import { useParams } from 'wouter'
+import type { Schema } from '@/api/client'
+import { useView } from '@/api/queries'
+import { ActionButton } from '@/components/ui/action-button'
+import { Mark, toneText } from '@/components/ui/mark'
+import { Empty, Loaded } from '@/components/ui/state'
+import { Split, SplitRow } from '@/features/chat/split'
+import { useActions } from '@/lib/actions'
+import { time } from '@/lib/time'
+import { actorName, joined } from '@/lib/words'
+import { Detail } from './detail'
+import { stateOf } from './state'
+import { t } from './words'
+
+type Card = Schema['Decision']
+
+const pageSize = 50
+
+/** Takes cards newest first. Those that wait for the person are listed oldest first, as a queue. */
+function grouped(live: Card[], closed: Card[]): { title: string; cards: Card[] }[] {
+  const forYou = ({ status, with_person: withPerson }: Card): boolean => status === 'open' && withPerson
+  return [
+    { title: t('decisions.for_you'), cards: live.filter(forYou).reverse() },
+    { title: t('decisions.under_way'), cards: live.filter((card) => !forYou(card)) },
+    { title: t('decisions.closed'), cards: closed.filter(({ id }) => !live.some((card) => card.id === id)) },
+  ].filter(({ cards }, index) => index === 0 || cards.length > 0)
+}
 
 export default function Decisions(): ReactNode {
-  return <Empty title={t('tab.decisions')} />
+  const { id } = useParams<{ id?: string }>()
+  const [limit, setLimit] = useState(pageSize)
+  const live = useView('/decisions', { status: ['open', 'submitted', 'accepted'], limit: 0 })
+  const closed = useView('/decisions', { status: ['implemented', 'answered', 'approved', 'refused', 'withdrawn', 'expired'], limit }, { keepPrevious: true })
+  const shown = useView('/decisions/{id}', { id: id ?? '' }, { enabled: !!id })
+  const selected = shown.data?.id ?? id
+  const groups = grouped(live.data?.items ?? [], closed.data?.items ?? [])
+  const ids = groups.flatMap(({ cards }) => cards.map((card) => card.id))
+  const [earlier] = useActions([closed.data?.next && { key: 'm', label: t('decisions.earlier'), run: () => setLimit(limit + pageSize) }])
+
+  const list = (
+    <div className="min-h-0 flex-1 space-y-3 overflow-y-auto p-2">
+      {groups.map(({ title, cards }) => (
+        <section key={title} aria-label={title}>
+          <h2 className="px-2 py-1.5 text-xs font-medium text-muted-foreground">
+            {title} <span className="ml-1 font-normal">{cards.length || t('overview.nothing')}</span>
+          </h2>
+          <ul className="space-y-px">
+            {cards.map((card) => <Row key={card.id} card={card} selected={card.id === selected} />)}
+          </ul>
+        </section>
+      ))}
+      <ActionButton action={earlier} variant="ghost" className="w-full" />
+    </div>
+  )
+  return (
+    <Loaded query={live.data ? closed : live}>
+      {() =>
+        ids.length === 0 && !id ? (
+          <Empty icon={<Scale />} title={t('decisions.none')} text={t('cards.explain')} />
+        ) : (
+          <Split base="/decisions" label={t('tab.decisions')} ids={ids} selected={selected} list={list}>
+            {id && <Loaded query={shown}>{(card) => <Detail key={card.id} card={card} />}</Loaded>}
+          </Split>
+        )
+      }
+    </Loaded>
+  )
+}
+
+function Row({ card, selected }: { card: Card; selected: boolean }): ReactNode {
+  const [look, state] = stateOf(card)
+  return (
+    <SplitRow href={`/decisions/${card.id}`} selected={selected}>
+      <span className="flex gap-2">
+        <Mark look={look} className="mt-0.75" />
+        <span className="line-clamp-2 min-w-0 flex-1 font-medium wrap-anywhere">{card.title}</span>
+        <time className="mt-0.5 shrink-0 text-xs text-muted-foreground">{time(card.updated_at)}</time>
+      </span>
+      <span className="block truncate pl-5.5 text-xs text-muted-foreground">
+        <span className={toneText[look[1]]}>{state}</span> · {joined(card.id, actorName(card.asked.by))}
+      </span>
+    </SplitRow>
+  )
 }

@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react'
+import { looks, type Look } from '@/components/ui/mark'
+import { Line } from '@/features/chat/line'
+import { cn } from '@/lib/cn'
+
+/** Something that has happened to a card since it was asked. */
+export function Callout({ title, aside, look = looks.warning, children }: { title: string; aside?: string; look?: Look; children?: ReactNode }): ReactNode {
+  return (
+    <section aria-label={title} className={cn('rounded-lg border px-3 py-2', look[1] === 'warn' ? 'border-warn/40 bg-warn/5' : 'bg-surface')}>
+      <Line look={look}>
+        <div className="space-y-1.5">
+          <p>
+            <span className="mr-1 font-medium">{title}</span> <span className="text-xs text-muted-foreground">{aside}</span>
+          </p>
+          {children}
+        </div>
+      </Line>
+    </section>
+  )
+}

@@ -1,0 +1,137 @@
+import type { ReactNode } from 'react'
+import { post, type Schema } from '@/api/client'
+import { ActionButton } from '@/components/ui/action-button'
+import { looks, Mark, toneText } from '@/components/ui/mark'
+import { Markdown } from '@/components/ui/markdown'
+import { IdLink, Section } from '@/components/ui/page'
+import { toast } from '@/components/ui/toast'
+import { Line } from '@/features/chat/line'
+import { useActions, type Action } from '@/lib/actions'
+import { moment } from '@/lib/time'
+import { joined, nameOf, sentence } from '@/lib/words'
+import { Answer } from './answer'
+import { Operation, Verdicts } from './approval'
+import { Callout } from './callout'
+import { ChangesSince } from './changes'
+import { ConsultState } from './consult'
+import { stamped } from './state'
+import { t } from './words'
+
+type Detail = Schema['DecisionDetail']
+
+/** All that a card asks, after what has happened since it was asked. steps are the verbs that move it on. */
+export function Card({ card, steps }: { card: Detail; steps: Action[] }): ReactNode {
+  const { answer } = card
+  const buttons = (
+    <div className="flex flex-wrap gap-2 pt-1 empty:hidden">
+      {steps.map((step, index) => <ActionButton key={step.key} action={step} variant={index === 0 ? 'primary' : 'outline'} />)}
+    </div>
+  )
+  return (
+    <div className="mx-auto w-full max-w-3xl space-y-5 p-4 md:p-6">
+      <header className="space-y-1">
+        <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{card.title}</h2>
+        <p className="wrap-anywhere text-muted-foreground">
+          {joined(sentence(nameOf('kind', card.kind)), t('decisions.revision', card.revision), stamped(card.asked), card.status === 'open' && card.expires_at && t('decisions.expires', moment(card.expires_at)))}
+        </p>
+      </header>
+      {card.why && (
+        <Callout title={sentence(nameOf('decision', card.history?.findLast(({ text }) => text === card.why)?.kind ?? card.status))}>
+          <p className="whitespace-pre-wrap">{card.why}</p>
+        </Callout>
+      )}
+      <Reconfirm card={card} />
+      {card.relay && <Relay id={card.id} relay={card.relay} />}
+      {answer ? (
+        <Callout title={t('decisions.answer')} aside={joined(stamped(answer), t('decisions.revision', answer.revision))} look={looks.decision(card.status)}>
+          <p className="whitespace-pre-wrap">{answer.says}</p>
+          {buttons}
+        </Callout>
+      ) : (
+        buttons
+      )}
+      {card.context && <Markdown>{card.context}</Markdown>}
+      {card.kind === 'approval' ? (
+        <Section title={t('card.operation')} className="space-y-3">
+          <Operation card={card} />
+          {card.verbs?.includes('answer') && <Verdicts card={card} inView />}
+        </Section>
+      ) : (
+        <Answer card={card} />
+      )}
+      {!!card.waiting?.length && (
+        <Section title={t('decisions.tasks')} aside={card.waiting.length}>
+          <ul className="divide-y rounded-lg border">
+            {card.waiting.map((task) => <WaitingTask key={task.id} task={task} decision={card.id} />)}
+          </ul>
+        </Section>
+      )}
+      {card.consult && <Records card={card} consult={card.consult} />}
+    </div>
+  )
+}
+
+/** An answer that a revision has set aside, beside what that revision changed. */
+function Reconfirm({ card }: { card: Detail }): ReactNode {
+  const last = card.history?.findLast(({ kind }) => kind === 'submitted' || kind === 'accepted' || kind === 'returned')
+  const answer = card.history?.findLast(({ kind }) => kind === 'submitted')
+  if (card.status !== 'open' || !answer || last?.kind === 'returned') return null
+  return (
+    <Callout title={t('cards.reconfirm')}>
+      <p className="whitespace-pre-wrap text-muted-foreground">{t('cards.earlier_answer', answer.revision, answer.text)}</p>
+      <ChangesSince card={card} revision={answer.revision} />
+    </Callout>
+  )
+}
+
+function Relay({ id, relay }: { id: string; relay: Schema['Relay'] }): ReactNode {
+  // Naming the notice confirms the relay on screen, and not one that has replaced it.
+  const run = (): Promise<void> => post('/relays/{id}/confirm', { id: relay.notice ?? id }).then(() => toast(t('relay.confirmed', relay.says)))
+  const [confirm] = useActions([{ key: 'C', label: t('relay.confirm'), writes: true, run }])
+  return (
+    <Callout title={t('relay.title')} aside={joined(stamped(relay), relay.message)}>
+      <dl className="grid grid-cols-[auto_1fr] gap-x-5 gap-y-1 whitespace-pre-wrap">
+        <dt className="whitespace-nowrap text-muted-foreground">{t('relay.quote')}</dt>
+        <dd>{relay.quote}</dd>
+        <dt className="whitespace-nowrap text-muted-foreground">{t('relay.says')}</dt>
+        <dd>{relay.says}</dd>
+      </dl>
+      <ActionButton action={confirm} variant="primary" />
+    </Callout>
+  )
+}
+
+function WaitingTask({ task, decision }: { task: Schema['TaskBrief']; decision: string }): ReactNode {
+  const look = looks.task(task.status, task.ready)
+  const waits = task.status === 'todo' && task.waits_for_decisions?.includes(decision)
+  return (
+    <li className="flex items-center gap-2 px-3 py-2">
+      <Mark look={look} />
+      <IdLink id={task.id} />
+      <span title={task.title} className="min-w-0 flex-1 truncate">{task.title}</span>
+      <span className={`shrink-0 text-xs ${toneText[look[1]]}`}>{task.ready ? t('task.ready') : waits ? t('graph.waits', decision) : nameOf('task', task.status)}</span>
+    </li>
+  )
+}
+
+/** Accepted, implemented and archived are three records, and none implies another. */
+function Records({ card, consult }: { card: Detail; consult: Schema['Consult'] }): ReactNode {
+  const record = (stamp: Schema['Stamp'] | undefined): ReactNode => <Line look={looks.fact(!!stamp)}>{stamp ? stamped(stamp) : t('decisions.not_recorded')}</Line>
+  const records: [string, ReactNode][] = [
+    [t('decisions.accepted'), record(card.acceptance)],
+    [t('decisions.implemented'), record(card.implementation)],
+    [t('decisions.consult_session'), <ConsultState consult={consult} />],
+  ]
+  return (
+    <Section title={t('decisions.records')}>
+      <dl className="grid rounded-lg border max-sm:divide-y sm:grid-cols-3 sm:divide-x">
+        {records.map(([label, state]) => (
+          <div key={label} className="px-3 py-2">
+            <dt className="text-xs text-muted-foreground">{label}</dt>
+            <dd>{state}</dd>
+          </div>
+        ))}
+      </dl>
+    </Section>
+  )
+}
