@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"wb/core"
+	"wb/internal/api"
 	"wb/internal/config"
 )
 
@@ -57,7 +58,12 @@ func TestNoFaultAtAnyStepRepeatsAMessageOrLosesAKeptReplyOnOtherHosts(t *testing
 				trap.verdict <- false
 				r.awaitBridge(core.BridgeOffline)
 				kill = r.spawnBridge()
-				if m := r.settled(message, s.afterKill); !s.midTurn && s.seenAfterKill > 0 && m.Reply != answer {
+				want := s.afterKill
+				// opencode may store half a reply as it ends, and that looks like a whole one.
+				if host == "opencode" && s.midTurn && await(r, api.MessageShow, message, "its end", ended).Status == core.MessageUnknown {
+					want = core.MessageUnknown
+				}
+				if m := r.settled(message, want); !s.midTurn && s.seenAfterKill > 0 && m.Reply != answer {
 					t.Errorf("%s: reply = %q, want %q", text, m.Reply, answer)
 				}
 				r.converse("lead", "still there?")

@@ -176,10 +176,12 @@ func (r *rig) send(session, text string) core.Ref {
 	return core.Ref{ID: call(r, api.MessageSend, core.MessageSend{Session: session, Text: text}).ID.String()}
 }
 
+func ended(m core.Message) bool { return !m.Status.Pending() }
+
 // settled waits for a message's end, and checks what that is.
 func (r *rig) settled(message core.Ref, want core.MessageStatus) core.Message {
 	r.t.Helper()
-	m := await(r, api.MessageShow, message, "its end", func(m core.Message) bool { return !m.Status.Pending() })
+	m := await(r, api.MessageShow, message, "its end", ended)
 	if m.Status != want {
 		r.t.Fatalf("%s is %s (%s), want %s", m.ID, m.Status, m.Why, want)
 	}

@@ -90,8 +90,13 @@ func TestALaterProcessRecallsTurnsAndRepeatsNone(t *testing.T) {
 		if got, err := c.Recall(r.Context(), answered.UUID); err != nil || got.Outcome != kept || got.Reply != "echo: "+answered.Text {
 			r.Errorf("Recall of the answered message = %+v, %v; want %s with its reply alone", got, err, kept)
 		}
-		if got, err := c.Recall(r.Context(), stopped.UUID); err != nil || got.Outcome != core.OrderCancelled {
-			r.Errorf("Recall of the stopped message = %+v, %v; want it cancelled", got, err)
+		got, err := c.Recall(r.Context(), stopped.UUID)
+		want := core.OrderCancelled
+		if r.driver.Name == "opencode" && got.Reply != "" {
+			want = core.OrderUnknown // Half a reply looks like a whole one.
+		}
+		if err != nil || got.Outcome != want {
+			r.Errorf("Recall of the stopped message = %+v, %v; want it %s", got, err, want)
 		}
 		if got, err := c.Recall(r.Context(), newMessage("").UUID); err != nil || got.Outcome != core.OrderUnknown {
 			r.Errorf("Recall of a message never sent = %+v, %v; want unknown", got, err)
