@@ -36,7 +36,7 @@ export function Header({ tab, settings, onSearch }: { tab?: Tab; settings: Actio
             <Icon className="size-4.5 md:size-3.5 md:max-xl:hidden" />
             {t(`tab.${name}`)}
             {!!counts[name] && (
-              <span title={t('shell.waiting', counts[name])} className="min-w-4 rounded-full bg-warn px-1 text-center text-[11px] leading-4 font-semibold text-background tabular-nums max-md:absolute max-md:top-1 max-md:left-1/2 max-md:ml-1.5">
+              <span title={t('shell.waiting', counts[name])} className="min-w-4 rounded-full bg-[color-mix(in_srgb,var(--warn)_12%,var(--background))] px-1 text-center text-[11px] leading-4 font-semibold text-warn tabular-nums max-md:absolute max-md:top-1 max-md:left-1/2 max-md:ml-1.5">
                 {counts[name]}
               </span>
             )}

@@ -7,7 +7,7 @@ import { useActions } from '@/lib/actions'
 import { cn } from '@/lib/cn'
 import { eventPath, navigate } from '@/lib/paths'
 import { useMovement } from '@/lib/selection'
-import { clock, day } from '@/lib/time'
+import { clock, day, time } from '@/lib/time'
 import { actorName, eventName, t } from '@/lib/words'
 import { setFilter } from './filter'
 
@@ -94,11 +94,12 @@ function Line({ event, dated }: { event: Schema['Event']; dated: boolean }): Rea
     <>
       <time dateTime={event.at} title={day(event.at)} className="flex shrink-0 justify-between text-xs text-muted-foreground tabular-nums md:w-32">
         <span className="truncate font-medium text-foreground max-md:hidden">{dated && day(event.at)}</span>
-        {clock(event.at, true)}
+        <span className="max-md:hidden">{clock(event.at, true)}</span>
+        <span className="md:hidden">{time(event.at)}</span>
       </time>
       <Mark look={look} />
       <span className={cn('w-16 shrink-0 truncate md:w-36', toneText[look[1]])}>{eventName(event.kind)}</span>
-      <span className="max-w-14 shrink-0 truncate font-medium tabular-nums md:w-20 md:max-w-none">{event.subject}</span>
+      <span className="max-w-14 shrink-0 truncate text-muted-foreground tabular-nums md:w-20 md:max-w-none">{event.subject}</span>
       <span className="min-w-0 flex-1 truncate" title={event.summary}>{event.summary}</span>
       <span className="max-w-32 truncate text-muted-foreground max-md:hidden">{actorName(event.actor)}</span>
     </>

@@ -49,8 +49,8 @@ function Line({ row }: { row: Row }): ReactNode {
   const opener = 'flex min-w-0 flex-1 gap-2 text-left outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:-outline-offset-2 focus-visible:after:outline-primary'
   const heading = (
     <>
-      {row.name && <span className="max-w-36 shrink-0 truncate font-medium tabular-nums">{row.name}</span>}
-      <span className="truncate" title={row.title}>{row.title}</span>
+      {row.name && <span className={cn('max-w-36 shrink-0 truncate tabular-nums', /^[A-Z]-\d+$/.test(row.name) ? 'min-w-8 text-muted-foreground' : 'font-semibold')}>{row.name}</span>}
+      <span className={row.compact ? 'truncate' : 'line-clamp-2 wrap-anywhere'} title={row.title}>{row.title}</span>
     </>
   )
   return (
@@ -62,7 +62,7 @@ function Line({ row }: { row: Row }): ReactNode {
           ) : (
             <button type="button" className={cn(opener, 'w-full')} onClick={() => void runAction({ run: () => open(row) })}>{heading}</button>
           )}
-          <p className={cn('text-xs leading-5 wrap-anywhere text-muted-foreground', row.compact ? 'truncate md:max-w-2/5' : 'line-clamp-2')}>
+          <p className={cn('text-xs leading-5 wrap-anywhere text-muted-foreground', row.compact ? 'truncate md:max-w-2/3' : 'line-clamp-2')}>
             <span className={toneText[row.look[1]]}>{row.state}</span>
             {row.state && row.detail && ' · '}
             {row.detail}

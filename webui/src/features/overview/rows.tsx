@@ -49,7 +49,7 @@ export function teamRows(claimed: Schema['TaskBrief'][], sessions: Schema['Sessi
   })
   const others = sessions.filter(({ id }) => !claimed.some((task) => task.assignee_id === id)).map((session): Row => ({
     key: `session ${session.id}`, look: looks.activity(session.activity), name: session.name, title: session.tasks?.join(' ') ?? '', state: activity(session),
-    detail: joined(standing(session), !session.tasks?.length && t('overview.no_claim')), opens: `/chat/${session.id}`,
+    detail: joined(standing(session), !session.tasks?.length && t('overview.no_claim')), opens: `/chat/${session.id}`, compact: true,
   }))
   return [...claims, ...others]
 }
