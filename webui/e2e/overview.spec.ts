@@ -62,8 +62,8 @@ test.describe('on the sample project', () => {
     await page.getByRole('menuitem', { name: '切换浅色与深色' }).click()
     await shoot(page, 'log-zh')
     await page.keyboard.press('1')
-    await expect(page.getByRole('region', { name: '上次查看后的变化' }).getByRole('link', { name: /^T-/ })).toHaveCount(0)
-    await expect(page.getByRole('region', { name: '需要你处理' })).toBeVisible()
+    // Leaving the tab marked its changes as seen.
+    await expect(page.getByRole('region', { name: '上次查看后的变化' })).toHaveText('上次查看后的变化无')
     await shoot(page, 'overview-zh')
   })
 })

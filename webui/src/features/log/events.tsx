@@ -93,7 +93,7 @@ function Line({ event, dated }: { event: Schema['Event']; dated: boolean }): Rea
   const cells = (
     <>
       <time dateTime={event.at} title={day(event.at)} className="flex shrink-0 justify-between text-xs text-muted-foreground tabular-nums md:w-32">
-        <span className="truncate font-medium text-foreground max-md:hidden">{dated && day(event.at)}</span>
+        <span className={cn('truncate max-md:hidden', dated && 'font-semibold text-foreground')}>{day(event.at)}</span>
         <span className="max-md:hidden">{clock(event.at, true)}</span>
         <span className="md:hidden">{time(event.at)}</span>
       </time>

@@ -3,10 +3,12 @@ import { ScrollText } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
 import { get, type Output } from '@/api/client'
 import { queryClient } from '@/api/queries'
+import { connection } from '@/api/stream'
 import { ActionButton } from '@/components/ui/action-button'
 import { looks, Status } from '@/components/ui/mark'
 import { Toolbar } from '@/components/ui/page'
 import { Empty, Loaded } from '@/components/ui/state'
+import { useStore } from '@/lib/store'
 import { t } from '@/lib/words'
 import { Events } from './events'
 import { FilterBar, useFilter, type Filter } from './filter'
@@ -26,6 +28,7 @@ export default function Log(): ReactNode {
 /** While it follows, it holds the latest page, read whole each time, so nothing can be lost or doubled. While paused it only adds earlier pages. */
 function Listing({ filter }: { filter: Filter }): ReactNode {
   const [paused, setPaused] = useState(false)
+  const { state } = useStore(connection)
   const queryKey = ['log', filter]
   const query = useInfiniteQuery({
     queryKey,
@@ -56,7 +59,7 @@ function Listing({ filter }: { filter: Filter }): ReactNode {
         <>
           <Events events={loaded} paused={paused} onPause={pause} onNearStart={loadEarlier} />
           <div className="flex min-h-9 shrink-0 items-center gap-3 border-t px-4 text-xs">
-            <Status look={paused ? looks.paused : ['dot', 'muted']}>{t(paused ? 'log.paused' : 'log.following')}</Status>
+            <Status look={paused ? looks.paused : ['dot', 'muted']}>{t(paused ? 'log.paused' : state === 'live' ? 'log.following' : `shell.${state}`)}</Status>
             <ActionButton size="sm" action={paused && { key: 'G', label: t('log.follow'), run: () => pause(false) }} />
           </div>
         </>
