@@ -96,11 +96,18 @@ func (tx *tx) stopTurn(session *Session, message *Message) error {
 func (tx *tx) failPendingMessages(session *Session) error {
 	pending, err := tx.Messages.List(MessageFilter{Session: session.ID, Statuses: []MessageStatus{MessageQueued, MessageSending, MessageDelivered}}, Window{})
 	for i := len(pending.Items) - 1; err == nil && i >= 0; i-- {
-		message, why := &pending.Items[i], session.Name+" was archived before this was sent"
+		message := &pending.Items[i]
+		when, err := tx.whenWithdrawn(message)
+		if err != nil {
+			return err
+		}
+		why := session.Name + " was archived " + when
 		if message.Status.inFlight() {
 			message.Reply, why = tx.engine.feed.replySoFar(message.ID).Text, session.Name+" was archived during this turn; the model may have seen it"
 		}
-		err = tx.settle(message, MessageFailed, why)
+		if err := tx.settle(message, MessageFailed, why); err != nil {
+			return err
+		}
 	}
 	return err
 }

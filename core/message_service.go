@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -121,7 +122,11 @@ func (s MessageService) Cancel(ctx context.Context, actor Actor, in Ref) (Messag
 			}
 		}
 		if message.Status == MessageQueued {
-			return tx.settle(message, MessageCancelled, "cancelled by "+actor.Name+" before it was sent")
+			when, err := tx.whenWithdrawn(message)
+			if err != nil {
+				return err
+			}
+			return tx.settle(message, MessageCancelled, "cancelled by "+actor.Name+" "+when)
 		}
 		if !message.Status.inFlight() {
 			return Errorf(Conflict, "%s is %s, so there is nothing to cancel", message.ID, message.Status)
@@ -132,6 +137,20 @@ func (s MessageService) Cancel(ctx context.Context, actor Actor, in Ref) (Messag
 		}
 		return tx.stopTurn(session, message)
 	})
+}
+
+// readInInbox reports whether `wb inbox` has shown a message that is still queued.
+func (tx *tx) readInInbox(message *Message) (bool, error) {
+	notices, err := tx.Notices.List(NoticeFilter{Subjects: []string{message.ID.String()}, Kind: NoticeMessage}, Window{})
+	return slices.ContainsFunc(notices.Items, func(n Notice) bool { return n.Shown }), err
+}
+
+// whenWithdrawn says how far a queued message got, since a session that has read one may act on it.
+func (tx *tx) whenWithdrawn(message *Message) (string, error) {
+	if read, err := tx.readInInbox(message); !read {
+		return "before it was sent", err
+	}
+	return "after it was read in " + message.Session + "'s inbox, so it may have been acted on", nil
 }
 
 // Resolve settles an unknown message on the person's word. Resending gives the new message.
@@ -217,6 +236,10 @@ func (tx *tx) explain(message *Message) error {
 	}
 	switch {
 	case session.readsInbox():
+		if read, err := tx.readInInbox(message); read || err != nil {
+			message.Wait, message.Why = "", session.Name+" has read it in its inbox, and not yet acknowledged it"
+			return err
+		}
 		message.Wait, message.Why = WaitInbox, session.Name+" is "+string(session.Mode)+", and gets it when it runs `wb inbox`"
 	case !session.Facts.BridgeOnline.Holds:
 		message.Wait, message.Why = WaitBridgeOffline, "bridge "+session.Bridge+" is offline; start it with `wb up`"

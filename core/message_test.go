@@ -68,7 +68,7 @@ func TestMessagesForADeadSessionSayWhyAndFailWhenItIsArchived(t *testing.T) {
 	do(w, w.Sessions.Archive, w.owner, core.Ref{ID: "agent"})
 
 	equal(w, "states", w.state(sent)+", "+w.state(queued), "failed, failed")
-	equal(w, "why", w.message(queued).Why, "agent was archived before this was sent")
+	equal(w, "why", w.message(queued).Why, "agent was archived before it was sent")
 	equal(w, "its task", w.task("1").Ready, true)
 	_, err := w.Tokens.Authenticate(w.ctx, core.Credentials{Secret: token.Secret})
 	equal(w, "its token", core.CodeOf(err), core.Unauthenticated)
@@ -146,4 +146,20 @@ func TestAProblemStaysUntilATurnGoesWell(t *testing.T) {
 	w.post(w.onlyOrder(core.OrderDeliver), core.OrderResult{Outcome: core.OrderDone, Reply: strings.Repeat("长", core.MaxTextBytes)})
 	equal(w, "problem", w.session("agent").Problem, "")
 	equal(w, "a long reply is cut, not lost", len(w.message("2").Reply) > core.MaxTextBytes-100 && len(w.message("2").Reply) <= core.MaxTextBytes, true)
+}
+
+func TestAMessageReadInAnInboxIsNeverCalledUnsent(t *testing.T) {
+	w := newWorld(t)
+	script := w.register("script", "")
+	cancelled, orphaned := w.send("script", "drop the table"), w.send("script", "and the index")
+	do(w, w.Notices.Inbox, script, core.Page{})
+	unread := w.send("script", "and the backup")
+	equal(w, "why the read one waits", w.message(cancelled).Why, "script has read it in its inbox, and not yet acknowledged it")
+	equal(w, "what the unread one waits for", w.message(unread).Wait, core.WaitInbox)
+
+	const read = "after it was read in script's inbox, so it may have been acted on"
+	equal(w, "cancelling", do(w, w.Messages.Cancel, w.owner, core.Ref{ID: cancelled}).Why, "cancelled by owner "+read)
+	do(w, w.Sessions.Archive, w.owner, core.Ref{ID: "script"})
+	equal(w, "archiving", w.message(orphaned).Why, "script was archived "+read)
+	equal(w, "archiving, unread", w.message(unread).Why, "script was archived before it was sent")
 }
