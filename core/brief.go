@@ -35,6 +35,11 @@ func (s ViewService) Brief(ctx context.Context, actor Actor, _ None) (Brief, err
 		} else if question != 0 {
 			brief.Next = fmt.Sprintf("Answer the question %[1]s with `wb decision withdraw %[1]s --why ANSWER`, or `wb decision forward %[1]s`. Then: ", question) + brief.Next
 		}
+		if card, err := tx.cardForPerson(); err != nil {
+			return brief, err
+		} else if card != 0 {
+			brief.Next = fmt.Sprintf("%[1]s waits for your answer; see `wb decision show %[1]s`.", card)
+		}
 		if brief.Inbox > 0 {
 			brief.Next = "Read `wb inbox`, act on it and `wb inbox ack`. Then: " + brief.Next
 		}
@@ -80,6 +85,18 @@ func (tx *tx) briefMail(brief *Brief) error {
 		brief.Submitted = append(brief.Submitted, d.ID)
 	}
 	return err
+}
+
+// cardForPerson gives the person the oldest card that waits for their answer, and anyone else 0.
+func (tx *tx) cardForPerson() (DecisionID, error) {
+	if !tx.actor.isOwner() {
+		return 0, nil
+	}
+	open, err := tx.Decisions.List(DecisionFilter{Statuses: []DecisionStatus{DecisionOpen}, WithPerson: true}, Window{})
+	if len(open.Items) == 0 {
+		return 0, err
+	}
+	return open.Items[len(open.Items)-1].ID, err
 }
 
 // questionHeld gives the oldest question whose way up stops at the actor, or 0. Its notice may

@@ -58,6 +58,9 @@ func cleanOptions(options []Option, recommended int) error {
 		if o.Label == "" {
 			return Errorf(Invalid, "option %d is blank", i+1)
 		}
+		if first := slices.Index(options, *o); first < i {
+			return Errorf(Invalid, "options %d and %d are the same, so an answer could not tell them apart", first+1, i+1)
+		}
 	}
 	if recommended < 0 || recommended > len(options) {
 		return Errorf(Invalid, "option %d is recommended, but there are %d, counted from 1", recommended, len(options))

@@ -49,6 +49,8 @@ func (tx *tx) permitOnDecision(verb string, d *Decision) error {
 	switch {
 	case !fits:
 		return Errorf(Conflict, "`%s` does not apply to %s, which is %s; see `wb decision show %s`", verb, d.ID, d.nature(), d.ID)
+	case verb == "answer" && d.Status != DecisionOpen:
+		return Errorf(Conflict, "%s is %s, and only an open card takes an answer; see `wb decision show %s`", d.ID, d.Status, d.ID)
 	case !slices.Contains(from, d.Status):
 		return Errorf(Conflict, "%s is %s, and `%s` needs it to be %s; see `wb decision show %s`", d.ID, d.Status, verb, either(from), d.ID)
 	case d.Status == DecisionOpen && !d.ExpiresAt.IsZero() && !d.ExpiresAt.After(tx.now):

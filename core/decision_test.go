@@ -299,3 +299,21 @@ func TestARelayQuotesThePersonAndDecidesNothingUntilConfirmed(t *testing.T) {
 	equal(c.world, "accepted by", c.task(task).Acceptance.By, "owner")
 	c.asksOfPerson()
 }
+
+func TestThePersonsBriefNamesTheOldestOpenCard(t *testing.T) {
+	w := newWorld(t)
+	boss := w.register("boss", core.RoleController)
+	w.add("Ready work")
+	for _, title := range []string{"Which delimiter?", "Which encoding?"} {
+		do(w, w.Decisions.Add, boss, core.DecisionAdd{Card: core.Card{Title: title, Options: []core.Option{{Label: "A"}, {Label: "B"}}}})
+	}
+	do(w, w.Notices.Ack, w.owner, core.InboxAck{})
+	equal(w, "the person's next step", do(w, w.Views.Brief, w.owner, core.None{}).Next, "D-1 waits for your answer; see `wb decision show D-1`.")
+	equal(w, "the controller's", do(w, w.Views.Brief, boss, core.None{}).Next, "`wb task claim` takes T-1.")
+}
+
+func TestACardCannotOfferOneOptionTwice(t *testing.T) {
+	w := newWorld(t)
+	card := core.Card{Title: "Which delimiter?", Options: []core.Option{{Label: "Comma"}, {Label: "Tab"}, {Label: " Comma "}}}
+	refused(w, w.Decisions.Add, w.owner, core.DecisionAdd{Card: card}, core.Invalid, "options 1 and 3 are the same")
+}

@@ -15,18 +15,18 @@ func (a *app) briefCommand() *cobra.Command {
 		Example: `wb brief
 wb brief --as parser`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd, a, api.Brief, core.None{}, func(b core.Brief) { a.out.brief(b, a.ownEntries()) })
+			return show(cmd, a, api.Brief, core.None{}, func(b core.Brief) { a.out.brief(b, a.outboxSize()) })
 		},
 	}
 }
 
-// ownEntries counts what the caller has in the outbox, which only this machine knows.
-func (a *app) ownEntries() int {
+// outboxSize counts what `wb outbox` would list, which only this machine knows.
+func (a *app) outboxSize() int {
 	s, err := a.sender()
 	if err != nil {
 		return 0
 	}
-	entries, _ := s.Outbox.List(&s.Author)
+	entries, _ := s.Outbox.List(a.visibleAuthor(s))
 	return len(entries)
 }
 
