@@ -58,3 +58,16 @@ func wholeList[T any](items []T) List[T] {
 	}
 	return List[T]{Items: items, Total: len(items)}
 }
+
+// Paged cuts a page from a list that is always read whole.
+func (l List[T]) Paged(p Page) (List[T], error) {
+	w, err := p.window()
+	if err != nil {
+		return l, err
+	}
+	l.Items = l.Items[min(w.After, int64(len(l.Items))):]
+	if w.Limit > 0 && w.Limit < len(l.Items) {
+		l.Items, l.Next = l.Items[:w.Limit], strconv.FormatInt(w.After+int64(w.Limit), 10)
+	}
+	return l, nil
+}

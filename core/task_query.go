@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"slices"
 	"strings"
 )
 
@@ -59,11 +60,17 @@ func (tx *tx) taskFilter(in TaskList) (filter TaskFilter, err error) {
 	if filter.Search, err = cleanLine("search", in.Search); err != nil {
 		return filter, err
 	}
+	// Every screen prints "ready" where a status goes, so it is asked for as one.
+	if words := splitList(in.Status); len(words) == 1 && strings.EqualFold(words[0], "ready") {
+		filter.Ready, in.Status = true, nil
+	} else if slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, "ready") }) {
+		return filter, Errorf(Invalid, "ready tasks are those among todo that wait for nothing; ask for ready alone, or for todo")
+	}
 	filter.Statuses, err = parseChoices("task status", in.Status, append(openStatuses(), TaskAccepted, TaskCancelled)...)
 	if err != nil {
 		return filter, err
 	}
-	if filter.Statuses == nil && !in.All && !in.Ready {
+	if filter.Statuses == nil && !in.All && !filter.Ready {
 		filter.Statuses = openStatuses()
 	}
 	if strings.TrimSpace(in.Version) != "" {

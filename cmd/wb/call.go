@@ -52,6 +52,23 @@ func show[In, Out any](cmd *cobra.Command, a *app, endpoint api.Endpoint[In, Out
 	return a.print(out, func() { plain(out) })
 }
 
+// showPage is show for a list that the API gives whole.
+func showPage[In, Item any](cmd *cobra.Command, a *app, endpoint api.Endpoint[In, core.List[Item]], in In, page core.Page, plain func(core.List[Item])) error {
+	list, err := call(cmd.Context(), a, endpoint, in)
+	if err != nil {
+		return err
+	}
+	return printPage(a, list, page, plain)
+}
+
+func printPage[Item any](a *app, list core.List[Item], page core.Page, plain func(core.List[Item])) error {
+	list, err := list.Paged(page)
+	if err != nil {
+		return err
+	}
+	return a.print(list, func() { plain(list) })
+}
+
 // showRef is the whole of a command whose one argument says which thing is meant.
 func showRef[Out any](a *app, endpoint api.Endpoint[core.Ref, Out], plain func(Out)) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {

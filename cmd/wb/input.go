@@ -85,6 +85,15 @@ func pageFlags(cmd *cobra.Command, page *core.Page) {
 	cmd.Flags().StringVar(&page.Cursor, "cursor", "", "go on from `CURSOR`, which the page before gave")
 }
 
+// wholeListFlags gives pageFlags to the commands of a list that is whole unless asked otherwise.
+func wholeListFlags(page *core.Page, cmds ...*cobra.Command) {
+	page.Limit = new(int)
+	for _, cmd := range cmds {
+		cmd.Flags().IntVar(page.Limit, "limit", 0, "list at most `N`; 0 means all")
+		cmd.Flags().StringVar(&page.Cursor, "cursor", "", "go on from `CURSOR`, which the page before gave")
+	}
+}
+
 func (a *app) readFile(ctx context.Context, path string, limit int) (string, error) {
 	if path == "-" {
 		if a.toolCall {

@@ -44,8 +44,11 @@ func (a *app) visibleAuthor(s outbox.Sender) *outbox.Author {
 }
 
 func (a *app) outboxCommand() *cobra.Command {
+	var page core.Page
+	list := &cobra.Command{Use: "list", Short: "List what is stored, and what was set aside", Example: "wb outbox list"}
+	list.RunE = func(*cobra.Command, []string) error { return a.listOutbox(page) }
 	cmd := noun("outbox", "See the reports that the server does not have yet",
-		&cobra.Command{Use: "list", Short: "List what is stored, and what was set aside", Example: "wb outbox list", RunE: a.listOutbox},
+		list,
 		a.outboxVerb(&cobra.Command{Use: "show ID", Short: "Show all that an entry holds", Example: "wb outbox show O-k3v7qa"},
 			func(_ *cobra.Command, _ outbox.Sender, e outbox.Entry) error {
 				return a.print(e, func() { a.out.entry(e) })
@@ -65,11 +68,12 @@ func (a *app) outboxCommand() *cobra.Command {
 	cmd.Long = `See the reports, progress, blockers and escalations on this machine that the server does not have yet.
 A stored entry is sent by the bridge, by the server when it starts, or by its author's next write.
 One that is refused then is set aside, and holds up nothing. This needs no server.`
-	cmd.RunE = a.listOutbox
+	cmd.RunE = list.RunE
+	wholeListFlags(&page, cmd, list)
 	return cmd
 }
 
-func (a *app) listOutbox(*cobra.Command, []string) error {
+func (a *app) listOutbox(page core.Page) error {
 	s, err := a.sender()
 	if err != nil {
 		return err
@@ -79,7 +83,7 @@ func (a *app) listOutbox(*cobra.Command, []string) error {
 		return err
 	}
 	list := core.List[outbox.Entry]{Items: entries, Total: len(entries)}
-	return a.print(list, func() { listOf(a.out, "The outbox is empty.", a.out.entryRow)(list) })
+	return printPage(a, list, page, listOf(a.out, "The outbox is empty.", a.out.entryRow))
 }
 
 func (a *app) outboxVerb(cmd *cobra.Command, do func(*cobra.Command, outbox.Sender, outbox.Entry) error) *cobra.Command {

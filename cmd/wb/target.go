@@ -10,14 +10,16 @@ import (
 )
 
 func (a *app) targetCommand() *cobra.Command {
-	list := func(cmd *cobra.Command, _ []string) error {
-		return show(cmd, a, api.TargetList, core.None{}, listOf(a.out, "No sessions.", a.out.targetRow))
+	var page core.Page
+	list := &cobra.Command{Use: "list", Short: "List each session with its target", Example: "wb target list"}
+	list.RunE = func(cmd *cobra.Command, _ []string) error {
+		return showPage(cmd, a, api.TargetList, core.None{}, page, listOf(a.out, "No sessions.", a.out.targetRow))
 	}
 	set := func(cmd *cobra.Command, in core.TargetSet) error {
 		return show(cmd, a, api.TargetSet, in, func(t core.Target) { a.out.row(a.out.targetRow(t)...) })
 	}
 	cmd := noun("target", "See and change who hears of a session's tasks",
-		&cobra.Command{Use: "list", Short: "List each session with its target", Example: "wb target list", RunE: list},
+		list,
 		&cobra.Command{
 			Use:   "set SESSION TARGET",
 			Short: "Send the notices of a session's tasks to another, or back to itself",
@@ -40,7 +42,8 @@ wb target set nightly nightly`,
 		})
 	cmd.Long = `See and change execution_notification_targets: for each session, who gets the events and ETA
 notices of its tasks. On a change, the notices that still matter move once, as one summary.`
-	cmd.RunE = list
+	cmd.RunE = list.RunE
+	wholeListFlags(&page, cmd, list)
 	return cmd
 }
 

@@ -94,9 +94,9 @@ wb task list --all --search tokenizer --limit 0 --json`,
 			return show(cmd, a, api.TaskList, in, a.out.taskList(empty))
 		},
 	}
-	cmd.Flags().StringSliceVar(&in.Status, "status", nil, "only these `STATUSES`: todo, doing, blocked, done, accepted, cancelled")
+	cmd.Flags().StringSliceVar(&in.Status, "status", nil, "only these `STATUSES`: todo, doing, blocked, done, accepted, cancelled; or ready alone")
 	cmd.Flags().BoolVar(&in.All, "all", false, "include accepted and cancelled tasks")
-	_ = cmd.RegisterFlagCompletionFunc("status", completeWords("todo", "doing", "blocked", "done", "accepted", "cancelled"))
+	_ = cmd.RegisterFlagCompletionFunc("status", completeWords("ready", "todo", "doing", "blocked", "done", "accepted", "cancelled"))
 	taskFilterFlags(cmd, &in)
 	return cmd
 }

@@ -103,15 +103,17 @@ func (a *app) secretPlace(cmd *cobra.Command, out string) (func(name string) str
 
 func (a *app) tokenList() *cobra.Command {
 	var in core.TokenList
+	var page core.Page
 	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "List tokens, the active ones by default",
 		Example: "wb token list --all",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd, a, api.TokenList, in, listOf(a.out, "No tokens.", a.out.tokenRow))
+			return showPage(cmd, a, api.TokenList, in, page, listOf(a.out, "No tokens.", a.out.tokenRow))
 		},
 	}
 	cmd.Flags().BoolVar(&in.All, "all", false, "include revoked tokens")
+	wholeListFlags(&page, cmd)
 	return cmd
 }
 

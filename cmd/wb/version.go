@@ -56,14 +56,17 @@ func (a *app) versionFlags(cmd *cobra.Command, in *core.VersionAdd) {
 }
 
 func (a *app) versionList() *cobra.Command {
-	return &cobra.Command{
+	var page core.Page
+	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "List versions in order",
 		Example: "wb version list",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd, a, api.VersionList, core.None{}, listOf(a.out, "No versions; add one with `wb version add NAME`.", a.out.versionRow))
+			return showPage(cmd, a, api.VersionList, core.None{}, page, listOf(a.out, "No versions; add one with `wb version add NAME`.", a.out.versionRow))
 		},
 	}
+	wholeListFlags(&page, cmd)
+	return cmd
 }
 
 func (a *app) versionShow() *cobra.Command {
