@@ -67,22 +67,35 @@ func (r rows) sections() []section {
 		if sections[i] = (section{title: part.title, aside: part.aside}); len(part.cells) == 0 {
 			sections[i].aside = part.none
 		}
+		ownWidth := r.nameWidthOf(part.cells, nameWidth)
 		for _, c := range part.cells {
 			if c.state != "" {
-				c.what = r.Fit(c.what, whatWidth) + "  " + c.state
+				c.what = r.Fit(c.what, whatWidth+nameWidth-ownWidth) + "  " + c.state
 			}
-			left := c.mark.String() + " " + r.Fit(c.name, nameWidth) + "  " + c.what
+			left := c.mark.String() + " " + r.Fit(c.name, ownWidth) + "  " + c.what
 			open := c.open
 			if open == nil {
 				open = func() tea.Cmd { return ui.Send(*cmp.Or(c.show, &ui.Show{Tab: ui.Log})) }
 			}
 			sections[i].rows = append(sections[i].rows, line{c.key, r.Spread(left, r.Muted.Render(c.when), r.width), open, c.actions})
 			for _, text := range c.below {
-				sections[i].rows = append(sections[i].rows, line{c.key, term.Pad("", nameWidth+4) + text, open, c.actions})
+				sections[i].rows = append(sections[i].rows, line{c.key, term.Pad("", ownWidth+4) + text, open, c.actions})
 			}
 		}
 	}
 	return sections
+}
+
+// nameWidthOf lets a section of short ids give its titles the spare room, where room is scarce.
+func (r rows) nameWidthOf(section []cells, shared int) int {
+	if r.width >= 120 {
+		return shared
+	}
+	names := make([]string, len(section))
+	for i, c := range section {
+		names[i] = c.name
+	}
+	return widest(names, shared)
 }
 
 func (r rows) session(id core.SessionID) (core.Session, bool) {
