@@ -224,6 +224,38 @@ func TestFirstRunChangesNothingUntilEnter(t *testing.T) {
 	screen.See("No sessions yet", "wb is set up")
 }
 
+func TestFirstRunShowsEveryChangeWithoutScrolling(t *testing.T) {
+	t.Parallel()
+	setup := &Setup{Directory: "/src/app", Hosts: []core.Host{{Name: "codex", Available: true, Version: "0.130.0"}}}
+	for _, name := range []string{"claude", "opencode", "qwen", "gemini", "kiro"} {
+		setup.Hosts = append(setup.Hosts, core.Host{Name: name, Reason: "it is not on the bridge's PATH; install it with its own installer, or name it in config.toml: " + name})
+	}
+	for _, host := range []string{".claude", ".codex"} {
+		for _, file := range []string{"SKILL", "references/consult", "references/controller", "references/deputy", "references/executor", "references/jobs", "references/liaison"} {
+			setup.Files = append(setup.Files, "/home/user/"+host+"/skills/project-agent-control/"+file+".md")
+		}
+	}
+	setup.Files = append(setup.Files, "/home/user/.codex/rules/wb.rules", "/home/user/.local/state/wb/app/config.toml")
+	screen := start(t, Config{Client: testbench.New(t).Owner, Setup: setup})
+	shown := screen.See("codex  0.130.0", "kiro", "/src/app", setup.Files[0], setup.Files[7], setup.Files[14], setup.Files[15])
+	if strings.Count(shown, "references/{consult.md") != 2 || strings.Count(shown, "liaison.md}") != 2 {
+		t.Errorf("the reference pages are not named for both hosts:\n%s", shown)
+	}
+	screen.Type("G")
+	screen.See("config.toml: kiro")
+}
+
+func TestOverviewGivesTitlesTheRoomThatNamesDoNotNeed(t *testing.T) {
+	t.Parallel()
+	bench := testbench.New(t)
+	worker := bench.Register("a-long-session-name", core.RoleExecutor)
+	const title = "Where do we compute embeddings?"
+	testbench.Call(t, bench.Owner, api.TaskAdd, core.TaskAdd{Title: title})
+	testbench.Call(t, worker, api.TaskClaim, core.Ref{ID: "T-1"})
+	testbench.Call(t, worker, api.TaskReport, core.TaskReport{ID: "T-1", Summary: "At home"})
+	start(t, Config{Client: bench.Owner}).See("T-1  " + title)
+}
+
 func TestLogFollowsPausesFiltersAndJumps(t *testing.T) {
 	t.Parallel()
 	bench := reportedTask(t)

@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -42,25 +44,6 @@ func (d *setupDialog) Update(msg tea.Msg) tea.Cmd {
 
 func (d *setupDialog) View(width, height int) ui.Frame {
 	e, inner := d.env, width-4
-	body := ui.Frame{Lines: term.Wrap(e.T("setup.intro"), inner)}
-	item := func(mark, text string) { body.Append(ui.Frame{Lines: term.Wrap(text, inner-2)}, mark+" ", "  ") }
-	body.Add("", e.Heading(e.T("setup.hosts"), "", inner))
-	for _, host := range d.setup.Hosts {
-		item(e.Fact(host.Available).String(), term.Line(host.Name)+"  "+e.Muted.Render(e.Join(term.Line(host.Version), term.Line(host.Reason))))
-	}
-	if !slices.ContainsFunc(d.setup.Hosts, func(host core.Host) bool { return host.Available }) {
-		item(e.Warning().String(), e.T("chat.no_host"))
-		if d.setup.Connect != "" {
-			item(" ", e.T("setup.connect")+"\n"+e.Code.Render(term.Line(d.setup.Connect)))
-		}
-	}
-	body.Add("", e.Heading(e.T("setup.directory"), "", inner))
-	item(" ", term.Line(d.setup.Directory))
-	body.Add("", e.Heading(e.T("setup.files"), "", inner))
-	for _, file := range d.setup.Files {
-		item(" ", term.Line(file))
-	}
-
 	foot := []string{""}
 	if d.err != nil {
 		foot = append(foot, term.Wrap(e.Failure().Label(term.Line(d.err.Error())), inner)...)
@@ -68,6 +51,14 @@ func (d *setupDialog) View(width, height int) ui.Frame {
 	}
 	hints := e.Hint("enter", e.T("setup.apply")) + "  " + e.Hint("esc", e.T("setup.skip"))
 	room := height - 3 - len(foot)
+	body := d.changes(inner, true)
+	if len(body.Lines) > room {
+		body = d.changes(inner, false)
+	}
+	if advice := d.advice(inner); len(advice.Lines) > 0 {
+		body.Add("")
+		body.Add(advice.Lines...)
+	}
 	if len(body.Lines) > room {
 		hints += "  " + e.Hint("↑/↓", e.T("setup.more"))
 	}
@@ -76,4 +67,88 @@ func (d *setupDialog) View(width, height int) ui.Frame {
 	}
 	lines := slices.Concat(d.scroll.Window(body.Lines, room), foot, []string{hints})
 	return e.Box(e.T("setup.title"), ui.Frame{Lines: lines}, e.Accent, width)
+}
+
+func addItem(body *ui.Frame, mark, text string, width int) {
+	body.Append(ui.Frame{Lines: term.Wrap(text, width-2)}, mark+" ", "  ")
+}
+
+// changes is all that enter agrees to, kept short enough to be read at 80x24 without scrolling.
+func (d *setupDialog) changes(width int, spaced bool) ui.Frame {
+	e := d.env
+	body := ui.Frame{Lines: term.Wrap(e.T("setup.intro"), width)}
+	heading := func(title string) {
+		if spaced {
+			body.Add("")
+		}
+		body.Add(e.Heading(title, "", width))
+	}
+	heading(e.T("setup.hosts"))
+	var hosts []string
+	for _, host := range d.setup.Hosts {
+		hosts = append(hosts, strings.TrimSpace(e.Fact(host.Available).String()+" "+term.Line(host.Name+"  "+host.Version)))
+	}
+	body.Add(pack(hosts, width)...)
+	heading(e.T("setup.directory"))
+	addItem(&body, " ", term.Line(d.setup.Directory), width)
+	heading(e.T("setup.files"))
+	for _, line := range foldPaths(d.setup.Files) {
+		addItem(&body, " ", term.Line(line), width)
+	}
+	return body
+}
+
+// advice says what to do about the agent programs that cannot be used.
+func (d *setupDialog) advice(width int) (body ui.Frame) {
+	e := d.env
+	if !slices.ContainsFunc(d.setup.Hosts, func(host core.Host) bool { return host.Available }) {
+		addItem(&body, e.Warning().String(), e.T("chat.no_host"), width)
+		if d.setup.Connect != "" {
+			addItem(&body, " ", e.T("setup.connect")+"\n"+e.Code.Render(term.Line(d.setup.Connect)), width)
+		}
+	}
+	for _, host := range d.setup.Hosts {
+		if host.Reason != "" {
+			addItem(&body, e.Fact(host.Available).String(), term.Line(host.Name)+"  "+e.Muted.Render(term.Line(host.Reason)), width)
+		}
+	}
+	return body
+}
+
+// pack puts items side by side, and breaks lines only between them.
+func pack(items []string, width int) (lines []string) {
+	const gap = "   "
+	for _, item := range items {
+		if last := len(lines) - 1; last >= 0 && term.Width(lines[last]+gap+item) <= width {
+			lines[last] += gap + item
+		} else {
+			lines = append(lines, item)
+		}
+	}
+	return lines
+}
+
+// foldPaths names every file in few lines: neighbours in one folder are listed together, and a
+// folder inside that of the line above is named from there.
+func foldPaths(paths []string) (lines []string) {
+	above := ""
+	for len(paths) > 0 {
+		folder, _ := filepath.Split(paths[0])
+		count := 1
+		for count < len(paths) && filepath.Dir(paths[count]) == filepath.Dir(paths[0]) {
+			count++
+		}
+		names := make([]string, count)
+		for i, path := range paths[:count] {
+			names[i] = filepath.Base(path)
+		}
+		files := strings.Join(names, ", ")
+		paths = paths[count:]
+		if inside, ok := strings.CutPrefix(folder, above); ok && above != "" {
+			lines[len(lines)-1] += ", " + inside + "{" + files + "}"
+			continue
+		}
+		lines, above = append(lines, folder+files), folder
+	}
+	return lines
 }
