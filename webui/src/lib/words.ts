@@ -41,8 +41,6 @@ export const t = withWords({
   'web.cancel': ['Cancel', '取消'],
   'web.close': ['Close', '关闭'],
   'web.more': ['More actions', '更多操作'],
-  'web.copy': ['Copy', '复制'],
-  'web.copied': ['Copied', '已复制'],
   'web.image': ['image: %s', '图片：%s'],
   'web.unreachable': ['The server gave no answer. Trying again is safe.', '服务器没有应答，可以放心重试。'],
 })
