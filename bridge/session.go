@@ -155,7 +155,8 @@ func (b *bridge) open(ctx context.Context, s *session, wanted core.OrderSession)
 		}
 		s.tokenIssued = true
 	}
-	ctx, cancel := hostDeadline(ctx)
+	// On a busy machine some hosts need over a minute to start.
+	ctx, cancel := awake.WithTimeout(ctx, 3*time.Minute, errors.New("the host did not start within three minutes"), nil)
 	defer cancel()
 	if _, err := b.locate(ctx, p, &spec, wanted); err != nil {
 		return nil, "", err

@@ -19,7 +19,7 @@ const (
 	// A failing source is asked at most this many times less often.
 	longestBackoff = 8
 	// Repeated failures to log in can get an address blocked.
-	loginBackoff = 10 * time.Minute
+	loginBackoff = 10
 )
 
 // fault is a failure to read a source, with the reason that people are shown.
@@ -73,7 +73,7 @@ func (p *poll[T]) refresh(intervals int) time.Duration {
 	defer p.mu.Unlock()
 	every := p.interval * time.Duration(max(intervals, min(1<<min(max(p.failures-1, 0), 8), longestBackoff)))
 	if status := statusOf(p.err); status == core.SourceNoPermission || status == core.SourceToolMissing {
-		every = max(every, loginBackoff/usualInterval*p.interval)
+		every = max(every, loginBackoff*p.interval)
 	}
 	if left := time.Until(p.started.Add(every)); left > 0 {
 		return left
