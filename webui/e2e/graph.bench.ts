@@ -27,8 +27,26 @@ function spread(times: number[]): string {
   return `median ${at(0.5)} ms, p95 ${at(0.95)} ms, worst ${at(1)} ms`
 }
 
-/** Prints the time between frames, and the most rows in the DOM, while some work goes on. */
+interface TraceEvent {
+  name: string
+  pid: number
+  tid: number
+  /** CPU time, in microseconds. */
+  tdur?: number
+  args?: { name?: string }
+}
+
+/** The CPU time of each task on the page's main thread, in milliseconds. Unlike frames, it does not count waiting for a busy machine. */
+function mainThreadTasks(trace: Buffer): number[] {
+  const { traceEvents } = JSON.parse(trace.toString()) as { traceEvents: TraceEvent[] }
+  const main = new Set(traceEvents.filter(({ args }) => args?.name === 'CrRendererMain').map(({ pid, tid }) => `${pid}/${tid}`))
+  return traceEvents.filter(({ name, pid, tid }) => name === 'RunTask' && main.has(`${pid}/${tid}`)).map(({ tdur = 0 }) => tdur / 1000)
+}
+
+/** Prints the time between frames, the main thread's work, and the most rows in the DOM, while some work goes on. */
 async function measure(page: Page, name: string, work: () => Promise<unknown>): Promise<void> {
+  const browser = page.context().browser()!
+  await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] })
   const recording = await page.evaluateHandle(() => {
     const record = { gaps: [] as number[], rows: 0, running: true }
     let before: number | undefined
@@ -43,7 +61,12 @@ async function measure(page: Page, name: string, work: () => Promise<unknown>): 
   await work()
   const { gaps, rows } = await recording.evaluate((record) => Object.assign(record, { running: false }))
   const long = gaps.filter((gap) => Math.round(gap) > longFrame).length
-  console.log(`${name.padEnd(24)} ${long} of ${gaps.length} frames over ${longFrame} ms; ${spread(gaps)}; at most ${rows} rows in the DOM`)
+  const tasks = mainThreadTasks(await browser.stopTracing())
+  const busy = tasks.reduce((sum, task) => sum + task, 0)
+  const longest = tasks.reduce((most, task) => Math.max(most, task))
+  console.log(`${name}: at most ${rows} rows in the DOM`)
+  console.log(`  frames       ${long} of ${gaps.length} over ${longFrame} ms; ${spread(gaps)}`)
+  console.log(`  main thread  ${(busy / gaps.length).toFixed(1)} ms of CPU a frame; longest task ${longest.toFixed(0)} ms of CPU`)
 }
 
 function scroll(page: Page, pixelsAFrame: number, frames: number): Promise<void> {
@@ -65,8 +88,8 @@ test(`the graph of ${taskCount} tasks`, async ({ page, wb }) => {
   await expect(page.locator('[data-highlight=selected]')).toBeInViewport()
   await page.keyboard.press('Escape')
 
-  await measure(page, 'scroll 40 px a frame', () => scroll(page, 40, 300))
-  await measure(page, 'scroll 200 px a frame', () => scroll(page, 200, 120))
+  await measure(page, 'scroll 40 px a frame', () => scroll(page, 40, 150))
+  await measure(page, 'scroll 200 px a frame', () => scroll(page, 200, 60))
   await measure(page, 'highlight by hover', async () => {
     for (let i = 0; i < 20; i++) {
       await page.mouse.move(600, 130 + 34 * i)
@@ -75,7 +98,7 @@ test(`the graph of ${taskCount} tasks`, async ({ page, wb }) => {
   })
   await page.mouse.move(0, 0)
   await measure(page, 'highlight by holding j', async () => {
-    for (let i = 0; i < 100; i++) {
+    for (let i = 0; i < 60; i++) {
       await page.keyboard.press('j')
       await page.waitForTimeout(30)
     }

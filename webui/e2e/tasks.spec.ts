@@ -87,6 +87,7 @@ test('forms take a task and a version through their lives, and keep input on a r
   await page.keyboard.press('V')
   await submit(page, { Name: 'v1' })
   await expect(page.getByRole('option', { name: /^v1/, selected: true })).toBeVisible()
+  await expect(page.locator('footer').getByText('release version')).toBeAttached()
 
   await page.keyboard.press('n')
   await field(page, 'Title').fill('lexer')

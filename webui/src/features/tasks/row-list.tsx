@@ -116,7 +116,7 @@ export function RowList({ label, window, selection, height, heightOf, onRange, o
       tabIndex={0}
       onFocus={focus}
       onPointerLeave={() => onHover?.(undefined)}
-      className="group/list @container min-h-0 flex-1 overflow-x-hidden overflow-y-auto outline-none [overflow-anchor:none]"
+      className="group/list @container min-h-0 flex-1 overflow-x-hidden overflow-y-auto will-change-scroll outline-none [overflow-anchor:none]"
     >
       <div role="presentation" className="relative" style={{ height: list.getTotalSize() }}>
         {items.map(({ index, start, size }) => {

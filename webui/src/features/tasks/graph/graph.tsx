@@ -1,6 +1,6 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { memo, useCallback, useEffect, useRef, useState, type ReactNode } from 'react'
 import { get } from '@/api/client'
-import { useView } from '@/api/queries'
 import { Loaded } from '@/components/ui/state'
 import { cn } from '@/lib/cn'
 import { idOf, subjectOf, type GraphRow, type Selection, type Subject } from '../model'
@@ -35,7 +35,9 @@ export function Graph({ view, selection, empty }: { view: View; selection: Selec
   const { from, to, onRange } = useReach(60)
   const [hovered, hover] = useHover()
   const scope = { ...scopeOf(view), max_lanes: narrow ? 4 : 10 }
-  const query = useView('/graph', { ...scope, selected: hovered ?? idOf('task', selection.subject), from, count: to - from }, { keepPrevious: true })
+  const input = { ...scope, selected: hovered ?? idOf('task', selection.subject), from, count: to - from }
+  // No window is kept: coming back to one would show statuses older than those just on screen.
+  const query = useQuery({ queryKey: ['/graph', input], queryFn: ({ signal }) => get('/graph', input, signal), placeholderData: keepPreviousData, gcTime: 0 })
   const key = useAnswerKey(scope, query.isPlaceholderData)
   const heightOf = useCallback((row: GraphRow): number => rowHeight(row, height), [height])
 
