@@ -109,8 +109,11 @@ func (tx *tx) emitEscalation(n *Notice) {
 // look again. It gives the notice that now carries the matter.
 func (tx *tx) hurry(n *Notice) (*Notice, error) {
 	once := "urgent " + n.Escalation.Correlation
-	if skipped, err := tx.Notices.ByOnce(once); err != nil || skipped != nil {
+	if skipped, err := tx.Notices.ByOnce(once); err != nil || (skipped != nil && skipped.FromID == n.FromID) {
 		return skipped, err
+	} else if skipped != nil {
+		// Another session used the id's one skip, so these words stay with the deputy.
+		return n, nil
 	}
 	deputy, err := tx.Sessions.ByRole(RoleDeputy)
 	if err != nil || deputy == nil || n.Status == NoticeHandled || n.Status == NoticeClosed || n.Level != LevelDeputy ||

@@ -52,6 +52,18 @@ func TestUrgencySkipsOnlyADeputyThatIsOutOfContactAndOnlyOnce(t *testing.T) {
 	equal(c.world, "the deputy hears of the fire too", strings.Contains(c.woken("dep"), "fire"), false)
 }
 
+func TestAnotherSessionsSkipIsNotGivenAsTheCallersOwn(t *testing.T) {
+	c := newCrew(t)
+	do(c.world, c.Notices.Pause, c.owner, core.PauseScope{Session: "dep"})
+	do(c.world, c.Notices.Escalate, c.ann, core.Escalate{Kind: "major", Text: "fire", Correlation: "x", Urgent: true})
+	c.pass(15 * time.Minute)
+	c.says(c.woken("boss"), "fire")
+	second := do(c.world, c.Notices.Escalate, c.bob, core.Escalate{Kind: "major", Text: "smoke", Correlation: "x", Urgent: true})
+	equal(c.world, "where bob is told that the words went", second.Text+" to "+second.To, "smoke to dep")
+	c.pass(time.Hour)
+	c.woken("")
+}
+
 func TestAPairHasSixteenRoundsUntilSomeoneAboveSpeaks(t *testing.T) {
 	c := newCrew(t)
 	id := c.hold(c.ann)
