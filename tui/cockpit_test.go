@@ -238,11 +238,14 @@ func TestFirstRunShowsEveryChangeWithoutScrolling(t *testing.T) {
 	setup.Files = append(setup.Files, "/home/user/.codex/rules/wb.rules", "/home/user/.local/state/wb/app/config.toml")
 	screen := start(t, Config{Client: testbench.New(t).Owner, Setup: setup})
 	shown := screen.See("codex  0.130.0", "kiro", "/src/app", setup.Files[0], setup.Files[7], setup.Files[14], setup.Files[15])
-	if strings.Count(shown, "references/{consult.md") != 2 || strings.Count(shown, "liaison.md}") != 2 {
+	if strings.Count(shown, "references/{consult,controller,deputy,executor,jobs,liaison}.md") != 2 {
 		t.Errorf("the reference pages are not named for both hosts:\n%s", shown)
 	}
 	screen.Type("G")
 	screen.See("config.toml: kiro")
+
+	bare := &Setup{Directory: setup.Directory, Files: setup.Files, Hosts: setup.Hosts[1:]}
+	start(t, Config{Client: testbench.New(t).Owner, Setup: bare}).See("No agent program was found", setup.Files[15])
 }
 
 func TestOverviewGivesTitlesTheRoomThatNamesDoNotNeed(t *testing.T) {

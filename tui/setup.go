@@ -89,6 +89,9 @@ func (d *setupDialog) changes(width int, spaced bool) ui.Frame {
 		hosts = append(hosts, strings.TrimSpace(e.Fact(host.Available).String()+" "+term.Line(host.Name+"  "+host.Version)))
 	}
 	body.Add(pack(hosts, width)...)
+	if d.noHost() {
+		addItem(&body, e.Warning().String(), e.T("chat.no_host"), width)
+	}
 	heading(e.T("setup.directory"))
 	addItem(&body, " ", term.Line(d.setup.Directory), width)
 	heading(e.T("setup.files"))
@@ -98,14 +101,15 @@ func (d *setupDialog) changes(width int, spaced bool) ui.Frame {
 	return body
 }
 
+func (d *setupDialog) noHost() bool {
+	return !slices.ContainsFunc(d.setup.Hosts, func(host core.Host) bool { return host.Available })
+}
+
 // advice says what to do about the agent programs that cannot be used.
 func (d *setupDialog) advice(width int) (body ui.Frame) {
 	e := d.env
-	if !slices.ContainsFunc(d.setup.Hosts, func(host core.Host) bool { return host.Available }) {
-		addItem(&body, e.Warning().String(), e.T("chat.no_host"), width)
-		if d.setup.Connect != "" {
-			addItem(&body, " ", e.T("setup.connect")+"\n"+e.Code.Render(term.Line(d.setup.Connect)), width)
-		}
+	if d.noHost() && d.setup.Connect != "" {
+		addItem(&body, " ", e.T("setup.connect")+"\n"+e.Code.Render(term.Line(d.setup.Connect)), width)
 	}
 	for _, host := range d.setup.Hosts {
 		if host.Reason != "" {
@@ -142,13 +146,25 @@ func foldPaths(paths []string) (lines []string) {
 		for i, path := range paths[:count] {
 			names[i] = filepath.Base(path)
 		}
-		files := strings.Join(names, ", ")
 		paths = paths[count:]
 		if inside, ok := strings.CutPrefix(folder, above); ok && above != "" {
-			lines[len(lines)-1] += ", " + inside + "{" + files + "}"
+			lines[len(lines)-1] += ", " + inside + braced(names)
 			continue
 		}
-		lines, above = append(lines, folder+files), folder
+		lines, above = append(lines, folder+strings.Join(names, ", ")), folder
 	}
 	return lines
+}
+
+// braced writes file names as a shell does, with an extension that all share written once.
+func braced(names []string) string {
+	shared := filepath.Ext(names[0])
+	if slices.ContainsFunc(names, func(name string) bool { return filepath.Ext(name) != shared }) {
+		shared = ""
+	}
+	stems := make([]string, len(names))
+	for i, name := range names {
+		stems[i] = strings.TrimSuffix(name, shared)
+	}
+	return "{" + strings.Join(stems, ",") + "}" + shared
 }
