@@ -22,8 +22,8 @@ func TestTheSandboxRuleHoldsTheSkillsVerbsAndNoneThatStartAProcess(t *testing.T)
 		return verdict.Decision == "allow"
 	}
 
-	// The skill says of these two that they are the person's to allow or to run.
-	askFirst := []string{"wb session new", "wb skill install"}
+	// The skill says of these that they are the person's to allow or to run.
+	askFirst := []string{"wb connect --ssh-config", "wb session new", "wb skill install"}
 	var verbs []string
 	for _, p := range skillPages(t) {
 		for _, command := range slices.Concat(p.commands, p.mentions) {
