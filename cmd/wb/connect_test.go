@@ -189,6 +189,7 @@ func TestTheLinkComesBackByItselfUntilTheLoginFails(t *testing.T) {
 		t.Errorf("%d logins were tried after one had failed, want none", got-attempts)
 	}
 	s.laptop.must("task", "progress", "1", "Written while the link was down, with hf_"+strings.Repeat("Q7Z9", 9), "--as", "nightly")
+	s.laptop.refuses(6, "the outbox holds 1", "status")
 	s.laptop.must("connect")
 	s.node.until("Written while the link was down, with [masked by wb]", "task", "show", "1")
 	s.laptop.until(" is online", "status")

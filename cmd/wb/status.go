@@ -10,7 +10,9 @@ import (
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/home"
 	"wb/internal/link"
+	"wb/internal/outbox"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -38,10 +40,13 @@ type linkStatus struct {
 
 func (a *app) showStatus(ctx context.Context) error {
 	status, err := call(ctx, a, api.Status, core.None{})
+	h := a.found
+	if core.CodeOf(err) == core.Unreachable && a.server == "" && h != nil {
+		return whyDown(h, err)
+	}
 	if err != nil {
 		return err
 	}
-	h := a.found
 	if a.server != "" || !linked(h) {
 		return a.print(status, func() { a.out.status(status) })
 	}
@@ -71,6 +76,17 @@ func (a *app) showStatus(ctx context.Context) error {
 	})
 }
 
+// whyDown adds what the home knows to the error of a server that does not answer.
+func whyDown(h *home.Home, err error) error {
+	if !linked(h) && !sandboxed() && !running(h, serverProcess) {
+		err = core.Errorf(core.Unreachable, "the server cannot be reached: workbench %s is not running; `wb up` starts it", h.Name())
+	}
+	if entries, _ := outbox.At(h.Dir).List(nil); len(entries) > 0 { // `wb outbox` reports one that cannot be read.
+		return core.Errorf(core.Unreachable, "%v; the outbox holds %d, see `wb outbox`", err, len(entries))
+	}
+	return err
+}
+
 func mismatch(theirs string) string {
 	return fmt.Sprintf("This wb is %s and the server's is %s, so one may refuse what only the other knows. "+
 		"Install the same version on both machines, then run `wb restart` on each.", buildVersion(), theirs)
@@ -97,12 +113,16 @@ func (p *printer) statusFields(s core.Status) {
 	}
 	for _, bridge := range s.Bridges {
 		p.field("bridge", fmt.Sprintf("%s is %s on %s", bridge.ID, bridge.Status, cmp.Or(bridge.Machine, "an unknown machine")))
+		var absent []string
 		for _, host := range bridge.Hosts {
 			if host.Available {
 				p.field("host", host.Name+" "+cmp.Or(host.Version, "(version unknown)"))
 			} else {
-				p.field("host", host.Name+" is not available: "+host.Reason)
+				absent = append(absent, host.Name)
 			}
+		}
+		if len(absent) > 0 {
+			p.field("not available", join(absent)+"; `wb session hosts` says why")
 		}
 	}
 	p.field("tasks", describeCounts(s.Tasks))
