@@ -1,10 +1,17 @@
+import type { Page } from '@playwright/test'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Schema } from '../src/api/client'
 import { test } from './codex'
 import { expect, expectAccessible, hostile, logIn, shoot } from './fixture'
 
-test('a chat with Codex streams, asks permission in place, stops, rewinds and forks', async ({ page, wb, codex }) => {
+/** Presses a dialog's button, and waits until the page has its keys back. */
+async function confirm(page: Page, name: string): Promise<void> {
+  await page.getByRole('dialog').getByRole('button', { name, exact: true }).click()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+}
+
+test('a chat with Codex streams, asks permission in place, stops, rewinds, forks and is deleted', async ({ page, wb, codex }) => {
   await page.goto('/chat')
   await page.getByRole('button', { name: 'New session' }).click()
   await page.getByLabel('Name').fill('lead')
@@ -46,13 +53,21 @@ test('a chat with Codex streams, asks permission in place, stops, rewinds and fo
 
   await say('never finish')
   await expect(last).toContainText('Still thinking')
+  const steered = page.getByRole('article', { name: 'M-3' })
+  await input.fill('hurry up')
+  await input.press('Control+s')
+  await expect(last).toContainText('it went into the turn of M-3')
+  await expect(steered).toContainText('echo: hurry up')
+  await expect(last).toContainText('answered')
+  await say('never finish, again')
+  await expect(last).toContainText('Still thinking')
   await page.getByRole('button', { name: 'Stop' }).click()
   await expect(last).toContainText('cancelled')
 
-  await last.getByRole('button', { name: /^Actions on/ }).click()
+  await steered.getByRole('button', { name: /^Actions on/ }).click()
   await page.getByRole('menuitem', { name: 'Edit and resend' }).click()
   await page.getByRole('dialog').getByLabel('Message').fill(hostile)
-  await page.keyboard.press('Control+Enter')
+  await confirm(page, 'Send')
   await expect(last).toContainText('echo: <img src=x onerror=alert(1)>')
   await expect(last).toContainText('answered')
   await expect(page.getByRole('article')).toHaveCount(3)
@@ -61,10 +76,33 @@ test('a chat with Codex streams, asks permission in place, stops, rewinds and fo
   await page.keyboard.press('i')
   await expect(page.getByRole('dialog').getByRole('region', { name: 'To-do list', exact: true })).toBeVisible()
   await shoot(page, 'chat-inspector')
-  await page.keyboard.press('Escape')
+  await confirm(page, 'Close')
+  const choose = async (session: string, name: string): Promise<void> => {
+    await page.getByRole('button', { name: `Actions on ${session}` }).click()
+    await page.getByRole('menuitem', { name }).click()
+  }
+  await choose('lead', 'Test the link')
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('passed')
+  await confirm(page, 'Close')
+  await page.keyboard.press('z')
+  await page.getByLabel('Or keep').fill('1')
+  await confirm(page, 'Rewind')
+  await expect(page.getByRole('article')).toHaveCount(1)
+
   await page.keyboard.press('F')
-  await page.getByRole('dialog').getByRole('button', { name: 'Fork' }).click()
+  await confirm(page, 'Fork')
   await expect(page.getByLabel('Message lead-fork')).toBeVisible()
+  await page.keyboard.press('M')
+  // After the default and the fake model come Codex's own, which have efforts.
+  const [model] = await page.getByRole('combobox', { name: 'Model' }).selectOption({ index: 2 })
+  await page.getByRole('button', { name: 'Use it' }).click()
+  const [effort] = await page.getByRole('combobox', { name: 'Effort' }).selectOption({ index: 1 })
+  await confirm(page, 'Save')
+  expect(await wb.api('GET', '/sessions/lead-fork')).toMatchObject({ model, effort })
+  await choose('lead-fork', 'Delete for good')
+  await page.getByLabel('Name').fill('lead-fork')
+  await confirm(page, 'Delete for good')
+  await expect(page.getByRole('navigation', { name: 'Sessions' }).getByRole('link')).toHaveCount(1)
 })
 
 test('a draft waits out an input method, navigation and a lost answer, and a viewer has no controls', async ({ page, wb }) => {
@@ -110,10 +148,24 @@ test('a draft waits out an input method, navigation and a lost answer, and a vie
   await expect(message).toContainText(hostile)
   await expect(message).toContainText('it waits until the session reads')
   await message.getByRole('button', { name: 'Cancel message' }).click()
-  await page.getByRole('dialog').getByRole('button', { name: 'Cancel message' }).click()
+  await confirm(page, 'Cancel message')
   await expect(message).toContainText('cancelled')
   await page.keyboard.press('F')
   await expect(page.getByText('unsupported: no bridge reaches it')).toBeVisible()
+  await page.keyboard.press('T')
+  await page.getByLabel('Goes to').selectOption('evals')
+  await confirm(page, 'Save')
+  await expect(page.getByText("Its tasks' notices go to evals")).toBeVisible()
+
+  // A long conversation opens at its end, and earlier messages come in above without moving it.
+  for (let n = 1; n <= 35; n++) await wb.api('POST', '/messages', { session: 'evals', text: `number ${n}` })
+  await page.keyboard.press('j')
+  await expect(page.getByText('number 35', { exact: true })).toBeInViewport()
+  await expect(message).toHaveCount(30)
+  await page.getByRole('region', { name: 'Messages' }).evaluate((frame) => frame.scrollTo(0, 0))
+  await expect(message).toHaveCount(35)
+  await expect(page.getByText('number 6', { exact: true })).toBeInViewport()
+  await expect(page.getByText('number 1', { exact: true })).not.toBeInViewport()
 
   await logIn(page, (await wb.api<Schema['IssuedToken']>('POST', '/tokens', { name: 'guest', kind: 'viewer' })).secret ?? '')
   await page.goto('/chat/parser')

@@ -89,6 +89,7 @@ test('hostile cards stay text on a phone, where they are answered, confirmed and
   await dialog.getByLabel('Option 3').fill('a third')
   await dialog.getByRole('button', { name: 'Revise' }).click()
   await expect(card.getByRole('radio')).toHaveCount(3)
+  await expect(card).toContainText('Your answer to revision 1: 2. plain')
 
   await logIn(page, (await wb.api<Schema['IssuedToken']>('POST', '/tokens', { name: 'guest', kind: 'viewer' })).secret ?? '')
   await page.evaluate(() => localStorage.setItem('wb.language', 'zh-CN'))

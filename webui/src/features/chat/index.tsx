@@ -8,6 +8,7 @@ import { ActionMenu } from '@/components/ui/menu'
 import { Toolbar } from '@/components/ui/page'
 import { Empty, Loaded } from '@/components/ui/state'
 import { useActions, type Action } from '@/lib/actions'
+import { Phrase } from './phrase'
 import { SessionPane } from './session-pane'
 import { SessionRow } from './session-row'
 import { Split } from './split'
@@ -30,11 +31,13 @@ export default function Chat(): ReactNode {
   const start: Action = { key: 'n', label: t('chat.new'), writes: true, unsupported: why, run: () => askNew(hosts, unusedName(sessions)) }
   const discover: Action = { key: 'N', label: t('host.discover'), writes: true, unsupported: why, run: () => askDiscover(hosts, unusedName(sessions)) }
   const toggle: Action = { key: 'A', label: t(archived ? 'chat.hide_archived' : 'chat.show_archived'), run: () => setArchived(!archived) }
-  useActions([start, discover, toggle])
+  // An open session lists these after its own, so that the footer hints at its keys first.
+  const listActions = [start, discover, toggle]
+  useActions(shown.data ? [] : listActions)
 
   const none = (
     <Empty icon={<MessageSquare />} title={t('chat.empty')} text={t('chat.empty_explain')}>
-      {why && <p className="mb-1 w-full text-warn">{why}</p>}
+      {why && <p className="mb-1 w-full text-warn"><Phrase>{why}</Phrase></p>}
       <ActionButton action={!why && start} variant="primary" />
       <ActionButton action={!why && discover} />
       <ActionButton action={!archived && toggle} variant="ghost" />
@@ -61,7 +64,7 @@ export default function Chat(): ReactNode {
       {() =>
         sessions.length === 0 && !id ? none : (
           <Split base="/chat" label={t('talk.sessions')} ids={sessions.map((session) => session.id)} selected={selected} list={list}>
-            {id && <Loaded query={shown}>{(session) => <SessionPane key={session.id} session={session} sessions={sessions} />}</Loaded>}
+            {id && <Loaded query={shown}>{(session) => <SessionPane key={session.id} session={session} sessions={sessions} listActions={listActions} />}</Loaded>}
           </Split>
         )
       }

@@ -1,8 +1,8 @@
 import { patch, post, put, type Schema } from '@/api/client'
 import { openForm } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
-import { navigate } from '@/lib/paths'
 import { joined } from '@/lib/words'
+import { leave } from './split'
 import { roleOptions } from './start'
 import { t } from './words'
 
@@ -70,7 +70,7 @@ export function askDelete({ id, name }: Session): void {
       if (typed.trim() !== name) throw new Error(t('host.delete_hint', name))
       await post('/sessions/{id}/delete', { id })
       toast(t('host.deleted', name))
-      navigate('/chat')
+      leave('/chat')
     },
   })
 }

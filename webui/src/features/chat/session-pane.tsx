@@ -14,7 +14,13 @@ import { stopAction } from './stop'
 import { Transcript } from './transcript'
 import { t } from './words'
 
-export function SessionPane({ session, sessions }: { session: Schema['Session']; sessions: Schema['Session'][] }): ReactNode {
+interface PaneProps {
+  session: Schema['Session']
+  sessions: Schema['Session'][]
+  listActions: Action[]
+}
+
+export function SessionPane({ session, sessions, listActions }: PaneProps): ReactNode {
   const input = useRef<HTMLTextAreaElement>(null)
   const [unfolded, setUnfolded] = useState(false)
   const history = useHistory(session.id)
@@ -37,6 +43,7 @@ export function SessionPane({ session, sessions }: { session: Schema['Session'];
     ...menu,
     ...(turns[0] ? turnActions(session, turns[0], turns) : []),
     { key: 'w', label: t('chat.unfold'), run: () => setUnfolded(!unfolded) },
+    ...listActions,
   ])
 
   return (

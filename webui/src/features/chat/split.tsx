@@ -20,6 +20,12 @@ interface SplitProps {
 // The item that each tab showed last.
 const lastShown = new Map<string, string>()
 
+/** Goes back to a list from an item that is gone. */
+export function leave(base: string): void {
+  lastShown.delete(base)
+  navigate(base, { replace: true })
+}
+
 /** A list beside its selected item, with the keys that move in it. A phone shows one or the other. */
 export function Split({ base, label, ids, selected, list, children }: SplitProps): ReactNode {
   useEffect(() => void (selected && lastShown.set(base, selected)), [base, selected])

@@ -8,7 +8,7 @@ export function stateOf({ status, problem, paused, activity }: Schema['Session']
   if (status === 'archived') return [looks.message('cancelled'), t('session.archived')]
   if (problem && activity !== 'working') return [looks.warning, nameOf('problem', problem)]
   if (paused && activity !== 'working' && activity !== 'needs_you') return [looks.paused, t('chat.paused')]
-  return [looks.activity(activity), nameOf('activity', activity)]
+  return [looks.activity(activity), activity === 'unknown' ? t('chat.activity_unknown') : nameOf('activity', activity)]
 }
 
 /** The four facts in their order, each worded as it holds or does not. */

@@ -13,6 +13,7 @@ import { actorName, nameOf } from '@/lib/words'
 import { copy } from './clipboard'
 import { inFlight, isTurn } from './history'
 import { cancelAction, resolveAction, turnActions } from './message-actions'
+import { Phrase } from './phrase'
 import { Steps } from './steps'
 import { t } from './words'
 
@@ -104,8 +105,8 @@ function Standing({ message, replying }: { message: Message; replying: boolean }
 
 /** Delivery is never shown as a sign of life: only text that has come is. */
 function explain(message: Message, replying: boolean): ReactNode {
-  if (message.wait === 'bridge_offline') return t('chat.bridge_offline')
-  if (message.wait && message.wait !== 'retry') return nameOf('wait', message.wait)
+  if (message.wait === 'bridge_offline') return <Phrase>{t('chat.bridge_offline')}</Phrase>
+  if (message.wait && message.wait !== 'retry') return <Phrase>{nameOf('wait', message.wait)}</Phrase>
   if (message.into && (message.status === 'delivered' || message.status === 'answered')) return t('host.steered', message.into)
   if (message.status === 'delivered' && message.delivered_at) return <Elapsed since={message.delivered_at} phrase={replying ? 'chat.replying' : 'chat.no_reply_for'} />
   return message.why || (message.status === 'answered' && !replying && t('chat.no_text'))

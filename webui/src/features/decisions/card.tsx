@@ -35,12 +35,7 @@ export function Card({ card, steps }: { card: Detail; steps: Action[] }): ReactN
           {joined(sentence(nameOf('kind', card.kind)), t('decisions.revision', card.revision), stamped(card.asked), card.status === 'open' && card.expires_at && t('decisions.expires', moment(card.expires_at)))}
         </p>
       </header>
-      {card.why && (
-        <Callout title={sentence(nameOf('decision', card.history?.findLast(({ text }) => text === card.why)?.kind ?? card.status))}>
-          <p className="whitespace-pre-wrap">{card.why}</p>
-        </Callout>
-      )}
-      <Reconfirm card={card} />
+      <Setback card={card} />
       {card.relay && <Relay id={card.id} relay={card.relay} />}
       {answer ? (
         <Callout title={t('decisions.answer')} aside={joined(stamped(answer), t('decisions.revision', answer.revision))} look={looks.decision(card.status)}>
@@ -71,17 +66,19 @@ export function Card({ card, steps }: { card: Detail; steps: Action[] }): ReactN
   )
 }
 
-/** An answer that a revision has set aside, beside what that revision changed. */
-function Reconfirm({ card }: { card: Detail }): ReactNode {
-  const last = card.history?.findLast(({ kind }) => kind === 'submitted' || kind === 'accepted' || kind === 'returned')
-  const answer = card.history?.findLast(({ kind }) => kind === 'submitted')
-  if (card.status !== 'open' || !answer || last?.kind === 'returned') return null
-  return (
-    <Callout title={t('cards.reconfirm')}>
-      <p className="whitespace-pre-wrap text-muted-foreground">{t('cards.earlier_answer', answer.revision, answer.text)}</p>
-      <ChangesSince card={card} revision={answer.revision} />
-    </Callout>
-  )
+/** Why a card was sent back, revised, withdrawn or expired. An answer that a revision set aside is shown beside the changes. */
+function Setback({ card }: { card: Detail }): ReactNode {
+  const last = card.history?.findLast(({ kind }) => kind === 'submitted' || kind === 'returned')
+  if (card.status === 'open' && last?.kind === 'submitted') {
+    return (
+      <Callout title={t('cards.reconfirm')} aside={card.why}>
+        <p className="whitespace-pre-wrap text-muted-foreground">{t('cards.earlier_answer', last.revision, last.text)}</p>
+        <ChangesSince card={card} revision={last.revision} />
+      </Callout>
+    )
+  }
+  const cause = card.history?.findLast(({ text }) => text === card.why)?.kind ?? card.status
+  return card.why && <Callout title={sentence(nameOf('decision', cause))}><p className="whitespace-pre-wrap">{card.why}</p></Callout>
 }
 
 function Relay({ id, relay }: { id: string; relay: Schema['Relay'] }): ReactNode {

@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react'
+
+/** One of wb's own sentences, whose commands are written between backticks. */
+export function Phrase({ children }: { children: string }): ReactNode {
+  return children.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index} className="rounded bg-muted px-1 text-xs whitespace-nowrap">{part}</code> : part))
+}
