@@ -115,7 +115,9 @@ func (r *root) update(msg tea.Msg) tea.Cmd {
 	case ui.Wrote:
 		return r.tab().Load()
 	case ui.Notice:
-		r.notice = msg
+		if !msg.Fetch || r.down == nil {
+			r.notice = msg
+		}
 	case ui.Show:
 		leave := r.turnTo(msg.Tab)
 		return tea.Batch(leave, r.tab().Update(msg), r.tab().Load())
@@ -129,7 +131,7 @@ func (r *root) hear(n news) tea.Cmd {
 	if n.down != nil && r.down == nil {
 		r.staleSince = r.env.Now()
 	}
-	if n.down == nil && r.down != nil {
+	if (n.down == nil && r.down != nil) || (n.down != nil && r.notice.Fetch) {
 		r.notice = ui.Notice{}
 	}
 	r.down, r.env.Stale, r.connected = n.down, n.down != nil, r.connected || n.down == nil

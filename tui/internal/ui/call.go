@@ -133,7 +133,7 @@ func (l *Loader) Fetch(e *Env, request Request) tea.Cmd {
 		case next != nil:
 			return l.Fetch(e, next)
 		case err != nil && l.Loaded && !e.Stale:
-			return Fail(err)
+			return Send(Notice{Text: err.Error(), Failed: true, Fetch: true})
 		}
 		return nil
 	})

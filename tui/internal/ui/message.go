@@ -42,6 +42,8 @@ type Pulse struct {
 type Notice struct {
 	Text   string
 	Failed bool
+	// Fetch marks a failed read, which gives way to the line that says the screen is stale.
+	Fetch bool
 }
 
 // Step is the rest of a command, which the root model runs on the UI loop.
