@@ -217,6 +217,7 @@ test.describe('on the sample project', () => {
 
     await page.getByRole('button', { name: 'Board' }).click()
     await expect(page.getByRole('region', { name: 'Done, not yet accepted' }).getByRole('option')).toHaveCount(items.length)
+    await expect(page.getByRole('region', { name: 'Doing' }).getByRole('option').first()).toBeVisible()
     await page.keyboard.press('ArrowRight')
     await expect(page.getByRole('region', { name: 'Doing' }).getByRole('option', { selected: true })).toBeVisible()
     await expectAccessible(page)
