@@ -1,1 +1,0 @@
-import{n as e,r as t,t as n}from"./index-jvo69j6x.js";var r=t();function i(){return r.jsx(n,{title:e(`tab.cluster`)})}export{i as default};
