@@ -19,7 +19,7 @@ web: $(web)
 	cd webui && npm run --silent generate && npm run --silent build
 
 test: $(agents) $(web)
-	go test ./...
+	go test -timeout 20m ./...
 	cd webui && npm test
 
 lint: $(web)

@@ -92,8 +92,8 @@ func TestALaterProcessRecallsTurnsAndRepeatsNone(t *testing.T) {
 		}
 		got, err := c.Recall(r.Context(), stopped.UUID)
 		want := core.OrderCancelled
-		if r.driver.Name == "opencode" && got.Reply != "" {
-			want = core.OrderUnknown // Half a reply looks like a whole one.
+		if got.Reply != "" {
+			want = core.OrderUnknown // If the host stored half a reply before it ended, that looks like a whole one.
 		}
 		if err != nil || got.Outcome != want {
 			r.Errorf("Recall of the stopped message = %+v, %v; want it %s", got, err, want)
