@@ -42,7 +42,8 @@ func (j *job) mayHaveActed() bool { return j.journaled != nil || j.Recall }
 // beside reports whether the job runs beside its session's others, and not after them.
 func (j *job) beside() bool {
 	switch j.Kind {
-	case core.OrderAnswerPrompt, core.OrderSteer, core.OrderInspect, core.OrderRestartQueue, core.OrderModels, core.OrderDiscover:
+	case core.OrderAnswerPrompt, core.OrderSteer, core.OrderInspect, core.OrderRestartQueue, core.OrderModels, core.OrderDiscover,
+		core.OrderGit, core.OrderFile, core.OrderDefinition, core.OrderScratch, core.OrderPost:
 		return true
 	default:
 		return j.Kind == core.OrderRename && j.attached()
@@ -206,6 +207,16 @@ func (b *bridge) operate(j *job, result *core.OrderResult) error {
 		return b.models(j, result)
 	case kind == core.OrderDiscover:
 		return b.discover(j, result)
+	case kind == core.OrderGit && j.Git != nil:
+		return b.operateGit(j, result)
+	case kind == core.OrderFile && j.File != nil:
+		return b.operateFile(j, result)
+	case kind == core.OrderDefinition && j.Definition != nil:
+		return b.operateDefinition(j, result)
+	case kind == core.OrderScratch && j.Scratch != nil:
+		return b.operateScratch(j, result)
+	case kind == core.OrderPost && j.Post != nil:
+		return b.operatePost(j, result)
 	}
 	return unsupported(fmt.Sprintf("this bridge (wb %s) does not know the order %q; update it", b.Version, j.Kind))
 }

@@ -68,7 +68,7 @@ func (tx *tx) addPersonsNotices(view *Overview, moreAreDone bool) error {
 			n.Relay.Notice = n.ID
 		}
 		switch {
-		case n.Kind == NoticeRelease || n.Kind == NoticeRecovery:
+		case n.Kind == NoticeRelease || n.Kind == NoticeRecovery || n.Kind == NoticeResult:
 			view.News = append(view.News, n)
 		case n.Kind == NoticeDecision || n.Kind == NoticeQuestion || n.Kind == NoticeUnknown:
 		case n.Kind == NoticeReport && (same >= 0 || moreAreDone):

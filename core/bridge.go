@@ -72,6 +72,13 @@ const (
 	// OrderModels and OrderDiscover concern a host: of their Session only Host is set.
 	OrderModels   OrderKind = "models"
 	OrderDiscover OrderKind = "discover"
+	// Each of these carries the field of its name, and is answered in the one of OrderDetails. It needs
+	// no Session, and never waits behind a message.
+	OrderGit        OrderKind = "git"
+	OrderFile       OrderKind = "file"
+	OrderDefinition OrderKind = "definition"
+	OrderScratch    OrderKind = "scratch"
+	OrderPost       OrderKind = "post"
 )
 
 // Order is one thing that the server asks of a bridge. A bridge gets each unsettled order again,
@@ -90,6 +97,12 @@ type Order struct {
 	// Recall, on a deliver order, forbids sending: say from the journal and the host's history what
 	// became of the message, or OrderUnknown.
 	Recall bool `json:"recall,omitempty"`
+
+	Git        *GitOrder        `json:"git,omitempty"`
+	File       *FileOrder       `json:"file,omitempty"`
+	Definition *DefinitionOrder `json:"definition,omitempty"`
+	Scratch    *ScratchOrder    `json:"scratch,omitempty"`
+	Post       *PostOrder       `json:"post,omitempty"`
 }
 
 // OrderAnswer is the answer to a PromptOpen. Reason, if present, is for the agent to hear.
@@ -179,6 +192,12 @@ type OrderDetails struct {
 	Models     []Model      `json:"models,omitempty"`
 	Discovered []Discovered `json:"discovered,omitempty"`
 	Inspection Inspection   `json:"inspection,omitzero"`
+
+	Git        *GitResult        `json:"git,omitempty"`
+	File       *FileResult       `json:"file,omitempty"`
+	Definition *DefinitionResult `json:"definition,omitempty"`
+	Scratch    *ScratchResult    `json:"scratch,omitempty"`
+	Post       *PostResult       `json:"post,omitempty"`
 }
 
 // OrderText is all the visible text so far of a deliver order's turn.

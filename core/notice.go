@@ -25,6 +25,10 @@ const (
 	// NoticeOutcome tells whoever asked what became of a card.
 	NoticeOutcome  NoticeKind = "outcome"
 	NoticeRecovery NoticeKind = "recovery"
+	// NoticeResult tells whoever started a dispatch, a pipeline or a schedule how it ended.
+	NoticeResult NoticeKind = "result"
+	// NoticeComment tells a spec's author of a comment.
+	NoticeComment NoticeKind = "comment"
 )
 
 // What goes to the deputy, the controller or the person.

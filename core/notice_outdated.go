@@ -9,7 +9,9 @@ import (
 func (tx *tx) closeOutdated() error {
 	// Any number of notes can wait on one task, and only its closing outdates them.
 	filter := NoticeFilter{Statuses: waitingStatuses(), NotKind: NoticeNote}
-	for _, event := range tx.events {
+	events := tx.events[tx.routed:]
+	tx.routed = len(tx.events)
+	for _, event := range events {
 		if event.Kind != "task.added" {
 			filter.Subjects = append(filter.Subjects, event.Subject)
 		}
@@ -46,7 +48,7 @@ func (tx *tx) closeIfOutdated(n *Notice) (bool, error) {
 // outdated says why a notice no longer matters, or nothing if it still does.
 func (tx *tx) outdated(n *Notice) (string, error) {
 	switch prefix, _, _ := strings.Cut(n.Subject, "-"); {
-	case n.Kind == NoticeRelease, n.Kind == NoticeOutcome, n.Kind == NoticeRecovery, n.Kind == NoticeHandoff:
+	case n.Kind == NoticeRelease, n.Kind == NoticeOutcome, n.Kind == NoticeRecovery, n.Kind == NoticeHandoff, n.Kind == NoticeResult:
 	case prefix == "T":
 		return tx.outdatedByTask(n)
 	case prefix == "D":

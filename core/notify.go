@@ -15,6 +15,8 @@ type routing struct {
 	teamChanged bool
 	// claimsChanged says that a conflict may be over, though its own task is as it was.
 	claimsChanged bool
+	// routed counts the events whose subjects have been looked at for outdated notices.
+	routed int
 	// knownTeam and targetNames are read once, unless the team changes.
 	knownTeam   *team
 	targetNames map[SessionID]string
@@ -65,6 +67,7 @@ func (tx *tx) finishRouting() error {
 			return err
 		}
 	}
+	tx.notices, tx.woken, tx.teamChanged, tx.claimsChanged = nil, nil, false, false
 	return nil
 }
 
@@ -127,11 +130,15 @@ func (tx *tx) placeWith(to SessionID, n *Notice) error {
 	if err := tx.replaceOlder(n); err != nil {
 		return err
 	}
-	tx.wake(to)
-	if to == thePerson && n.Kind == NoticeQuestion {
-		return tx.bringToPerson(n.Subject)
+	if tx.wake(to); to != thePerson {
+		return nil
 	}
-	return nil
+	if n.Kind == NoticeQuestion {
+		if err := tx.bringToPerson(n.Subject); err != nil {
+			return err
+		}
+	}
+	return tx.tellChannels(n)
 }
 
 // replaceOlder closes the waiting notices that a newer one of their kind says better. The person

@@ -21,6 +21,12 @@ func (tx *tx) newOrder(kind OrderKind, session *Session) Order {
 	return Order{ID: uuid.NewString(), Kind: kind, Bridge: session.Bridge, Session: session.forOrder()}
 }
 
+// newBridgeOrder is newOrder for work that concerns no session.
+func (tx *tx) newBridgeOrder(kind OrderKind, bridge string) Order {
+	tx.afterCommit(tx.engine.ordered.raise)
+	return Order{ID: uuid.NewString(), Kind: kind, Bridge: bridge}
+}
+
 func (s *Session) forOrder() OrderSession {
 	described := OrderSession{
 		ID: s.ID, Name: s.Name, Role: s.Role, Mode: s.Mode, Host: s.Host, NativeID: s.NativeID, Directory: s.Directory,

@@ -26,8 +26,20 @@ func (tx *tx) applyResult(order *StoredOrder, result OrderResult) error {
 		return nil
 	}
 	tx.afterCommit(tx.engine.answered.raise)
-	if err := tx.Orders.Settle(order.ID, &result); err != nil || order.Session.ID == 0 {
+	if err := tx.Orders.Settle(order.ID, &result); err != nil {
 		return err
+	}
+	switch {
+	case order.Kind == OrderGit:
+		return tx.learnOfGit(order, result)
+	case order.Kind == OrderDefinition:
+		return tx.learnOfDefinitions(order, result)
+	case order.Kind == OrderScratch:
+		return tx.learnOfScratch(order, result)
+	case order.Kind == OrderPost:
+		return tx.learnOfPost(order, result)
+	case order.Session.ID == 0:
+		return nil
 	}
 	session, err := tx.session(order.Session.ID)
 	if err != nil {

@@ -75,6 +75,9 @@ func (s ViewService) Overview(ctx context.Context, actor Actor, in OverviewQuery
 		if view.Bridges, err = tx.Bridges.List(); err != nil {
 			return view, err
 		}
+		if view.Usage, err = tx.usageSummary(); err != nil {
+			return view, err
+		}
 		if err = tx.needsYou(&view); err != nil {
 			return view, err
 		}

@@ -41,7 +41,7 @@ func (k NoticeKind) level() Level {
 	switch k {
 	case NoticeAssigned, NoticeReady, NoticeNote, NoticeRejected, NoticeOverdue, NoticeChanged, NoticeJob:
 		return LevelTask
-	case NoticeMessage, NoticeHandoff, NoticeNudge, NoticeOutcome, NoticeRecovery:
+	case NoticeMessage, NoticeHandoff, NoticeNudge, NoticeOutcome, NoticeRecovery, NoticeResult, NoticeComment:
 		return LevelSession
 	case NoticeReport, NoticeBlocker, NoticeStale, NoticeConflict, NoticeIncident, NoticeEscalation, NoticeQuestion:
 		return LevelDeputy

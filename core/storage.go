@@ -33,6 +33,18 @@ type Tables struct {
 	Rounds    RoundTable
 	Decisions DecisionTable
 	Incidents IncidentTable
+
+	Checks      CheckTable
+	Transfers   TransferTable
+	Usage       UsageTable
+	Definitions DefinitionTable
+	Dispatches  DispatchTable
+	Runs        RunTable
+	Pipelines   PipelineTable
+	Schedules   ScheduleTable
+	Specs       SpecTable
+	Channels    ChannelTable
+	Topics      TopicTable
 }
 
 // TaskTable stores tasks. What it returns has Links, and none of the fields that derive from them.

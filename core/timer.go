@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 )
@@ -17,7 +18,7 @@ type dueWork struct {
 }
 
 func allDueWork() []dueWork {
-	return []dueWork{
+	return slices.Concat([]dueWork{
 		{func(t Tables) (time.Time, error) { return t.Tasks.NextStale() }, (*tx).flagStaleClaims},
 		{func(t Tables) (time.Time, error) { return t.Messages.NextRetry() }, (*tx).retryMessages},
 		{func(t Tables) (time.Time, error) { return t.Tasks.NextOverdue() }, (*tx).tellOfPassedETAs},
@@ -28,7 +29,7 @@ func allDueWork() []dueWork {
 		{func(t Tables) (time.Time, error) { return t.Notices.NextSkip() }, (*tx).hurryEscalations},
 		{func(t Tables) (time.Time, error) { return t.Sessions.NextDue() }, (*tx).attendSessions},
 		{func(t Tables) (time.Time, error) { return t.Sessions.NextRelease() }, (*tx).liftHolds},
-	}
+	}, dueChecks(), dueDispatches(), dueRuns(), duePipelines(), dueSchedules(), dueChannels())
 }
 
 // Run does work as it falls due, and watches the cluster, until ctx ends.

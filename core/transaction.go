@@ -104,7 +104,7 @@ func (e *engine) commit(ctx context.Context, actor Actor, do func(*tx) error) er
 				return err
 			}
 		}
-		if err := tx.finishRouting(); err != nil {
+		if err := tx.finish(); err != nil {
 			return err
 		}
 		for i := range tx.events {

@@ -23,6 +23,7 @@ type Options struct {
 	Now      func() time.Time
 	Log      *slog.Logger
 	Patience Patience
+	Channels ChannelOptions
 }
 
 // Workbench is one project's services.
@@ -39,6 +40,19 @@ type Workbench struct {
 	Tokens    TokenService
 	Bridges   BridgeService
 	Views     ViewService
+
+	Checks      CheckService
+	Transfers   TransferService
+	Usage       UsageService
+	Files       FileService
+	Definitions DefinitionService
+	Dispatches  DispatchService
+	Runs        RunService
+	Pipelines   PipelineService
+	Schedules   ScheduleService
+	Specs       SpecService
+	Channels    ChannelService
+	Topics      TopicService
 
 	engine *engine
 }
@@ -84,7 +98,11 @@ func Open(ctx context.Context, options Options) (*Workbench, error) {
 	return &Workbench{
 		Tasks: TaskService{e}, Versions: VersionService{e}, Sessions: SessionService{e}, Messages: MessageService{e},
 		Events: EventService{e}, Tokens: TokenService{e}, Bridges: BridgeService{e}, Views: ViewService{e},
-		Notices: NoticeService{e}, Decisions: DecisionService{e}, Incidents: IncidentService{e}, Jobs: JobService{e}, engine: e,
+		Notices: NoticeService{e}, Decisions: DecisionService{e}, Incidents: IncidentService{e}, Jobs: JobService{e},
+		Checks: CheckService{e}, Transfers: TransferService{e}, Usage: UsageService{e}, Files: FileService{e},
+		Definitions: DefinitionService{e}, Dispatches: DispatchService{e}, Runs: RunService{e}, Pipelines: PipelineService{e},
+		Schedules: ScheduleService{e}, Specs: SpecService{e}, Channels: ChannelService{e}, Topics: TopicService{e},
+		engine: e,
 	}, nil
 }
 

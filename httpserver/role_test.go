@@ -3,6 +3,8 @@ package httpserver_test
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -27,140 +29,18 @@ const (
 // rights has a row for every route. A row may end in the id and the body to call it with: by
 // default an id that names nothing, and an empty object. The ids peer, held and done stand for a new
 // executor and for tasks of its; D-1 is the consult's own choice.
-const rights = `
-GET /health anyone
-GET /openapi.json anyone
-GET /status anyone
-GET /overview readers
-POST /overview/seen person
-GET /graph readers
-GET /brief readers
-GET /cluster readers
-GET /events readers
-GET /events/stream readers
-GET /metrics readers
-POST /snapshots person
-
-GET /tasks readers
-POST /tasks workers
-GET /tasks/{id} readers
-PATCH /tasks/{id} workers
-PATCH /tasks/{id} planners held
-POST /tasks/claim workers
-POST /tasks/{id}/claim workers
-POST /tasks/{id}/unclaim workers
-POST /tasks/{id}/unclaim planners held
-POST /tasks/{id}/note team held
-POST /tasks/{id}/progress workers
-POST /tasks/{id}/progress person held
-POST /tasks/{id}/handoff workers
-POST /tasks/{id}/handoff person held
-POST /tasks/{id}/block workers
-POST /tasks/{id}/block planners held
-POST /tasks/{id}/unblock workers
-POST /tasks/{id}/report workers
-POST /tasks/{id}/report person held {"summary":"done"}
-POST /tasks/{id}/reject planners done
-POST /tasks/{id}/accept judges done
-POST /tasks/accept judges
-POST /tasks/{id}/cancel planners held
-POST /tasks/{id}/reopen judges
-POST /apply workers
-
-GET /versions readers
-POST /versions planners
-GET /versions/{id} readers
-PATCH /versions/{id} planners
-POST /versions/{id}/release judges
-
-GET /sessions readers
-POST /sessions planners
-POST /sessions/attach attachers
-POST /sessions/register planners
-POST /sessions/adopt person
-GET /sessions/{id} readers
-GET /sessions/{id}/history readers
-PATCH /sessions/{id} team
-PATCH /sessions/{id} judges peer
-POST /sessions/{id}/stop team
-POST /sessions/{id}/stop planners peer
-POST /sessions/{id}/unclaim workers
-POST /sessions/{id}/archive team
-POST /sessions/{id}/archive planners peer
-POST /sessions/{id}/fork person
-POST /sessions/{id}/rewind person
-POST /sessions/{id}/compact person
-POST /sessions/{id}/open person
-POST /sessions/{id}/delete person
-POST /sessions/{id}/restart person peer
-POST /sessions/{id}/inspect planners
-POST /sessions/{id}/test team
-POST /sessions/{id}/test planners peer
-GET /sessions/{id}/test readers
-POST /hosts/models planners
-POST /hosts/discover person
-
-GET /messages readers
-POST /messages team
-GET /messages/{id} readers
-POST /messages/{id}/cancel team
-POST /messages/{id}/resolve person
-POST /uploads team
-GET /uploads/{id} downloaders
-
-POST /inbox team
-POST /inbox/ack team
-GET /notices readers
-POST /escalations workers
-GET /targets readers
-PUT /targets/{id} planners
-POST /pause judges
-POST /resume person
-
-GET /decisions readers
-POST /decisions judges - {"kind":"choice"}
-POST /decisions team - {"kind":"question"}
-POST /decisions team - {"kind":"approval"}
-GET /decisions/{id} readers
-GET /decisions/{id} readersAndConsult D-1
-POST /decisions/{id}/answer person D-1
-POST /decisions/{id}/revise revisers D-1
-POST /decisions/{id}/consult person D-1
-POST /decisions/{id}/return judges D-1
-POST /decisions/{id}/accept judges D-1
-POST /decisions/{id}/implemented judges D-1
-POST /decisions/{id}/forward planners D-1
-POST /decisions/{id}/archive judges D-1
-POST /relays relayers
-POST /relays/{id}/confirm person
-
-GET /incidents readers
-POST /incidents workers
-POST /incidents judges - {"name":"fire","level":"person"}
-POST /incidents/recover workers
-
-GET /jobs readers
-GET /jobs/{id} readers
-GET /jobs/{id}/log readers
-POST /jobs/{id}/link workers
-POST /jobs/{id}/cancel workers
-
-GET /tokens person
-POST /tokens person
-POST /tokens/{id}/revoke person
-POST /tokens/{id}/rotate person
-
-POST /bridge/connect bridges
-GET /bridge/sessions bridges
-POST /bridge/orders/{id}/result bridges
-POST /bridge/orders/{id}/text bridges
-POST /bridge/orders/{id}/prompt bridges
-POST /bridge/prompts/{id}/withdraw bridges
-POST /bridge/sessions/{id}/token bridges
-POST /bridge/sessions/{id}/mirror bridges
-
-POST /decisions/{id}/withdraw judges D-1
-`
+func rights(t *testing.T) (rows string) {
+	t.Helper()
+	files, _ := filepath.Glob("testdata/rights/*")
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows += string(text)
+	}
+	return rows
+}
 
 func holders(group string) []string {
 	return strings.Fields(map[string]string{
@@ -243,7 +123,7 @@ func TestEveryRoleAgainstEveryRoute(t *testing.T) {
 	headers, covered, serial := callers(t, b), map[string]bool{}, 0
 	// The owner comes last, and the withdrawal is the last row, since that ends the consult's token.
 	roles := strings.Fields("unattached consult bridge viewer liaison executor deputy controller owner")
-	for line := range strings.Lines(rights) {
+	for line := range strings.Lines(rights(t)) {
 		row := strings.Fields(line)
 		if len(row) == 0 {
 			continue

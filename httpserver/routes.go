@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -157,7 +158,7 @@ func (s *server) addRoutes(engine *gin.Engine) {
 	engine.GET(api.Prefix+api.PathHealth, func(c *gin.Context) { c.JSON(http.StatusOK, health{Status: "ok"}) })
 	engine.GET("/metrics", s.authenticate, s.metrics)
 	private := engine.Group(api.Prefix, s.authenticate)
-	routes := s.useCases()
+	routes := slices.Concat(s.useCases(), s.checkRoutes(), s.transferRoutes(), s.crewRoutes(), s.pipelineRoutes(), s.scheduleRoutes(), s.channelRoutes())
 	for _, r := range routes {
 		private.Handle(r.method, strings.ReplaceAll(r.path, "{id}", ":id"), r.handle)
 	}
@@ -165,6 +166,8 @@ func (s *server) addRoutes(engine *gin.Engine) {
 	private.POST(api.PathOrderStream, s.streamOrders)
 	private.POST(api.PathUploads, s.upload)
 	private.GET(api.PathUploads+"/:id", s.download)
+	s.addTransferStreams(private)
+	s.addACPBridge(engine)
 	document := sync.OnceValue(func() any { return openAPI(routes) })
 	private.GET(api.PathOpenAPI, func(c *gin.Context) { c.JSON(http.StatusOK, document()) })
 }

@@ -24,12 +24,14 @@ type Config struct {
 	// Upstream answers the API in place of Workbench, where that is on another machine.
 	Upstream  http.Handler
 	Dashboard Dashboard
+	ACPBridge ACPBridge
 	Listeners []net.Listener
 	Log       *slog.Logger
 }
 
 type server struct {
 	workbench *core.Workbench
+	acpBridge ACPBridge
 	log       *slog.Logger
 	// stopping ends the streams, which would otherwise hold up a shutdown.
 	stopping context.Context
@@ -43,7 +45,7 @@ func Serve(ctx context.Context, config Config) error {
 	if config.Log == nil {
 		config.Log = slog.New(slog.DiscardHandler)
 	}
-	s := &server{workbench: config.Workbench, log: config.Log, stopping: ctx}
+	s := &server{workbench: config.Workbench, acpBridge: config.ACPBridge, log: config.Log, stopping: ctx}
 	handler := config.Upstream
 	if handler == nil {
 		handler = s.handler()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -75,6 +76,8 @@ wb task list --json`,
 	section("Agents:", a.sessionCommand(), a.sendCommand(), a.requestCommand(), a.messageCommand(), a.skillCommand(), a.mcpCommand())
 	section("Chain of command:", a.decisionCommand(), a.inboxCommand(), a.noticesCommand(), a.escalateCommand(), a.outboxCommand(),
 		a.targetCommand(), a.pauseCommand(), a.resumeCommand(), a.incidentCommand())
+	section("Teams and automation:", slices.Concat(a.crewCommands(), a.pipelineCommands(), a.scheduleCommands())...)
+	section("Cost, files and data:", slices.Concat(a.transferCommands(), a.channelCommands())...)
 	section("Workbench:", a.workbenchCommands()...)
 	a.finish(root)
 	return root

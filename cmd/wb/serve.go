@@ -121,7 +121,7 @@ func (s server) run(ctx context.Context) (err error) {
 	timers.Go(func() { workbench.Run(ctx) })
 	timers.Go(func() { drainOutbox(ctx, s.home, s.log) })
 	return httpserver.Serve(ctx, httpserver.Config{
-		Workbench: workbench, Listeners: append(listeners, socket), Log: s.log,
+		Workbench: workbench, Listeners: append(listeners, socket), Log: s.log, ACPBridge: s.acpBridge(),
 		Dashboard: httpserver.Dashboard{Off: !s.home.Config.Web, Hostname: s.home.Config.Hostname, LoginFile: filepath.Join(s.home.DataDir(), "logins.json")},
 	})
 }

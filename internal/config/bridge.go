@@ -22,6 +22,9 @@ type Bridge struct {
 	// IdleRelease is how long an idle session keeps its host's processes.
 	IdleRelease TimeLimit       `toml:"idle_release"`
 	Hosts       map[string]Host `toml:"hosts"`
+	Repos       Repos           `toml:"repos"`
+	Files       Files           `toml:"files"`
+	MCPServers  MCPServers      `toml:"mcp_servers"`
 }
 
 // Host adds an agent program, or changes how one is run.
@@ -93,7 +96,7 @@ func (c *Bridge) check() error {
 	for _, name := range slices.Sorted(maps.Keys(c.Hosts)) {
 		faults = append(faults, c.Hosts[name].check(name))
 	}
-	return errors.Join(faults...)
+	return errors.Join(append(faults, c.Repos.check(), c.Files.check(), c.MCPServers.check())...)
 }
 
 func (h Host) check(name string) error {
@@ -119,6 +122,7 @@ func (c *Bridge) expandPaths(expand func(key string, path *string)) {
 	for i := range c.Directories {
 		expand("directories", &c.Directories[i])
 	}
+	c.Repos.expandPaths(expand)
 	for name, host := range c.Hosts {
 		host.Command = expandTilde(host.Command)
 		c.Hosts[name] = host

@@ -38,11 +38,14 @@ type Config struct {
 	// Web serves the dashboard to browsers. Without it the address serves only the API.
 	Web bool `toml:"web"`
 	// Language is empty to follow the locale.
-	Language string   `toml:"language"`
-	ASCII    bool     `toml:"ascii"`
-	Patience Patience `toml:"patience"`
-	Remote   Remote   `toml:"remote"`
-	Cluster  Cluster  `toml:"cluster"`
+	Language  string    `toml:"language"`
+	ASCII     bool      `toml:"ascii"`
+	Patience  Patience  `toml:"patience"`
+	Remote    Remote    `toml:"remote"`
+	Cluster   Cluster   `toml:"cluster"`
+	ACPBridge ACPBridge `toml:"acp_bridge"`
+	Notify    Notify    `toml:"notify"`
+	Feishu    Feishu    `toml:"feishu"`
 	Bridge
 }
 
@@ -114,7 +117,7 @@ func (c *Config) check() error {
 	if (c.TLSCert == "") != (c.TLSKey == "") {
 		return errors.New("tls_cert and tls_key go together; set both with `wb init --tls-cert FILE --tls-key FILE`, or neither")
 	}
-	return errors.Join(c.Patience.check(), c.Remote.check(), c.Cluster.check(), c.Bridge.check())
+	return errors.Join(c.Patience.check(), c.Remote.check(), c.Cluster.check(), c.Bridge.check(), c.ACPBridge.check(), c.Notify.check(), c.Feishu.check())
 }
 
 func (c *Config) expandPaths() error {
@@ -135,6 +138,8 @@ func (c *Config) expandPaths() error {
 	}
 	c.Cluster.expandPaths(expand)
 	c.Bridge.expandPaths(expand)
+	c.Notify.expandPaths(expand)
+	c.Feishu.expandPaths(expand)
 	return errors.Join(faults...)
 }
 

@@ -23,7 +23,10 @@ const (
 type entry struct{ key, english, chinese string }
 
 func catalogue() [][]entry {
-	return [][]entry{modelWords, timeWords, shellWords, tabWords, chatWords, tasksWords, decisionWords, hostWords, clusterWords}
+	return [][]entry{
+		modelWords, timeWords, shellWords, tabWords, chatWords, tasksWords, decisionWords, hostWords, clusterWords,
+		checkWords, transferWords, crewWords, pipelineWords, scheduleWords, channelWords,
+	}
 }
 
 // Detect chooses the configured language or, if that is empty or "auto", the locale's.

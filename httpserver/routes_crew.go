@@ -1,0 +1,3 @@
+package httpserver
+
+func (s *server) crewRoutes() []route { return nil }

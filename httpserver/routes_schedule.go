@@ -1,0 +1,3 @@
+package httpserver
+
+func (s *server) scheduleRoutes() []route { return nil }

@@ -1,0 +1,5 @@
+package config
+
+type ACPBridge struct{}
+
+func (c *ACPBridge) check() error { return nil }

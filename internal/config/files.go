@@ -1,0 +1,5 @@
+package config
+
+type Files struct{}
+
+func (c *Files) check() error { return nil }

@@ -1,0 +1,7 @@
+package config
+
+type Notify []struct{}
+
+func (c *Notify) check() error { return nil }
+
+func (c *Notify) expandPaths(func(key string, path *string)) {}

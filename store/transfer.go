@@ -1,0 +1,3 @@
+package store
+
+type transfers struct{ *conn }
