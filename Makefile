@@ -37,8 +37,10 @@ bench: build $(web)
 picture: $(agents)
 	go test ./internal/e2e -count=1 -run TestTheDemo -picture $(CURDIR)/docs/tasks.svg
 
+# The lock lists only some platforms' optional binaries, which `npm ci` refuses. This installs the same locked versions.
 $(agents): internal/agenttest/package-lock.json
-	npm ci --ignore-scripts --no-audit --no-fund --prefix internal/agenttest
+	npm install --no-save --ignore-scripts --no-audit --no-fund --prefix internal/agenttest
+	touch $@
 
 # The empty go.mod hides from ./... the Go files that some npm packages carry.
 $(web): webui/package-lock.json
