@@ -95,6 +95,8 @@ type TaskFilter struct {
 	// StaleBy keeps tasks whose StaleAt is no later, and OverdueBy likewise.
 	StaleBy, OverdueBy time.Time
 	NeedsCancelled     bool
+	// AwaitsReview leaves out the tasks that wb is checking or integrating.
+	AwaitsReview bool
 }
 
 // TaskOutline is what the graph's skeleton keeps of a task.
