@@ -54,7 +54,6 @@ var clusterWords = []entry{
 	{"job.cancelled", "cancelled", "已取消"},
 	{"job.unknown", "unknown", "未知"},
 	{"job.short", "job %s", "作业%s"},
-	{"record.job", "job ended", "作业结束"},
 	{"cluster.task_jobs", "Jobs", "作业"},
 	{"job.brief", "job %s %s", "作业 %s %s"},
 
