@@ -130,7 +130,8 @@ func (b *bridge) carryOut(ctx context.Context, j *job, ahead []*job) core.OrderR
 	result = b.fit(result)
 	result.ID = j.ID
 	b.Log.Info("order ended", "kind", j.Kind, "session", j.Session.ID, "outcome", result.Outcome, "problem", result.Problem, "reason", clipLine(result.Reason))
-	if settles(result) {
+	// A file's text stays out of the journal: a read can be done again, and a repeated save finds its own text.
+	if settles(result) && j.Kind != core.OrderFile {
 		if err := b.journal.write(j.ID, entry{Result: &result}); err != nil {
 			b.Log.Error("keep a result", "order", j.ID, "error", err)
 		} else if j.Kind == core.OrderDeliver && j.Message != nil {

@@ -237,6 +237,8 @@ type OrderTable interface {
 	// Settle closes an order, and drops its copy of the message's text. It keeps the result, if one is given.
 	Settle(id string, result *OrderResult) error
 	SettleAll() error
+	// ForgetFile drops the text and entries that an order's result holds of a workspace's file.
+	ForgetFile(id string) error
 	// NextSerial is the Serial of the next order.
 	NextSerial() (int64, error)
 }

@@ -22,6 +22,10 @@ type route struct {
 }
 
 func (s *server) useCases() []route {
+	return slices.Concat(s.workbenchRoutes(), s.checkRoutes(), s.transferRoutes(), s.crewRoutes(), s.pipelineRoutes(), s.scheduleRoutes(), s.channelRoutes())
+}
+
+func (s *server) workbenchRoutes() []route {
 	w := s.workbench
 	return []route{
 		serve(s, api.TaskList, w.Tasks.List),
@@ -158,7 +162,7 @@ func (s *server) addRoutes(engine *gin.Engine) {
 	engine.GET(api.Prefix+api.PathHealth, func(c *gin.Context) { c.JSON(http.StatusOK, health{Status: "ok"}) })
 	engine.GET("/metrics", s.authenticate, s.metrics)
 	private := engine.Group(api.Prefix, s.authenticate)
-	routes := slices.Concat(s.useCases(), s.checkRoutes(), s.transferRoutes(), s.crewRoutes(), s.pipelineRoutes(), s.scheduleRoutes(), s.channelRoutes())
+	routes := s.useCases()
 	for _, r := range routes {
 		private.Handle(r.method, strings.ReplaceAll(r.path, "{id}", ":id"), r.handle)
 	}
@@ -166,7 +170,6 @@ func (s *server) addRoutes(engine *gin.Engine) {
 	private.POST(api.PathOrderStream, s.streamOrders)
 	private.POST(api.PathUploads, s.upload)
 	private.GET(api.PathUploads+"/:id", s.download)
-	s.addTransferStreams(private)
 	s.addACPBridge(engine)
 	document := sync.OnceValue(func() any { return openAPI(routes) })
 	private.GET(api.PathOpenAPI, func(c *gin.Context) { c.JSON(http.StatusOK, document()) })

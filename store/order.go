@@ -23,7 +23,7 @@ func (s orders) Insert(order core.Order) error {
 }
 
 func (s orders) Settle(id string, result *core.OrderResult) error {
-	return s.exec("UPDATE orders SET settled = true, result = ?, body = json_remove(body, '$.message.text', '$.session.instructions') WHERE id = ? AND NOT settled", asJSON{result}, id)
+	return s.exec("UPDATE orders SET settled = true, result = ?, body = json_remove(body, '$.message.text', '$.session.instructions', '$.file.text') WHERE id = ? AND NOT settled", asJSON{result}, id)
 }
 
 func (s orders) NextSerial() (int64, error) {
@@ -32,4 +32,8 @@ func (s orders) NextSerial() (int64, error) {
 
 func (s orders) SettleAll() error {
 	return s.exec("UPDATE orders SET settled = true WHERE NOT settled")
+}
+
+func (s orders) ForgetFile(id string) error {
+	return s.exec("UPDATE orders SET result = json_remove(result, '$.details.file.file.text', '$.details.file.file.entries') WHERE id = ?", id)
 }
