@@ -26,6 +26,7 @@ func catalogue() [][]entry {
 	return [][]entry{
 		modelWords, timeWords, shellWords, tabWords, chatWords, tasksWords, decisionWords, hostWords, clusterWords,
 		checkWords, transferWords, crewWords, pipelineWords, scheduleWords, channelWords,
+		reviewWords, costWords, planningWords, teamWords, fileWords,
 	}
 }
 

@@ -9,6 +9,15 @@ var shellWords = []entry{
 	{"tab.decisions", "Decisions", "决策"},
 	{"tab.log", "Log", "日志"},
 
+	{"section.tasks", "Work", "工作"},
+	{"section.schedules", "Schedules", "定时"},
+	{"section.specs", "Specs", "规格"},
+	{"section.sessions", "Sessions", "会话"},
+	{"section.pipelines", "Pipelines", "流水线"},
+	{"section.definitions", "Definitions", "定义"},
+	{"section.next", "next page", "下一页面"},
+	{"section.previous", "previous page", "上一页面"},
+
 	{"shell.live", "live", "实时"},
 	{"shell.connecting", "connecting", "连接中"},
 	{"shell.stale", "stale", "已过时"},
