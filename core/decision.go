@@ -10,13 +10,15 @@ const (
 	DecisionChoice   DecisionKind = "choice"
 	DecisionQuestion DecisionKind = "question"
 	DecisionApproval DecisionKind = "approval"
+	// DecisionSignoff asks for the approval of one text of a spec, which is its Context.
+	DecisionSignoff DecisionKind = "signoff"
 )
 
 // DecisionStatus is where a card stands.
 type DecisionStatus string
 
 // A choice goes open, submitted, accepted, implemented. A question ends answered, and an approval
-// approved or refused. Any can be withdrawn or expire.
+// or a sign-off approved or refused. Any can be withdrawn or expire.
 const (
 	DecisionOpen        DecisionStatus = "open"
 	DecisionSubmitted   DecisionStatus = "submitted"
@@ -54,8 +56,11 @@ type Decision struct {
 	// Consult is set on a choice, and Prompt on an approval that a host is waiting for.
 	Consult   *Consult  `json:"consult,omitempty"`
 	Prompt    *Prompt   `json:"prompt,omitempty"`
+	Signoff   *Signoff  `json:"signoff,omitempty"`
 	Relay     *Relay    `json:"relay,omitempty"`
-	UpdatedAt time.Time `json:"updated_at"`
+	UpdatedAt time.Time `json:"updated_at,omitzero"`
+	// Origin is what the decision was called where it was imported from.
+	Origin *Origin `json:"origin,omitempty"`
 }
 
 // Card is what one revision of a decision says.
@@ -95,7 +100,7 @@ type Response struct {
 	Replies []Reply `json:"replies,omitempty"`
 	// Recommended takes the recommendation wherever nothing else is given.
 	Recommended bool `json:"recommended,omitempty"`
-	// Verdict answers an approval. Only a host's prompt can be approved for the rest of its session.
+	// Verdict answers an approval or a sign-off. Only a host's prompt can be approved for the rest of its session.
 	Verdict Verdict `json:"verdict,omitempty" enum:"approve,approve_for_session,refuse"`
 }
 
@@ -179,7 +184,7 @@ type CardChange struct {
 // DecisionRecord is one entry in a decision's history. Each is also an event, decision.<Kind>.
 type DecisionRecord struct {
 	Stamp
-	// Kind is a status, or added, revised, returned, forwarded, relayed, undelivered, consulted, or
+	// Kind is a status, or added, imported, revised, returned, forwarded, relayed, undelivered, consulted, or
 	// consult_ and then archiving, archived, archive_failed or unavailable.
 	Kind     string `json:"kind"`
 	Revision int    `json:"revision"`

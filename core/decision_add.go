@@ -37,6 +37,9 @@ func (tx *tx) newDecision(in DecisionAdd) (_ *Decision, err error) {
 	case in.Operation != "":
 		d.Kind = DecisionApproval
 	}
+	if d.Kind == DecisionSignoff {
+		return nil, Errorf(Invalid, "a sign-off is asked for on a spec; see `wb spec submit --help`")
+	}
 	if d.Kind == DecisionChoice {
 		if err := tx.actor.require(mayJudge, "create a choice (escalate instead, or ask a question)"); err != nil {
 			return nil, err
@@ -54,19 +57,25 @@ func (tx *tx) newDecision(in DecisionAdd) (_ *Decision, err error) {
 	if d.Tasks, err = tx.taskIDs("tasks that wait", in.Tasks); err != nil {
 		return nil, err
 	}
-	if d.ExpiresAt, err = parseMoment("expires", in.Expires, tx.localNow()); err != nil {
+	if d.ExpiresAt, err = tx.decisionExpiry(in.Expires); err != nil {
 		return nil, err
 	}
 	if d.ExpiresAt.IsZero() && d.Kind == DecisionApproval {
 		d.ExpiresAt = tx.now.Add(approvalLife)
 	}
-	if !d.ExpiresAt.IsZero() && !tx.dueIn(d.ExpiresAt.Sub(tx.now)).After(tx.now) {
-		return nil, Errorf(Invalid, "expires %q is in the past", in.Expires)
-	}
 	if d.Kind == DecisionQuestion {
 		d.WithPerson, err = tx.mayAskPerson()
 	}
 	return d, err
+}
+
+// decisionExpiry reads when a card lapses. Blank text is never.
+func (tx *tx) decisionExpiry(text string) (time.Time, error) {
+	at, err := parseMoment("expires", text, tx.localNow())
+	if err == nil && !at.IsZero() && !tx.dueIn(at.Sub(tx.now)).After(tx.now) {
+		err = Errorf(Invalid, "expires %q is in the past", text)
+	}
+	return at, err
 }
 
 func (tx *tx) mayAskPerson() (bool, error) {

@@ -116,7 +116,7 @@ func (d *Decision) read(r Response) (_ Response, says string, err error) {
 	if r.Text, err = cleanText("the answer", r.Text); err != nil {
 		return r, "", err
 	}
-	if d.Kind == DecisionApproval {
+	if d.Kind == DecisionApproval || d.Kind == DecisionSignoff {
 		return d.readVerdict(r)
 	}
 	if r.Verdict != "" {
@@ -174,7 +174,7 @@ func (q Question) read(r Reply, takeRecommended bool, name string) (_ Reply, say
 // readVerdict takes only an explicit yes as permission.
 func (d *Decision) readVerdict(r Response) (Response, string, error) {
 	if r.Verdict == "" {
-		return r, "", Errorf(Invalid, "%s is an approval; approve or refuse it", d.ID)
+		return r, "", Errorf(Invalid, "%s is %s; approve or refuse it", d.ID, d.nature())
 	}
 	verdict, err := parseChoice("verdict", string(r.Verdict), VerdictApprove, VerdictApproveForSession, VerdictRefuse)
 	if err != nil {

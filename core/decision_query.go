@@ -73,7 +73,7 @@ func (s DecisionService) Show(ctx context.Context, actor Actor, in Ref) (Decisio
 func undecidedStatuses() []DecisionStatus { return []DecisionStatus{DecisionOpen, DecisionSubmitted} }
 
 func parseDecisionKind(text string) (DecisionKind, error) {
-	return parseChoice("kind of decision", text, DecisionChoice, DecisionQuestion, DecisionApproval)
+	return parseChoice("kind of decision", text, DecisionChoice, DecisionQuestion, DecisionApproval, DecisionSignoff)
 }
 
 // orConsult lets a consult through a check that findOwnDecision then narrows.

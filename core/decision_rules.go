@@ -24,7 +24,7 @@ func (tx *tx) permitOnDecision(verb string, d *Decision) error {
 	case "implemented":
 		from = []DecisionStatus{DecisionAccepted}
 	case "revise":
-		if fits = d.Prompt == nil; choice {
+		if fits = d.Prompt == nil && d.Signoff == nil; choice {
 			from = append(undecidedStatuses(), DecisionAccepted, DecisionImplemented)
 		} else if need = mayOwn; asker {
 			need = mayNote
@@ -67,6 +67,8 @@ func (d *Decision) nature() string {
 	switch {
 	case d.Prompt != nil:
 		return "a host's own prompt"
+	case d.Signoff != nil:
+		return "the sign-off of " + d.Signoff.Spec.String()
 	case d.Kind == DecisionApproval:
 		return "an approval"
 	case d.Kind == DecisionQuestion && d.WithPerson:

@@ -75,6 +75,9 @@ func (tx *tx) answer(d *Decision, given Response) error {
 	if err := tx.moveDecision(d, status, string(status), says); err != nil {
 		return err
 	}
+	if d.Signoff != nil {
+		return tx.concludeSignoff(d)
+	}
 	return tx.tellAsker(d, says)
 }
 

@@ -14,7 +14,7 @@ func decisionColumns(d *core.Decision) columns {
 		{"asker", &d.Asked.By}, {"asker_id", &d.Asked.ByID}, {"asked_at", millis{&d.Asked.At}}, {"expires_at", millis{&d.ExpiresAt}},
 		{"updated_at", millis{&d.UpdatedAt}}, {"prompt", asJSON{&d.Prompt}}, {"consult", asJSON{&d.Consult}},
 		{"acceptance", asJSON{&d.Acceptance}}, {"implementation", asJSON{&d.Implementation}}, {"why", &d.Why},
-		{"answer", asJSON{&d.Answer}}, {"card", asJSON{&d.Card}},
+		{"origin", asJSON{&d.Origin}}, {"signoff", asJSON{&d.Signoff}}, {"answer", asJSON{&d.Answer}}, {"card", asJSON{&d.Card}},
 	}
 }
 

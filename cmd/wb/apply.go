@@ -7,7 +7,6 @@ import (
 
 	"wb/core"
 	"wb/internal/api"
-	"wb/internal/planfile"
 )
 
 func (a *app) applyCommand() *cobra.Command {
@@ -32,7 +31,7 @@ wb apply - < plan.json`,
 			if err != nil {
 				return err
 			}
-			plan, err := planfile.Parse(fileName(args[0]), text)
+			plan, err := core.ParsePlan(fileName(args[0]), text)
 			if err != nil {
 				return err
 			}

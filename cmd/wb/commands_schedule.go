@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func (a *app) scheduleCommands() []*cobra.Command { return nil }
+func (a *app) scheduleCommands() []*cobra.Command {
+	return []*cobra.Command{a.scheduleCommand(), a.specCommand()}
+}

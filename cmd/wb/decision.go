@@ -139,9 +139,9 @@ wb decision list --kind approval --all`,
 		},
 	}
 	cmd.Flags().StringSliceVar(&in.Status, "status", nil, "only these `STATUSES`: open, submitted, accepted, implemented, answered, approved, refused, withdrawn, expired")
-	cmd.Flags().StringVar(&in.Kind, "kind", "", "only this `KIND`: choice, question or approval")
+	cmd.Flags().StringVar(&in.Kind, "kind", "", "only this `KIND`: choice, question, approval or signoff")
 	cmd.Flags().BoolVar(&in.All, "all", false, "include those that are settled")
-	_ = cmd.RegisterFlagCompletionFunc("kind", completeWords("choice", "question", "approval"))
+	_ = cmd.RegisterFlagCompletionFunc("kind", completeWords("choice", "question", "approval", "signoff"))
 	pageFlags(cmd, &in.Page)
 	return cmd
 }

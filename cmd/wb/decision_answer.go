@@ -114,7 +114,7 @@ func (a *app) decisionApprove() *cobra.Command {
 	var remark string
 	cmd := &cobra.Command{
 		Use:   "approve ID",
-		Short: "Allow what an approval asks for",
+		Short: "Allow what an approval asks for, or sign off a spec",
 		Example: `wb decision approve D-5
 wb decision approve D-5 --for-session`,
 	}
@@ -130,7 +130,7 @@ wb decision approve D-5 --for-session`,
 
 func (a *app) decisionRefuse() *cobra.Command {
 	var why string
-	cmd := &cobra.Command{Use: "refuse ID", Short: "Refuse what an approval asks for", Example: `wb decision refuse D-5 --why "Keep it until the release"`}
+	cmd := &cobra.Command{Use: "refuse ID", Short: "Refuse an approval or a sign-off", Example: `wb decision refuse D-5 --why "Keep it until the release"`}
 	a.textFlag(cmd, &why, "why", "the reason, which the agent is told")
 	return a.answering(cmd, func([]string) (core.Response, error) {
 		return core.Response{Verdict: core.VerdictRefuse, Text: why}, nil

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wb/core"
-	"wb/internal/planfile"
+	"wb/internal/cardfile"
 )
 
 // cardFlags adds the flags that describe a card, and returns the function that gives it: the
@@ -31,7 +31,7 @@ func (a *app) cardFlags(cmd *cobra.Command) func(*cobra.Command) (core.DecisionA
 		if flags.Changed("file") {
 			text, err := a.readFile(cmd.Context(), *file, core.MaxRequestBytes)
 			if err == nil {
-				in, err = planfile.ParseCard(fileName(*file), text)
+				in, err = cardfile.Parse(fileName(*file), text)
 			}
 			if err != nil {
 				return in, err

@@ -50,7 +50,11 @@ func (p *printer) decision(d core.Decision) {
 func (p *printer) decisionDetail(d core.DecisionDetail) {
 	p.row(p.decisionRow(d.Decision)...)
 	p.field("asked", stamped(d.Asked))
+	p.field("imported", d.Origin.String())
 	p.field("revision", fmt.Sprint(d.Revision))
+	if s := d.Signoff; s != nil {
+		p.field("signs off", join([]string{s.Spec.String(), "SHA-256 " + s.Digest, specDocument(s.Document)}))
+	}
 	p.card(d.Card)
 	if d.Answer != nil {
 		p.field(fmt.Sprint("answer to revision ", d.Answer.Revision), d.Answer.Says)

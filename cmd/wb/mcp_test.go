@@ -122,6 +122,27 @@ func TestTheDecisionToolKeepsEachOptionWithItsQuestion(t *testing.T) {
 	}
 }
 
+func TestTheScheduleAndSpecToolsKeepTextAsText(t *testing.T) {
+	t.Parallel()
+	m := newWorkbench(t)
+	m.must("session", "register", "lead", "--role", "controller")
+	lead := m.startMCP("WB_SESSION=lead")
+	lead.refuses("schedule", `{"verb":"add","text":"Look","cron":"0 25 * * *"}`, "cannot be read")
+	lead.does("schedule", `{"verb":"add","text":"--json","cron":"0 9 * * *","zone":"Asia/Shanghai"}`, "to lead  --json")
+	lead.does("schedule", `{"verb":"edit","id":"SC-1","text":"-","every":"2h","missed":"skip","tell":"person"}`, "every 2h  to lead  - (")
+	lead.does("schedule", `{"verb":"run","id":"SC-1"}`, "run 1 queued")
+	lead.does("schedule", `{"verb":"pause","id":"SC-1"}`, "paused")
+	lead.does("schedule", `{"verb":"logs","id":"SC-1"}`, "cancelled")
+	lead.does("schedule", `{"verb":"resume","id":"SC-1"}`, "active")
+	lead.does("schedule", `{"verb":"remove","id":"SC-1"}`, "removed")
+
+	lead.does("spec", `{"verb":"add","name":"export","text":"- One row for each order","submit":true}`, "sign-off D-1 open")
+	m.must("spec", "comment", "export", "And refunds?")
+	lead.does("spec", `{"verb":"comment","name":"export","text":"Left out","reply_to":1}`, "Comment 2")
+	lead.refuses("decision", `{"verb":"approve","id":"D-1"}`, "not an agent verb")
+	lead.does("spec", `{"verb":"show","name":"export"}`, "- One row for each order")
+}
+
 func TestAToolsReportWaitsInTheOutbox(t *testing.T) {
 	t.Parallel()
 	m := newWorkbench(t)
@@ -145,8 +166,8 @@ func TestEveryFieldOfAToolIsKnownToItsCommand(t *testing.T) {
 		t.Fatal(err)
 	}
 	listing, _ := json.Marshal(tools)
-	if len(tools.Tools) == 0 || len(listing) > 6000 {
-		t.Errorf("%d tools in %d bytes, want some in under 6,000, since a model reads them in every turn", len(tools.Tools), len(listing))
+	if len(tools.Tools) == 0 || len(listing) > 7500 {
+		t.Errorf("%d tools in %d bytes, want some in under 7,500, since a model reads them in every turn", len(tools.Tools), len(listing))
 	}
 	notFlags := []string{"verb", "id", "ids", "name", "text", "session", "options", "questions"}
 	for _, tool := range tools.Tools {
@@ -161,7 +182,7 @@ func TestEveryFieldOfAToolIsKnownToItsCommand(t *testing.T) {
 		for field := range fields {
 			known := slices.Contains(notFlags, field)
 			for _, verb := range everyCommand(cmd) {
-				known = known || verb.Flags().Lookup(field) != nil
+				known = known || verb.Flags().Lookup(strings.ReplaceAll(field, "_", "-")) != nil
 			}
 			if !known {
 				t.Errorf("the tool %s has the field %s, which no verb of `%s` takes", tool.Name, field, cmd.CommandPath())

@@ -20,6 +20,10 @@ func (s server) addTools() {
 	addTool[session](s, "session", "Agents' conversations. Verbs: list, attach [name] (give this conversation its identity), test name, show name, history name.")
 	addTool[send](s, "send", "Queue a message for another session. It does not wait for a reply.")
 	addTool[escalate](s, "escalate", "Send a matter one level up the chain of command.")
+	addTool[schedule](s, "schedule", "Send a session a text at set times. Verbs: add text (with at, every or cron), list, show id, logs id, "+
+		"edit id, pause id, resume id, run id, remove id.")
+	addTool[spec](s, "spec", "Markdown that the person signs off; the outcome wakes you. A plan lists its tasks in a ```yaml tasks block, as for apply. "+
+		"Verbs: add name text, revise name text, submit name, show name, list, comment name text.")
 	mcp.AddTool(s.mcp, &mcp.Tool{Name: "wb", Description: "Any agent verb, as the arguments of the wb command: also apply, request, message, " +
 		"events, incident, notices, outbox, target, pause, resume, status. Add --help for a verb's flags."},
 		func(ctx context.Context, request *mcp.CallToolRequest, in commandArguments) (*mcp.CallToolResult, any, error) {
@@ -113,4 +117,28 @@ type escalate struct {
 	Task        string `json:"task,omitempty"`
 	Correlation string `json:"correlation,omitempty" jsonschema:"that of an escalation which you pass on"`
 	Urgent      bool   `json:"urgent,omitempty"`
+}
+
+type schedule struct {
+	Verb    string `json:"verb" wb:"verb"`
+	ID      string `json:"id,omitempty" wb:"argument"`
+	Text    string `json:"text,omitempty" wb:"argument add"`
+	At      string `json:"at,omitempty" jsonschema:"2h, 17:30 or 2026-12-30 09:00"`
+	Every   string `json:"every,omitempty"`
+	Cron    string `json:"cron,omitempty"`
+	Zone    string `json:"zone,omitempty"`
+	Session string `json:"session,omitempty" jsonschema:"yours if absent"`
+	Agent   string `json:"agent,omitempty"`
+	Missed  string `json:"missed,omitempty" jsonschema:"run_once or skip"`
+	Tell    string `json:"tell,omitempty" jsonschema:"creator or person"`
+}
+
+type spec struct {
+	Verb    string `json:"verb" wb:"verb"`
+	Name    string `json:"name,omitempty" wb:"argument"`
+	Text    string `json:"text,omitempty" wb:"argument"`
+	File    string `json:"file,omitempty" jsonschema:"in place of text"`
+	For     string `json:"for,omitempty" jsonschema:"a plan's spec"`
+	Submit  bool   `json:"submit,omitempty"`
+	ReplyTo int    `json:"reply_to,omitempty"`
 }

@@ -1,4 +1,4 @@
-package planfile
+package core_test
 
 import (
 	"strings"
@@ -9,7 +9,7 @@ import (
 	"wb/core"
 )
 
-func TestValuesKeepTheirSpelling(t *testing.T) {
+func TestAPlansValuesKeepTheirSpelling(t *testing.T) {
 	want := core.Plan{
 		Versions: []core.VersionAdd{{Name: "1.10", Due: "2027-01-30"}},
 		Tasks: []core.PlanTask{
@@ -21,19 +21,19 @@ func TestValuesKeepTheirSpelling(t *testing.T) {
 		"yaml": "versions:\n- name: &v 1.10\n  due: 2027-01-30\ntasks:\n- {key: 007, title: True, version: *v, priority: 0, eta: '17:30', labels: [1e3, no]}\n" +
 			"- title: 评测 😀\n  body: |\n    a\n      b\n  needs: 007\n  priority:\n  paths:\n",
 		"documents": "versions: [{name: 1.10, due: 2027-01-30}]\n---\ntasks:\n- key: 007\n  title: True\n  version: !!str 1.10\n  priority: 0\n  eta: 17:30\n  labels:\n  - 1e3\n  - no\n" +
-			"---\ntasks: [{title: 评测 😀, body: \"a\\n  b\\n\", needs: [007]}]\n",
+			"---\n# An empty one.\n\n---\ntasks: [{title: 评测 😀, body: \"a\\n  b\\n\", needs: [007]}]\n",
 		"json": "{\n\t\"versions\":[{\"name\":1.10,\"due\":\"2027-01-30\"}],\n\t\"tasks\":[" +
 			`{"key":"007","title":"True","version":"1.10","priority":0,"eta":"17:30","labels":["1e3","no"]},` +
 			`{"title":"\u8bc4\u6d4b \ud83d\ude00","body":"a\n  b\n","needs":["007"],"parent":null}]}`,
 	} {
-		got, err := Parse("plan", text)
+		got, err := core.ParsePlan("plan", text)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: error %v, difference:\n%s", name, err, diff)
 		}
 	}
 }
 
-func TestAFaultIsNamedWithItsLine(t *testing.T) {
+func TestAPlansFaultIsNamedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                       "plan holds nothing to apply",
 		"task:\n- title: A":                      `plan:1: unknown field "task"`,
@@ -46,8 +46,8 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		"tasks:\n\t- title: A":                   `the line is "\t- title: A"`,
 		"- title: A":                             "a plan has versions",
 	} {
-		if _, err := Parse("plan", text); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), want) {
-			t.Errorf("Parse(%q) = %v, want an invalid that says %s", text, err, want)
+		if _, err := core.ParsePlan("plan", text); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), want) {
+			t.Errorf("ParsePlan(%q) = %v, want an invalid that says %s", text, err, want)
 		}
 	}
 }

@@ -1,4 +1,5 @@
-package planfile
+// Package cardfile reads a decision card from YAML, of which JSON is a part.
+package cardfile
 
 import (
 	"errors"
@@ -7,45 +8,45 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 
 	"wb/core"
+	"wb/core/yamltext"
 )
 
 type card struct {
-	Kind        word       `yaml:"kind"`
-	Title       word       `yaml:"title"`
-	Context     word       `yaml:"context"`
-	Options     []option   `yaml:"options"`
-	Recommended ordinal    `yaml:"recommended"`
-	Questions   []question `yaml:"questions"`
-	Operation   word       `yaml:"operation"`
-	Impact      word       `yaml:"impact"`
-	Rollback    word       `yaml:"rollback"`
-	Tasks       words      `yaml:"tasks"`
-	Expires     word       `yaml:"expires"`
+	Kind        yamltext.Word  `yaml:"kind"`
+	Title       yamltext.Word  `yaml:"title"`
+	Context     yamltext.Word  `yaml:"context"`
+	Options     []option       `yaml:"options"`
+	Recommended ordinal        `yaml:"recommended"`
+	Questions   []question     `yaml:"questions"`
+	Operation   yamltext.Word  `yaml:"operation"`
+	Impact      yamltext.Word  `yaml:"impact"`
+	Rollback    yamltext.Word  `yaml:"rollback"`
+	Tasks       yamltext.Words `yaml:"tasks"`
+	Expires     yamltext.Word  `yaml:"expires"`
 }
 
 type question struct {
-	Prompt      word     `yaml:"prompt"`
-	Options     []option `yaml:"options"`
-	Recommended ordinal  `yaml:"recommended"`
+	Prompt      yamltext.Word `yaml:"prompt"`
+	Options     []option      `yaml:"options"`
+	Recommended ordinal       `yaml:"recommended"`
 }
 
 const cardShape = "a card has title, context, kind, tasks and expires, and then options (label, consequence) and recommended, " +
 	"or questions (prompt, options, recommended), or operation, impact and rollback"
 
-// ParseCard reads one decision card. A fault is as in Parse.
-func ParseCard(name, text string) (core.DecisionAdd, error) {
+// Parse reads one decision card. A fault is an Invalid error that starts with name and the line.
+func Parse(name, text string) (core.DecisionAdd, error) {
 	var c card
-	decoder := yaml.NewDecoder(strings.NewReader(text), yaml.DisallowUnknownField())
+	decoder := yamltext.NewDecoder(text)
 	err := decoder.Decode(&c)
 	switch {
 	case errors.Is(err, io.EOF):
 		return core.DecisionAdd{}, core.Errorf(core.Invalid, "%s is empty; %s", name, cardShape)
 	case err != nil:
-		return core.DecisionAdd{}, core.Errorf(core.Invalid, "%s%s", name, strings.Replace(describe(text, err), shape, cardShape, 1))
+		return core.DecisionAdd{}, core.Errorf(core.Invalid, "%s%s", name, yamltext.Describe(text, cardShape, err))
 	}
 	var second any
 	if err := decoder.Decode(&second); second != nil || err != nil && !errors.Is(err, io.EOF) {
@@ -70,8 +71,8 @@ func (o *option) UnmarshalYAML(decode func(any) error) error {
 		return err
 	}
 	var full struct {
-		Label       word `yaml:"label"`
-		Consequence word `yaml:"consequence"`
+		Label       yamltext.Word `yaml:"label"`
+		Consequence yamltext.Word `yaml:"consequence"`
 	}
 	var target any = &full.Label
 	if _, isMap := node.(ast.MapNode); isMap {
@@ -93,13 +94,13 @@ func optionsOf(options []option) (converted []core.Option) {
 type ordinal int
 
 func (o *ordinal) UnmarshalYAML(node ast.Node) error {
-	var spelled word
+	var spelled yamltext.Word
 	if err := spelled.UnmarshalYAML(node); err != nil || spelled == "" {
 		return err
 	}
 	number, err := strconv.ParseFloat(strings.TrimSpace(string(spelled)), 64)
 	if err != nil || number != float64(int(number)) {
-		return fault(node, fmt.Sprintf("recommended is %q; give an option's number, counted from 1", spelled))
+		return yamltext.Fault(node, fmt.Sprintf("recommended is %q; give an option's number, counted from 1", spelled))
 	}
 	*o = ordinal(number)
 	return nil
