@@ -89,7 +89,7 @@ func (tx *tx) addPersonsNotices(view *Overview, moreAreDone bool) error {
 // onlyThePersonMayAccept finds the done tasks that no session may accept: the controller's own,
 // or with no controller all of them.
 func (tx *tx) onlyThePersonMayAccept() (TaskFilter, error) {
-	filter := TaskFilter{Statuses: []TaskStatus{TaskDone}}
+	filter := TaskFilter{Statuses: []TaskStatus{TaskDone}, AwaitsReview: true}
 	controller, err := tx.Sessions.ByRole(RoleController)
 	if controller != nil {
 		filter.AssigneeID = controller.ID

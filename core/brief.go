@@ -66,7 +66,7 @@ func (tx *tx) briefWork(brief *Brief) error {
 }
 
 func (tx *tx) briefReview(brief *Brief) error {
-	others := TaskFilter{Statuses: []TaskStatus{TaskDone}, NotAssigneeID: tx.actor.Session}
+	others := TaskFilter{Statuses: []TaskStatus{TaskDone}, NotAssigneeID: tx.actor.Session, AwaitsReview: true}
 	done, err := tx.tasks(others, Window{Limit: briefRows})
 	brief.Review, brief.ReviewTotal = appendBriefly(brief.Review, done.Items), done.Total
 	return err
@@ -142,6 +142,8 @@ func (b Brief) nextStep(actor Actor) string {
 		}
 		return 0
 	}
+	// Work whose check has passed is with the controller already.
+	unpassed := slices.IndexFunc(b.Review, func(t TaskBrief) bool { return t.Proof != ProofCheckPassed })
 	switch {
 	case len(b.Submitted) > 0:
 		return fmt.Sprintf("Check the person's answer (`wb decision show %[1]s`), then `wb decision accept %[1]s` or `wb decision return %[1]s --why TEXT`.", b.Submitted[0])
@@ -151,8 +153,8 @@ func (b Brief) nextStep(actor Actor) string {
 		return "You can only read: see `wb task list`."
 	case len(b.Review) > 0 && actor.may(mayJudge):
 		return fmt.Sprintf("Check %[1]s against its criteria (`wb task show %[1]s`), then `wb task accept %[1]s --evidence TEXT` or `wb task reject %[1]s --why TEXT`.", b.Review[0].ID)
-	case len(b.Review) > 0:
-		return fmt.Sprintf("Check %[1]s against its criteria (`wb task show %[1]s`); pass it up with `wb escalate --kind acceptance --task %[1]s TEXT`, or `wb task reject %[1]s --why TEXT`.", b.Review[0].ID)
+	case unpassed >= 0:
+		return fmt.Sprintf("Check %[1]s against its criteria (`wb task show %[1]s`); pass it up with `wb escalate --kind acceptance --task %[1]s TEXT`, or `wb task reject %[1]s --why TEXT`.", b.Review[unpassed].ID)
 	case own(TaskDoing) != 0:
 		return fmt.Sprintf("Go on with %[1]s (`wb task show %[1]s`); when it meets its criteria, `wb task report %[1]s --summary TEXT`.", own(TaskDoing))
 	case len(b.Ready) > 0:

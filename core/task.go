@@ -49,6 +49,8 @@ type Task struct {
 	Check    string   `json:"check,omitempty"`
 	// Key is the task's name in the plan that created it.
 	Key string `json:"key,omitempty"`
+	// Origin is what the task was called where it was imported from.
+	Origin *Origin `json:"origin,omitempty"`
 	// Attempt counts claims and rejections.
 	Attempt int `json:"attempt"`
 	// Blocker is why the task is blocked.
@@ -56,10 +58,15 @@ type Task struct {
 	Report      *Report      `json:"report,omitempty"`
 	Acceptance  *Acceptance  `json:"acceptance,omitempty"`
 	Integration *Integration `json:"integration,omitempty"`
+	Worktree    *Worktree    `json:"worktree,omitempty"`
+	Intent      *Intent      `json:"intent,omitempty"`
 	CreatedBy   string       `json:"created_by"`
-	CreatedAt   time.Time    `json:"created_at"`
-	UpdatedAt   time.Time    `json:"updated_at"`
+	CreatedAt   time.Time    `json:"created_at,omitzero"`
+	UpdatedAt   time.Time    `json:"updated_at,omitzero"`
 
+	// SentBack is the last report, if wb rejected it, and Failures counts such reports in a row.
+	SentBack *Report `json:"-"`
+	Failures int     `json:"-"`
 	// Links is what storage knows of the prerequisites and open children; derive reads it.
 	Links []TaskLink `json:"-"`
 	// Decisions is the status of each decision that the task is linked to.
@@ -98,6 +105,7 @@ type TaskBrief struct {
 	Jobs []JobBrief `json:"jobs,omitempty"`
 	// Merged says that the task is accepted and integrated into Version.
 	Merged bool      `json:"merged"`
+	Proof  Proof     `json:"proof,omitempty" enum:"checking,check_passed,not_checked,integration_pending,not_integrated,sent_back,checked,stated,overridden"`
 	ETA    time.Time `json:"eta,omitzero"`
 	// StatusAt is when the task took its status; zero if that was not recorded.
 	StatusAt time.Time `json:"status_at,omitzero"`
@@ -107,33 +115,42 @@ type TaskBrief struct {
 type Stamp struct {
 	By   string    `json:"by"`
 	ByID SessionID `json:"by_id,omitzero"`
-	At   time.Time `json:"at"`
+	At   time.Time `json:"at,omitzero"`
 }
 
 // Report is the author's word that the work is done.
 type Report struct {
 	Stamp
-	Summary string `json:"summary"`
-	Commit  string `json:"commit,omitempty"`
+	Summary     string       `json:"summary"`
+	Commit      string       `json:"commit,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
 }
 
 // Acceptance is someone else's word that it is.
 type Acceptance struct {
 	Stamp
 	Evidence string `json:"evidence"`
+	// Basis says whether it rests on a check that wb ran. Check is the task's, whether run or overridden.
+	Basis Proof  `json:"basis,omitempty" enum:"checked,stated,overridden"`
+	Check string `json:"check,omitempty"`
+	// Imported says that the work was closed in another tracker, and that nobody here has verified it.
+	Imported bool `json:"imported,omitempty"`
 }
 
 // Integration says that accepted work went into a version. Only this draws a merge.
 type Integration struct {
 	Stamp
 	Version string `json:"version"`
+	// Branch and Commit are where wb merged it, if it did so in git.
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
 }
 
 // TaskRecord is one entry in a task's history.
 type TaskRecord struct {
 	Stamp
 	// Kind is added, edited, claimed, unclaimed, progress, note, handoff, job, blocked, unblocked, reported,
-	// rejected, accepted, integrated, cancelled, reopened, stale or flagged.
+	// rejected, accepted, integrated, cancelled, reopened, stale, flagged, starting, worktree, checked, accepting or imported.
 	Kind    string `json:"kind"`
 	Attempt int    `json:"attempt"`
 	Text    string `json:"text"`
@@ -146,7 +163,7 @@ type TaskDetail struct {
 	Prerequisites []TaskBrief  `json:"prerequisites"`
 	Dependants    []TaskBrief  `json:"dependants"`
 	Children      []TaskBrief  `json:"children"`
-	// Verbs lists the changes of status that the caller could make now.
+	// Verbs lists the changes of status that the caller could make now, then start, verify, override and review.
 	Verbs []string `json:"verbs"`
 	// Relay is an acceptance that waits for the person to confirm it.
 	Relay *Relay `json:"relay,omitempty"`

@@ -112,6 +112,9 @@ func (tx *tx) permitEdit(before, t *Task, changed []fieldChange) error {
 				return err
 			}
 		}
+		if err := tx.permitProofEdit(before, t, c.field); err != nil {
+			return err
+		}
 		switch {
 		case slices.Contains([]string{"needs", "version", "assignee", "criteria", "check"}, c.field) && t.Status == TaskAccepted:
 			return Errorf(Conflict, "%s is accepted, so its %s is on record; reopen it first", t.ID, c.field)
@@ -154,6 +157,11 @@ func (tx *tx) saveEdit(before, t *Task, changed []fieldChange) (ready []TaskBrie
 	}
 	if err := tx.tellOfEdit(before, t, changed); err != nil {
 		return nil, err
+	}
+	if t.Status == TaskDone && (t.Check != before.Check || t.Repo != before.Repo) {
+		if err := tx.examine(t); err != nil {
+			return nil, err
+		}
 	}
 	if t.Parent != before.Parent || !slices.Equal(t.Needs, before.Needs) {
 		if err := tx.refuseCycles([]TaskID{t.ID}, TaskID.String); err != nil {

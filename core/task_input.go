@@ -80,10 +80,11 @@ type TaskReason struct {
 
 // TaskReport says that the work is done.
 type TaskReport struct {
-	ID      string `json:"id"`
-	Summary string `json:"summary"`
-	Commit  string `json:"commit,omitempty"`
-	Attempt int    `json:"attempt,omitempty" doc:"the attempt reported on; the caller's latest if absent"`
+	ID          string       `json:"id"`
+	Summary     string       `json:"summary"`
+	Commit      string       `json:"commit,omitempty"`
+	Attempt     int          `json:"attempt,omitempty" doc:"the attempt reported on; the caller's latest if absent"`
+	Attachments []Attachment `json:"attachments,omitempty" doc:"uploaded files, such as plots and logs"`
 }
 
 // AcceptTerms is what an acceptance rests on, and where the work goes.
@@ -91,6 +92,7 @@ type AcceptTerms struct {
 	Evidence string `json:"evidence"`
 	Into     string `json:"into,omitempty" doc:"the version to integrate into, if not the task's own"`
 	NoMerge  bool   `json:"no_merge,omitempty"`
+	Override bool   `json:"override,omitempty" doc:"accept without the task's check, even if it failed; only the person may"`
 }
 
 // TaskAccept accepts one task.

@@ -39,9 +39,7 @@ func (tx *tx) tellOf(t *Task, kind, text string) error {
 	case "claimed":
 		return tx.raiseConflicts(t)
 	case "reported":
-		report := t.notice(NoticeReport, text)
-		report.Avoid = t.AssigneeID
-		return cmp.Or(tx.tellAbove(t, report), tx.startRoundsAfresh(t.AssigneeID))
+		return cmp.Or(tx.tellOfReport(t, text), tx.startRoundsAfresh(t.AssigneeID))
 	case "blocked":
 		tx.tellHolder(t, "blocked", text)
 		if t.assignedTo(tx.actor) {
@@ -56,7 +54,11 @@ func (tx *tx) tellOf(t *Task, kind, text string) error {
 	case "flagged":
 		tx.tellSession(t, NoticeChanged, text)
 	case "rejected":
-		tx.tellSession(t, NoticeRejected, text)
+		if t.Assignee != OwnerName {
+			rejection := t.notice(NoticeRejected, text)
+			rejection.Quiet = t.failsRepeatedly()
+			tx.notify(rejection)
+		}
 		return cmp.Or(tx.tellOfFreed(t, text), tx.raiseConflicts(t))
 	case "stale":
 		tx.notify(t.notice(NoticeStale, text))

@@ -7,9 +7,10 @@ import (
 	"time"
 )
 
-// Accept accepts reported work on the strength of evidence, and records its integration.
+// Accept accepts reported work on the strength of evidence, and records its integration. A task with a
+// check or a wb branch stays done until a bridge has checked and merged it.
 func (s TaskService) Accept(ctx context.Context, actor Actor, in TaskAccept) (TaskChange, error) {
-	return s.useVerb(ctx, actor, verbAccept, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
+	return s.useVerb(ctx, actor, in.verb(), in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
 		return tx.accept(t, in.AcceptTerms)
 	})
 }
@@ -30,7 +31,7 @@ func (s TaskService) AcceptMany(ctx context.Context, actor Actor, in TaskAcceptM
 			if err != nil {
 				return list, err
 			}
-			if err := tx.permit(verbAccept, t); err != nil {
+			if err := tx.permit(in.verb(), t); err != nil {
 				return list, err
 			}
 			ready, err := tx.accept(t, in.AcceptTerms)
@@ -56,28 +57,23 @@ func (tx *tx) accept(t *Task, terms AcceptTerms) ([]TaskBrief, error) {
 			return nil, err
 		}
 	}
-	t.Acceptance = &Acceptance{Stamp: tx.stamp(), Evidence: evidence}
-	t.moveTo(TaskAccepted, tx.now)
-	if err := tx.record(t, "accepted", evidence); err != nil {
-		return nil, err
-	}
-	if t.Version != "" && !terms.NoMerge {
-		t.Integration = &Integration{Stamp: tx.stamp(), Version: t.Version}
-		if err := tx.record(t, "integrated", t.Version); err != nil {
+	intent := &Intent{Stamp: tx.stamp(), Evidence: evidence, NoMerge: terms.NoMerge, Override: terms.Override}
+	if terms.Override {
+		if err := tx.override(t); err != nil {
 			return nil, err
 		}
 	}
-	if t.AssigneeID != 0 {
-		author, err := tx.session(t.AssigneeID)
-		if err != nil {
-			return nil, err
-		}
-		author.Facts.Verified = Fact{Holds: true, At: tx.now}
-		if err := tx.Sessions.Update(author); err != nil {
-			return nil, err
-		}
+	if t.waitsForBridge(intent) {
+		return nil, tx.intend(t, intent)
 	}
-	return tx.passOn(t)
+	return tx.completeAcceptance(t, intent, nil)
+}
+
+func (terms AcceptTerms) verb() verb {
+	if terms.Override {
+		return verbOverride
+	}
+	return verbAccept
 }
 
 // Reject sends reported work back to its holder as a new attempt, or frees it if the holder is archived.
@@ -87,20 +83,27 @@ func (s TaskService) Reject(ctx context.Context, actor Actor, in TaskReason) (Ta
 		if err != nil {
 			return nil, err
 		}
-		t.Attempt++
-		t.Report, t.ETA, t.OverdueAt = nil, time.Time{}, time.Time{}
-		t.moveTo(TaskDoing, tx.now)
-		if t.AssigneeID != 0 {
-			holder, err := tx.session(t.AssigneeID)
-			if err != nil {
-				return nil, err
-			}
-			if holder.Status == SessionArchived {
-				t.free(tx.now)
-			}
-		}
-		return nil, tx.record(t, "rejected", why)
+		return nil, tx.reject(t, why)
 	})
+}
+
+func (tx *tx) reject(t *Task, why string) error {
+	if err := tx.withdrawRuns(t, "the report was rejected"); err != nil {
+		return err
+	}
+	t.Attempt++
+	t.Report, t.ETA, t.OverdueAt = nil, time.Time{}, time.Time{}
+	t.moveTo(TaskDoing, tx.now)
+	if t.AssigneeID != 0 {
+		holder, err := tx.session(t.AssigneeID)
+		if err != nil {
+			return err
+		}
+		if holder.Status == SessionArchived {
+			t.free(tx.now)
+		}
+	}
+	return tx.record(t, "rejected", why)
 }
 
 // Cancel gives up an open task. What needs it stays held up.
@@ -110,8 +113,14 @@ func (s TaskService) Cancel(ctx context.Context, actor Actor, in TaskReason) (Ta
 		if err != nil {
 			return nil, err
 		}
+		if err := tx.withdrawRuns(t, "the task was cancelled"); err != nil {
+			return nil, err
+		}
 		t.moveTo(TaskCancelled, tx.now)
 		if err := tx.record(t, "cancelled", why); err != nil {
+			return nil, err
+		}
+		if err := tx.retireWorktree(t); err != nil {
 			return nil, err
 		}
 		if err := tx.flagDependants(t, openStatuses(), "was cancelled"); err != nil {

@@ -34,6 +34,10 @@ func (t *Task) derive() {
 	}
 	t.Ready = t.Status == TaskTodo && len(t.WaitsFor)+len(t.WaitsForDecisions) == 0
 	t.Merged = t.Status == TaskAccepted && t.Integration != nil
+	t.deriveProof()
+	if t.Status == TaskAccepted && t.Acceptance != nil && t.Acceptance.Imported {
+		t.Flags = append(t.Flags, FlagImported)
+	}
 	if t.Stale {
 		t.Flags = append(t.Flags, FlagStale)
 	}
@@ -71,6 +75,7 @@ func (t *Task) free(now time.Time) {
 	t.moveTo(TaskTodo, now)
 	t.Assignee, t.AssigneeID, t.ETA, t.OverdueAt = "", 0, time.Time{}, time.Time{}
 	t.Report, t.Acceptance, t.Integration = nil, nil, nil
+	t.SentBack, t.Failures = nil, 0
 }
 
 // verb is a change of status: who may make it, and from where.
@@ -97,9 +102,17 @@ var (
 	verbReject   = verb{"reject", mayPlan, mayPlan, []TaskStatus{TaskDone}}
 	verbCancel   = verb{"cancel", mayPlan, mayPlan, []TaskStatus{TaskTodo, TaskDoing, TaskBlocked, TaskDone}}
 	verbReopen   = verb{"reopen", mayJudge, mayJudge, []TaskStatus{TaskAccepted, TaskCancelled}}
+	verbStart    = verb{"start", mayPlan, mayPlan, []TaskStatus{TaskTodo}}
+	verbVerify   = verb{"verify", mayWork, mayPlan, []TaskStatus{TaskDone}}
+	verbOverride = verb{"override", mayOwn, mayOwn, []TaskStatus{TaskDoing, TaskBlocked, TaskDone}}
 )
 
-func (v verb) action() string { return v.name + " a task" }
+func (v verb) action() string {
+	if v.name == verbOverride.name {
+		return "override a check"
+	}
+	return v.name + " a task"
+}
 
 // permit refuses a verb that the actor may not use on the task as it stands.
 func (tx *tx) permit(v verb, t *Task) error {
@@ -118,7 +131,20 @@ func (tx *tx) permit(v verb, t *Task) error {
 			return err
 		}
 	}
+	if t.Intent != nil && (v.name == verbAccept.name || v.name == verbVerify.name) {
+		return Errorf(Conflict, "%s has accepted %s, and its integration is pending; see `wb task review %[2]s`", t.Intent.By, t.ID)
+	}
+	if t.Check == "" && (v.name == verbVerify.name || v.name == verbOverride.name) {
+		return Errorf(Conflict, "%s names no check to %s; `wb task edit %[1]s --check NAME` gives it one", t.ID, v.name)
+	}
 	switch v.name {
+	case verbStart.name:
+		return t.startable()
+	case verbOverride.name, verbReject.name, verbCancel.name:
+		if v.name == verbOverride.name && t.Report == nil && t.SentBack == nil {
+			return Errorf(Conflict, "%s has no report to accept; see `wb task show %[1]s`", t.ID)
+		}
+		return tx.requireRecallable(t)
 	case verbClaim.name:
 		return t.claimableBy(actor)
 	case verbAccept.name:
@@ -146,16 +172,19 @@ func (t *Task) claimableBy(a Actor) error {
 	return nil
 }
 
-// verbsFor names the changes of status that the actor could make to a task now.
+// verbsFor names what the actor could do with a task now.
 func (tx *tx) verbsFor(t *Task) ([]string, error) {
 	names := []string{}
-	for _, v := range []verb{verbClaim, verbUnclaim, verbBlock, verbUnblock, verbReport, verbAccept, verbReject, verbCancel, verbReopen} {
+	for _, v := range []verb{verbClaim, verbUnclaim, verbBlock, verbUnblock, verbReport, verbAccept, verbReject, verbCancel, verbReopen, verbStart, verbVerify, verbOverride} {
 		switch err := tx.permit(v, t); {
 		case err == nil:
 			names = append(names, v.name)
 		case CodeOf(err) == Internal:
 			return nil, err
 		}
+	}
+	if t.Report != nil || t.SentBack != nil {
+		names = append(names, "review")
 	}
 	return names, nil
 }

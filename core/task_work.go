@@ -215,9 +215,15 @@ func (s TaskService) Report(ctx context.Context, actor Actor, in TaskReport) (Ta
 		if report.Commit, err = cleanLine("commit", in.Commit); err != nil {
 			return TaskChange{}, err
 		}
+		if report.Attachments, err = tx.namedUploads("a report", in.Attachments); err != nil {
+			return TaskChange{}, err
+		}
 		text := report.Summary
 		if report.Commit != "" {
 			text += "\n\nCommit: " + report.Commit
+		}
+		for _, file := range report.Attachments {
+			text += "\nAttached: " + file.Name
 		}
 		if attempt, err := tx.endedAttempt(t, in.Attempt); err != nil || attempt != 0 {
 			return tx.keepAsNote(t, "report", attempt, text, err)
@@ -225,9 +231,11 @@ func (s TaskService) Report(ctx context.Context, actor Actor, in TaskReport) (Ta
 		if err := tx.permit(verbReport, t); err != nil {
 			return TaskChange{}, err
 		}
-		t.Report = &report
+		t.Report, t.SentBack, t.Proof = &report, nil, ""
 		t.moveTo(TaskDone, tx.now)
-		err = tx.record(t, "reported", text)
+		if err = tx.record(t, "reported", text); err == nil {
+			err = tx.examine(t)
+		}
 		return TaskChange{Task: *t}, err
 	})
 }

@@ -20,7 +20,7 @@ type Upload struct {
 	Data      []byte
 }
 
-// Upload stores a file for a message to name. Storing the same bytes again adds nothing.
+// Upload stores a file for a message or a report to name. Storing the same bytes again adds nothing.
 func (s MessageService) Upload(ctx context.Context, actor Actor, in Upload) (Attachment, error) {
 	hash := sha256.Sum256(in.Data)
 	file := Attachment{ID: hex.EncodeToString(hash[:]), Size: int64(len(in.Data)), MediaType: in.MediaType}
@@ -56,15 +56,20 @@ func (tx *tx) upload(id string) (*Attachment, error) {
 	return file, err
 }
 
-func (tx *tx) attachments(target *Session, named []Attachment) (files []Attachment, err error) {
+func (tx *tx) attachments(target *Session, named []Attachment) ([]Attachment, error) {
 	if len(named) == 0 {
 		return nil, nil
 	}
-	if len(named) > maxAttachments {
-		return nil, Errorf(TooLarge, "a message takes at most %d attachments", maxAttachments)
-	}
 	if err := tx.requireAbility(target, AbilityAttachments); err != nil {
 		return nil, err
+	}
+	return tx.namedUploads("a message", named)
+}
+
+// namedUploads describes uploaded files under the names that their sender gave them.
+func (tx *tx) namedUploads(holder string, named []Attachment) (files []Attachment, err error) {
+	if len(named) > maxAttachments {
+		return nil, Errorf(TooLarge, "%s takes at most %d attachments", holder, maxAttachments)
 	}
 	for _, wanted := range named {
 		file, err := tx.upload(wanted.ID)

@@ -20,8 +20,9 @@ func taskColumns(t *core.Task) columns {
 		{"stale", &t.Stale}, {"stale_at", millis{&t.StaleAt}}, {"eta", millis{&t.ETA}}, {"overdue_at", millis{&t.OverdueAt}},
 		{"status_at", millis{&t.StatusAt}},
 		{"created_at", millis{&t.CreatedAt}}, {"updated_at", millis{&t.UpdatedAt}}, {"created_by", &t.CreatedBy},
-		{"key", &t.Key}, {"title", &t.Title}, {"labels", asJSON{&t.Labels}}, {"repo", &t.Repo}, {"paths", asJSON{&t.Paths}},
+		{"key", &t.Key}, {"origin", asJSON{&t.Origin}}, {"title", &t.Title}, {"labels", asJSON{&t.Labels}}, {"repo", &t.Repo}, {"paths", asJSON{&t.Paths}},
 		{"check_name", &t.Check}, {"blocker", &t.Blocker}, {"report", asJSON{&t.Report}}, {"acceptance", asJSON{&t.Acceptance}},
+		{"proof", &t.Proof}, {"worktree", asJSON{&t.Worktree}}, {"intent", asJSON{&t.Intent}}, {"sent_back", asJSON{&t.SentBack}}, {"failures", &t.Failures},
 		{"integration", asJSON{&t.Integration}}, {"criteria", &t.Criteria}, {"body", &t.Body},
 	}
 }
@@ -88,7 +89,11 @@ func (s tasks) Update(t *core.Task) error {
 }
 
 func (s tasks) Index(t *core.Task) error {
-	return s.index("task_search", int64(t.ID), slices.Concat([]string{t.ID.String(), t.Key, t.Title, t.Body, t.Criteria}, t.Labels, t.Paths)...)
+	texts := slices.Concat([]string{t.ID.String(), t.Key, t.Title, t.Body, t.Criteria}, t.Labels, t.Paths)
+	if t.Origin != nil {
+		texts = append(texts, t.Origin.ID)
+	}
+	return s.index("task_search", int64(t.ID), texts...)
 }
 
 func (s tasks) SetNeeds(id core.TaskID, needs []core.TaskID) error {
@@ -104,8 +109,13 @@ func (s tasks) Upstream(id core.TaskID) ([]core.TaskID, error) {
 }
 
 func (s tasks) Outlines(seq int64) ([]core.TaskOutline, error) {
+	// An import makes one event for all of its tasks.
+	imported, err := scalar[bool](s.conn, "SELECT EXISTS (SELECT 1 FROM events WHERE seq > ?1 AND ?1 != 0 AND kind = 'workbench.imported')", seq)
+	if err != nil {
+		return nil, err
+	}
 	var where conditions
-	where.when(seq != 0, "id IN (SELECT task FROM events WHERE seq > ?)", seq)
+	where.when(seq != 0 && !imported, "id IN (SELECT task FROM events WHERE seq > ?)", seq)
 	query := `SELECT id, parent, status, version, eta, status = 'accepted' AND integration != 'null',
 		(SELECT json_group_array(needs) FROM task_needs WHERE task = tasks.id) FROM tasks` + where.String() + " ORDER BY id"
 	return all(s.conn, func(t *core.TaskOutline) []any {

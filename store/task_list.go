@@ -59,6 +59,7 @@ func taskConditions(f core.TaskFilter) (w conditions, counted bool) {
 	w.when(f.Needing != 0, "id IN (SELECT task FROM task_needs WHERE needs = ?)", f.Needing)
 	w.when(f.Parent != 0, "parent = ? AND parent != 0", f.Parent)
 	w.when(f.Stale, "stale")
+	w.when(f.AwaitsReview, "proof NOT IN ('checking', 'integration_pending')")
 	w.when(!f.StaleBy.IsZero(), "stale_at <= ? AND stale_at != 0", millis{&f.StaleBy})
 	w.when(!f.OverdueBy.IsZero(), "id IN (SELECT id FROM tasks WHERE overdue_at <= ? AND overdue_at != 0)", millis{&f.OverdueBy})
 	w.when(f.NeedsCancelled, "id IN (SELECT n.task FROM tasks p CROSS JOIN task_needs n ON n.needs = p.id WHERE p.status = 'cancelled')")

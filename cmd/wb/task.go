@@ -11,7 +11,8 @@ func (a *app) taskCommand() *cobra.Command {
 	return noun("task", "Plan, claim, report and accept work",
 		a.taskAdd(), a.taskClaim(), a.taskReport(), a.taskAccept(),
 		a.taskList(), a.taskReady(), a.taskShow(), a.taskGraph(), a.taskEdit(), a.taskNote(), a.taskProgress(), a.taskHandoff(),
-		a.taskBlock(), a.taskUnblock(), a.taskUnclaim(), a.taskReject(), a.taskCancel(), a.taskReopen(), a.taskRelay(), a.taskConfirm())
+		a.taskBlock(), a.taskUnblock(), a.taskUnclaim(), a.taskReject(), a.taskCancel(), a.taskReopen(), a.taskRelay(), a.taskConfirm(),
+		a.taskStart(), a.taskVerify(), a.taskReview())
 }
 
 // taskFlags adds the flags that add and edit share.
@@ -25,10 +26,10 @@ func (a *app) taskFlags(cmd *cobra.Command, in *core.TaskAdd) {
 	flags.StringVar(&in.Parent, "parent", "", "the `ID` of its work package")
 	flags.StringSliceVar(&in.Labels, "labels", nil, "`LABELS` to find it by")
 	in.Priority = flags.Int("priority", 2, "`N` from 0 (first) to 4")
-	flags.StringVar(&in.Repo, "repo", "", "the `REPOSITORY` that it changes")
+	flags.StringVar(&in.Repo, "repo", "", "the `REPOSITORY` that it changes, as the bridge's config names it")
 	flags.StringSliceVar(&in.Paths, "paths", nil, "the `PATHS` that it owns there")
 	flags.StringVar(&in.ETA, "eta", "", "`WHEN` it should be done: 2h, 1d, 17:30 or a date")
-	flags.StringVar(&in.Check, "check", "", "the `CHECK` that verifies it")
+	flags.StringVar(&in.Check, "check", "", "the `CHECK` that verifies it, as the bridge's config names it")
 }
 
 func (a *app) taskAdd() *cobra.Command {

@@ -39,6 +39,7 @@ func taskRemarks(t core.TaskBrief) string {
 	case t.Status == core.TaskAccepted:
 		remarks = append(remarks, "not merged")
 	}
+	remarks = append(remarks, t.Proof.Label())
 	if t.Status.Open() && t.Status != core.TaskDone {
 		remarks = append(remarks, labelled("ETA", when(t.ETA)))
 		for _, job := range t.Jobs {
@@ -89,6 +90,9 @@ func (p *printer) claimed(t core.TaskChange) {
 	p.row(p.id(t.ID), p.taskStatus(t.TaskBrief), cell{text: fit(t.Title, 120)})
 	p.field("criteria", fit(t.Criteria, 200))
 	p.field("paths", fit(join(t.Paths), 80))
+	if t.Worktree != nil && t.Worktree.Directory != "" && t.Worktree.Status != core.WorktreeRemoved {
+		p.field("work in", t.Worktree.Directory)
+	}
 	p.text(t.Body)
 	if cut {
 		p.aside("Cut short; `wb task show %s` has all.", t.ID)
@@ -106,12 +110,14 @@ func (p *printer) taskDetail(t core.TaskDetail) {
 	if t.Parent != 0 {
 		p.field("parent", t.Parent.String())
 	}
+	p.field("imported", t.Origin.String())
 	p.field("labels", join(t.Labels))
 	p.field("repo", t.Repo)
 	p.field("paths", join(t.Paths))
 	p.field("check", t.Check)
 	p.field("body", t.Body)
 	p.field("criteria", t.Criteria)
+	p.worktree(t.Worktree)
 	if t.Report != nil {
 		p.field("commit", t.Report.Commit)
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"wb/core"
@@ -90,21 +92,33 @@ func (a *app) taskHandoff() *cobra.Command {
 
 func (a *app) taskReport() *cobra.Command {
 	var in core.TaskReport
+	var files []string
 	cmd := &cobra.Command{
 		Use:   "report ID",
 		Short: "Report your task as done",
 		Long: `Report your task as done: what changed, how you checked it, and what you did not check.
 It stays done until someone else accepts or rejects it. With the server away it waits in the outbox.`,
 		Example: `wb task report T-1 --summary "Added csv.go. go test ./export passes."
-wb task report T-1 --summary-file report.md --commit 3f2a9c1`,
+wb task report T-1 --summary-file report.md --commit 3f2a9c1 --attach loss.png`,
 		ValidArgsFunction: a.completeTasks(core.TaskDoing, core.TaskBlocked),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.ID = args[0]
+			for _, path := range files {
+				file, err := a.upload(cmd.Context(), path)
+				if core.CodeOf(err) == core.Unreachable {
+					return fmt.Errorf("a file cannot wait in the outbox; report without --attach, or later: %w", err)
+				} else if err != nil {
+					return err
+				}
+				in.Attachments = append(in.Attachments, file)
+			}
 			return show(cmd, a, api.TaskReport, in, a.out.taskChange)
 		},
 	}
 	a.textFlag(cmd, &in.Summary, "summary", "what was done; required")
-	cmd.Flags().StringVar(&in.Commit, "commit", "", "the `SHA` of the work")
+	cmd.Flags().StringVar(&in.Commit, "commit", "", "the `SHA` of the work; in a task's worktree, its HEAD if absent")
+	cmd.Flags().StringArrayVar(&files, "attach", nil, "show `FILE`, such as a plot or a log, in the review; repeat it for more")
+	_ = cmd.RegisterFlagCompletionFunc("attach", completeFiles)
 	cmd.Flags().IntVar(&in.Attempt, "attempt", 0, "report on attempt `N`; your latest if absent")
 	return cmd
 }
@@ -115,7 +129,10 @@ func (a *app) taskAccept() *cobra.Command {
 		Use:   "accept ID...",
 		Short: "Accept reported work, with evidence",
 		Long: `Accept reported work, with evidence, and print what became ready. The work is recorded as
-integrated into its version. Several tasks are accepted together, or not at all.`,
+integrated into its version. Several tasks are accepted together, or not at all.
+
+A task with a check or a wb branch stays done, with its integration pending, until the bridge has
+checked it and merged it. If that fails, it goes back to its executor.`,
 		Example: `wb task accept T-1 --evidence "Ran go test ./export: 9 pass"
 wb task accept T-2 T-3 --evidence-file review.md --into v1.1`,
 		ValidArgsFunction: a.completeTasks(core.TaskDone),
@@ -129,6 +146,7 @@ wb task accept T-2 T-3 --evidence-file review.md --into v1.1`,
 	a.textFlag(cmd, &terms.Evidence, "evidence", "what you checked; required")
 	cmd.Flags().StringVar(&terms.Into, "into", "", "integrate into `VERSION`, not the task's own")
 	cmd.Flags().BoolVar(&terms.NoMerge, "no-merge", false, "accept without integrating")
+	cmd.Flags().BoolVar(&terms.Override, "override", false, "accept without the task's check, even if it failed; for the person only")
 	return cmd
 }
 

@@ -1,0 +1,205 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"wb/core"
+	"wb/internal/api"
+	"wb/internal/client"
+)
+
+func (a *app) taskStart() *cobra.Command {
+	var in core.TaskStart
+	cmd := &cobra.Command{
+		Use:   "start ID",
+		Short: "Give a ready task a worktree and a new executor",
+		Long: `Make a git worktree and a branch for a ready task, start an executor there, and hand it the task.
+Once the task is accepted and merged, the executor is archived and the worktree removed.
+In a project without git the executor works in the project's directory.`,
+		Example: `wb task start T-12 --host codex
+wb task start T-13 --host claude --name importer`,
+		ValidArgsFunction: a.completeTasks(core.TaskTodo),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			in.ID = args[0]
+			return show(cmd, a, api.TaskStart, in, func(t core.TaskChange) {
+				a.out.task(t.TaskBrief)
+				a.out.worktree(t.Worktree)
+			})
+		},
+	}
+	cmd.Flags().StringVar(&in.Host, "host", "", "the `HOST` or defined agent to start; needed unless there is only one host")
+	cmd.Flags().StringVar(&in.Name, "name", "", "the executor's `NAME`; t12 for T-12 if absent")
+	return cmd
+}
+
+func (a *app) taskVerify() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify ID",
+		Short: "Run a reported task's check again",
+		Long: `Have the bridge merge the reported commit with the integration branch in a scratch worktree, and run
+the task's check there. A report does this by itself. A failure sends the task back to its executor.
+With --wait, print the outcome; the exit status is then 4 unless the check passed.`,
+		Example:           "wb task verify T-12 --wait",
+		ValidArgsFunction: a.completeTasks(core.TaskDone),
+	}
+	wait := cmd.Flags().Bool("wait", false, "wait for the outcome, and print it")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		run, err := call(cmd.Context(), a, api.TaskVerify, core.Ref{ID: args[0]})
+		if err == nil && *wait {
+			run, err = a.awaitCheck(cmd.Context(), run)
+		}
+		if err != nil {
+			return err
+		}
+		if err := a.print(run, func() { a.out.checkRun(run, true) }); err != nil || !*wait || run.Status.Good() {
+			return err
+		}
+		return core.Errorf(core.Conflict, "%s has not passed its check; see `wb task review %[1]s`", run.Task)
+	}
+	return cmd
+}
+
+func (a *app) awaitCheck(ctx context.Context, run core.CheckRun) (core.CheckRun, error) {
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	if run.Why != "" && !a.json {
+		warn("%s", run.Line())
+	}
+	err := a.follow(ctx, nil, func(frame client.Frame) error {
+		// The frame that opens a connection has no event, and covers all that came before it.
+		if frame.Live != nil || frame.Event != nil && frame.Event.Task != run.Task {
+			return nil
+		}
+		review, err := call(ctx, a, api.TaskReview, core.Ref{ID: run.Task.String()})
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(review.Checks, func(r core.CheckRun) bool { return r.ID == run.ID })
+		if i >= 0 {
+			run = review.Checks[i]
+		}
+		if i < 0 || !run.Status.Open() {
+			done()
+		}
+		return nil
+	})
+	if errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	return run, err
+}
+
+func (a *app) taskReview() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "review ID",
+		Short: "Show a report with its criteria, checks, jobs and diff",
+		Example: `wb task review T-12
+wb task review T-12 --stat`,
+		ValidArgsFunction: a.completeTasks(core.TaskDone, core.TaskDoing, core.TaskAccepted),
+	}
+	stat := cmd.Flags().Bool("stat", false, "name the changed files, without their changes")
+	cmd.RunE = showRef(a, api.TaskReview, func(r core.Review) { a.out.review(r, !*stat) })
+	return cmd
+}
+
+func (a *app) versionLand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "land NAME",
+		Short: "Fast-forward your checkouts to a version's branch",
+		Long: `Fast-forward the base branch to wb/NAME in each repository where wb merged the version's work.
+Each checkout must be on its base branch, with no uncommitted change. Nothing is pushed.`,
+		Example:           "wb version land v1.0",
+		ValidArgsFunction: firstArgument(a.completeVersions),
+		RunE: showRef(a, api.VersionLand, func(landing core.Landing) {
+			for _, repo := range landing.Repos {
+				if repo.From == repo.To {
+					a.out.line("%s in %s has %s already", repo.Base, repo.Directory, landing.ID)
+				} else {
+					a.out.line("%s in %s moved from %s to %s", repo.Base, repo.Directory, core.ShortCommit(repo.From), core.ShortCommit(repo.To))
+				}
+			}
+		}),
+	}
+}
+
+func (p *printer) worktree(w *core.Worktree) {
+	if w == nil {
+		return
+	}
+	p.field("branch", remarked(w.Branch, labelled("from", w.From)))
+	switch w.Status {
+	case core.WorktreeMaking:
+		p.field("worktree", "being set up; the executor starts when that ends")
+	case core.WorktreeReady:
+		p.field("worktree", w.Directory)
+	case core.WorktreeKept:
+		p.field("worktree", w.Directory+" is kept: "+w.Why)
+	default:
+		p.field("worktree", strings.TrimSuffix(string(w.Status)+": "+w.Why, ": "))
+	}
+}
+
+func (p *printer) checkRun(run core.CheckRun, withOutput bool) {
+	p.row(p.muted(when(run.At)), cell{text: run.Line()})
+	if withOutput && run.Output != "" {
+		p.indented(strings.TrimRight(run.Output, "\n"))
+	}
+}
+
+func (p *printer) review(r core.Review, patches bool) {
+	p.task(r.TaskBrief)
+	p.field("criteria", r.Criteria)
+	if r.Report == nil {
+		p.line("It has no report.")
+	} else {
+		p.field("reported", stamped(r.Report.Stamp))
+		p.field("summary", r.Report.Summary)
+		p.field("commit", r.Report.Commit)
+		for _, file := range r.Report.Attachments {
+			p.field("attached", fmt.Sprintf("%s (%d bytes)", file.Name, file.Size))
+		}
+	}
+	for _, job := range r.LinkedJobs {
+		p.field("job", remarked(job.ID+" "+string(job.Status), job.Reason))
+	}
+	for i, run := range r.Checks[:min(len(r.Checks), 5)] {
+		p.checkRun(run, i == 0 && !run.Status.Good())
+	}
+	if r.Diff != nil {
+		p.diff(r.Diff, patches)
+	}
+	p.field("you can", join(slices.DeleteFunc(r.Verbs, func(verb string) bool { return verb == "review" })))
+}
+
+func (p *printer) diff(d *core.Diff, patches bool) {
+	if d.Status != core.DiffReady {
+		p.field("diff", strings.TrimSuffix(string(d.Status)+": "+d.Why, ": "))
+		return
+	}
+	p.field("not committed", join(d.Uncommitted))
+	if d.FilesTotal == 0 {
+		p.field("diff", "no file changed")
+	}
+	for _, file := range d.Files {
+		size := fmt.Sprintf("+%d -%d", file.Added, file.Removed)
+		if file.Binary {
+			size = "binary"
+		}
+		p.row(cell{remarked(file.Path, labelled("was", file.From)), p.theme.Bold}, p.muted(size))
+		if patches {
+			p.text(strings.TrimSuffix(file.Patch, "\n"))
+		}
+		if patches && file.Cut {
+			p.aside("Cut short; `git diff %s %s` has all.", core.ShortCommit(d.Base), core.ShortCommit(d.Commit))
+		}
+	}
+	if more := d.FilesTotal - len(d.Files); more > 0 {
+		p.aside("and %d more files", more)
+	}
+}
