@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"wb/core"
+	"wb/internal/config"
 )
 
 // allowedDirectory resolves wanted, or else the first allowed directory, and
@@ -40,4 +42,12 @@ func resolveDirectory(path string) (string, bool) {
 	}
 	info, err := os.Stat(resolved)
 	return resolved, err == nil && info.IsDir()
+}
+
+// directories lists where agents may run: the config's directories, and the tasks' worktrees.
+func (b *bridge) directories(settings config.Bridge) []string {
+	if len(settings.Directories) == 0 {
+		return nil
+	}
+	return append(slices.Clone(settings.Directories), b.worktrees())
 }
