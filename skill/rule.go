@@ -10,12 +10,14 @@ import (
 // its verbs: a verb added later stays inside until it is named here. Nothing that starts
 // a process, writes outside wb's outbox, manages tokens or answers for the person belongs in this list.
 var agentVerbs = []struct{ noun, verbs string }{
-	{"task", "add list ready show edit note graph claim unclaim progress handoff block unblock report accept reject cancel reopen relay"},
+	{"task", "add list ready show edit note graph claim unclaim progress handoff block unblock report review accept reject cancel reopen relay"},
 	{"version", "add list show edit release"},
 	{"session", "attach list show history edit inspect test hosts models stop archive"},
 	{"message", "list show cancel"},
 	{"decision", "add list show revise return accept implemented forward withdraw archive relay"},
 	{"incident", "raise recover list"},
+	{"schedule", "add list show logs edit pause resume run remove"},
+	{"spec", "add list show revise submit comment"},
 	{"job", "link list show log cancel"},
 	{"", "apply brief cluster escalate events inbox notices outbox pause request resume send status target"},
 }
