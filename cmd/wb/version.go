@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) versionCommand() *cobra.Command {
-	cmd := noun("version", "Plan and release versions", a.versionAdd(), a.versionList(), a.versionShow(), a.versionRelease(), a.versionEdit())
+	cmd := noun("version", "Plan and release versions", a.versionAdd(), a.versionList(), a.versionShow(), a.versionRelease(), a.versionLand(), a.versionEdit())
 	cmd.Long = `A version is an ordered delivery with a goal and a due date. For wb's own version, run "wb --version".`
 	return cmd
 }
