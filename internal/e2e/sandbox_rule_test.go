@@ -23,7 +23,7 @@ func TestTheSandboxRuleHoldsTheSkillsVerbsAndNoneThatStartAProcess(t *testing.T)
 	}
 
 	// The skill says of these that they are the person's to allow or to run.
-	askFirst := []string{"wb connect --ssh-config", "wb session new", "wb skill install"}
+	askFirst := []string{"wb connect --ssh-config", "wb session new", "wb skill install", "wb task start"}
 	var verbs []string
 	for _, p := range skillPages(t) {
 		for _, command := range slices.Concat(p.commands, p.mentions) {
@@ -39,7 +39,7 @@ func TestTheSandboxRuleHoldsTheSkillsVerbsAndNoneThatStartAProcess(t *testing.T)
 
 	for _, command := range slices.Concat(askFirst, []string{
 		"wb", "wb up", "wb serve", "wb bridge", "wb demo", "wb token create", "wb message resolve",
-		"wb task", "wb task start", "wb task verify", "wb version land", "wb mcp",
+		"wb task", "wb task verify", "wb version land", "wb mcp",
 		"wb decision choose", "wb decision approve", "wb decision confirm", "wb task confirm", "wb session open", "wb session delete",
 	}) {
 		if leavesSandbox(command) {
