@@ -82,8 +82,13 @@ func (b *bridge) openRepo(j *job, name string) (*gitJob, error) {
 	if program == "" {
 		return nil, errors.New("git is not on the bridge's PATH")
 	}
-	g.repo = git.Open(program, hostEnv(b.Env, nil), project.Checkout)
-	g.inner, err = filepath.Rel(project.Checkout, project.Here)
+	// A .git need not be a repository: Codex's sandbox puts an empty one in each folder that it opens.
+	repo, err := git.Open(j.ctx, program, hostEnv(b.Env, nil), project.Here)
+	if err != nil || repo.Root == "" || (home.Project{Root: repo.Root}).TooWide() {
+		return g, err
+	}
+	g.repo = repo
+	g.inner, err = filepath.Rel(repo.Root, project.Here)
 	return g, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"wb/internal/api"
 	"wb/internal/client"
 	"wb/internal/config"
+	"wb/internal/secret"
 )
 
 // gitRig is a rig whose project has a first commit on main, and whose executors do nothing: the test does their work.
@@ -187,7 +188,7 @@ func TestAfterACrashTheBranchDecides(t *testing.T) {
 	}
 
 	// A bridge that died just after moving the branch gets the order again.
-	again := &bridge{Config: r.setup.config(t.Output()), journal: journal{filepath.Join(r.setup.Home, "bridge", "journal")}}
+	again := &bridge{Config: r.setup.config(t.Output()), baseMasker: secret.New(), journal: journal{filepath.Join(r.setup.Home, "bridge", "journal")}}
 	order := core.Order{ID: "again", Git: &core.GitOrder{Action: core.GitIntegrate, Task: review.ID, Branch: "wb/v1", Check: "unit", Commit: review.Report.Commit}}
 	var result core.OrderResult
 	if err := again.operateGit(&job{Order: order, ctx: t.Context()}, &result); err != nil {
@@ -201,7 +202,7 @@ func TestAfterACrashTheBranchDecides(t *testing.T) {
 func TestWhatStopsGitWorkIsNamed(t *testing.T) {
 	r := newGitRig(t, config.Repo{Timeout: "300ms", Checks: map[string]string{"slow": "echo begun; sleep 600"}})
 	plain := filepath.Join(r.machine.Home, "plain")
-	if err := os.Mkdir(plain, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Join(plain, ".git"), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	r.setup.Settings.Directories = append(r.setup.Settings.Directories, plain)

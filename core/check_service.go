@@ -94,8 +94,6 @@ func (tx *tx) advanceChecks(event Event) error {
 	return nil
 }
 
-func dueChecks() []dueWork { return nil }
-
 // resumeAfterRestore picks up the git work whose orders a restore withdrew. The bridge repeats no
 // merge that reached its branch. Starting an executor and removing a worktree are not tried again.
 func (tx *tx) resumeAfterRestore() error {

@@ -24,14 +24,21 @@ type Repo struct {
 	Root string
 }
 
-// Open names the checkout whose top is root. program is git's path, and env its environment.
-func Open(program string, env []string, root string) Repo {
+// Open finds the checkout that holds dir. Its Root is empty if there is none. program is git's path,
+// and env its environment.
+func Open(ctx context.Context, program string, env []string, dir string) (Repo, error) {
 	elsewhere := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"}
 	env = slices.DeleteFunc(slices.Clone(env), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(elsewhere, name)
 	})
-	return Repo{program, append(env, "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0"), root}
+	r := Repo{program, append(env, "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0"), dir}
+	root, err := r.run(ctx, "rev-parse", "--show-toplevel")
+	// Git exits with 128 for this and for any other fatal error, such as a repository that is another user's.
+	if err != nil && strings.Contains(err.Error(), "not a git repository") {
+		err = nil
+	}
+	return r.at(root), err
 }
 
 func (r Repo) at(root string) Repo { return Repo{r.program, r.env, root} }
