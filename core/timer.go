@@ -29,7 +29,7 @@ func allDueWork() []dueWork {
 		{func(t Tables) (time.Time, error) { return t.Notices.NextSkip() }, (*tx).hurryEscalations},
 		{func(t Tables) (time.Time, error) { return t.Sessions.NextDue() }, (*tx).attendSessions},
 		{func(t Tables) (time.Time, error) { return t.Sessions.NextRelease() }, (*tx).liftHolds},
-	}, dueDispatches(), dueRuns(), duePipelines(), dueSchedules(), dueChannels())
+	}, dueRuns(), duePipelines(), dueSchedules(), dueChannels())
 }
 
 // Run does work as it falls due, and watches the cluster, until ctx ends.

@@ -18,8 +18,11 @@ var agentVerbs = []struct{ noun, verbs string }{
 	{"incident", "raise recover list"},
 	{"schedule", "add list show logs edit pause resume run remove"},
 	{"spec", "add list show revise submit comment"},
+	{"agent", "list show"},
+	{"crew", "list show up"},
+	{"skill", "list show"},
 	{"job", "link list show log cancel"},
-	{"", "apply brief cluster escalate events inbox notices outbox pause request resume send status target"},
+	{"", "apply brief cluster dispatch escalate events inbox notices outbox pause request resume send status target"},
 }
 
 // AgentVerbs lists the commands that an agent may run without a prompt, as the words that follow

@@ -25,6 +25,8 @@ type Bridge struct {
 	Repos       Repos           `toml:"repos"`
 	Files       Files           `toml:"files"`
 	MCPServers  MCPServers      `toml:"mcp_servers"`
+	// TrustProjectMCP lets an mcp.json in a project, where agents can write, define servers of its own.
+	TrustProjectMCP bool `toml:"trust_project_mcp"`
 }
 
 // Host adds an agent program, or changes how one is run.
