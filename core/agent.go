@@ -1,6 +1,11 @@
 package core
 
-import "strings"
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
 
 // Agent is something that a session can be started from: a bridge's host, or a defined agent.
 type Agent struct {
@@ -12,34 +17,152 @@ type Agent struct {
 	Defined bool `json:"defined"`
 }
 
-// agents lists what can be started now or when its bridge is back.
+// Agents lists what can be started: the hosts, then the defined agents.
+func (s DefinitionService) Agents(ctx context.Context, actor Actor, _ None) (List[Agent], error) {
+	return read(ctx, s.engine, actor, mayRead, "list agents", func(tx *tx) (List[Agent], error) {
+		agents, err := tx.agents()
+		return sequenced(tx, wholeList(agents), err)
+	})
+}
+
+// agents lists, once for each name, what can be started now or when its bridge is back.
 func (tx *tx) agents() ([]Agent, error) {
-	bridges, err := tx.Bridges.List()
+	bridges, err := tx.bridgesOnlineFirst()
+	if err != nil {
+		return nil, err
+	}
 	agents := []Agent{}
-	for _, bridge := range bridges {
+	add := func(agent Agent, host Host) {
+		if host.Available && !slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Name, agent.Name) }) {
+			agent.Host = host.Name
+			agents = append(agents, agent)
+		}
+	}
+	byID := map[string]*Bridge{}
+	for i, bridge := range bridges {
+		byID[bridge.ID] = &bridges[i]
 		for _, host := range bridge.Hosts {
-			if host.Available {
-				agents = append(agents, Agent{Name: host.Name, Description: strings.TrimSpace(host.Name + " " + host.Version), Host: host.Name, Bridge: bridge.ID})
-			}
+			add(Agent{Name: host.Name, Description: strings.TrimSpace(host.Name + " " + host.Version), Bridge: bridge.ID}, host)
+		}
+	}
+	definitions, err := tx.definitions()
+	for _, d := range definitions {
+		if bridge := byID[d.Bridge]; d.Kind == DefinitionAgent && d.Status == DefinitionOK {
+			add(Agent{Name: d.Name, Description: d.Description, Bridge: d.Bridge, Defined: true}, bridge.host(cmp.Or(d.Host, bridge.usualHost())))
 		}
 	}
 	return agents, err
 }
 
-// agentStart asks for a new managed session of an agent. Role is executor if empty.
-type agentStart struct{ Agent, Name, Role, Directory string }
+// usualHost is the host of an agent that names none: the first that is not known to be logged out.
+func (b *Bridge) usualHost() string {
+	var loggedOut string
+	for _, host := range b.Hosts {
+		switch {
+		case !host.Available:
+		case host.LoggedIn == nil || *host.LoggedIn:
+			return host.Name
+		default:
+			loggedOut = cmp.Or(loggedOut, host.Name)
+		}
+	}
+	return loggedOut
+}
+
+// recipe is how the sessions of an agent are made. Its Name is the one that they take if it is free.
+type recipe struct {
+	Persona
+	// agent is the definition's name, or empty for a bare host.
+	agent, bridge string
+}
+
+// findAgent reads the name of a host, of a defined agent, or of a crew's member as crew/member.
+func (tx *tx) findAgent(name, bridge string) (recipe, error) {
+	name = strings.TrimSpace(name)
+	bridges, err := tx.Bridges.List()
+	if err != nil {
+		return recipe{}, err
+	}
+	if host := strings.ToLower(name); len(bridges) == 0 || slices.ContainsFunc(bridges, func(b Bridge) bool { return b.knowsHost(host) }) {
+		return recipe{Persona: Persona{Name: host, Host: host}, bridge: bridge}, nil
+	}
+	id := "agent:" + name
+	crew, memberName, isMember := strings.Cut(name, "/")
+	if isMember {
+		id = "crew:" + crew
+	}
+	d, err := tx.findDefinition(DefinitionRef{ID: id}, bridge)
+	if CodeOf(err) == NotFound {
+		return recipe{}, tx.unknownAgent(name)
+	}
+	if err != nil {
+		return recipe{}, err
+	}
+	if !isMember || d.Fault() != nil {
+		return recipe{Persona: d.Persona, agent: d.Name, bridge: d.Bridge}, d.Fault()
+	}
+	for _, member := range d.Members {
+		if strings.EqualFold(member.Name, memberName) {
+			return d.recipeOf(member), nil
+		}
+	}
+	return recipe{}, Errorf(NotFound, "the crew %s has no member %q; see `wb crew show %[1]s`", d.Name, clip(memberName, maxNameChars))
+}
+
+func (d *Definition) recipeOf(member CrewMember) recipe {
+	member.Host = cmp.Or(member.Host, d.Host)
+	return recipe{Persona: member.Persona, agent: d.memberName(member), bridge: d.Bridge}
+}
+
+func (tx *tx) unknownAgent(name string) error {
+	agents, err := tx.agents()
+	names := make([]string, len(agents))
+	for i, agent := range agents {
+		names[i] = agent.Name
+	}
+	return cmp.Or(err, Errorf(NotFound, "there is no agent named %q; the hosts and defined agents are: %s", clip(name, maxNameChars), orNone(strings.Join(names, ", "))))
+}
+
+// agentStart asks for a new managed session of an agent. Role is executor if empty, and Name the agent's.
+type agentStart struct {
+	Agent, Name, Role, Directory string
+	Guest                        bool
+}
 
 // startAgent adds the session. Its conversation is made with its first message.
 func (tx *tx) startAgent(in agentStart) (*Session, error) {
-	session := &Session{Mode: ModeManaged, Host: strings.ToLower(strings.TrimSpace(in.Agent))}
-	var err error
-	if session.Bridge, err = tx.bridgeFor(session.Host, ""); err != nil {
+	r, err := tx.findAgent(in.Agent, "")
+	if err != nil {
 		return nil, err
 	}
-	if in.Role == "" {
-		in.Role = string(RoleExecutor)
+	return tx.addManaged(r, SessionNew{Name: in.Name, Role: cmp.Or(in.Role, string(RoleExecutor)), Directory: in.Directory, Guest: in.Guest})
+}
+
+// addManaged adds a managed session. What is asked for wins over what the recipe says.
+func (tx *tx) addManaged(r recipe, in SessionNew) (*Session, error) {
+	session := &Session{Mode: ModeManaged, Agent: r.agent, Guest: in.Guest, Host: cmp.Or(strings.ToLower(strings.TrimSpace(in.Host)), r.Host)}
+	if r.Host != "" && r.Host != session.Host {
+		r.Model, r.Effort = "", "" // They were another host's.
 	}
-	if err := tx.addSession(session, in.Name, in.Role, in.Directory); err != nil {
+	bridges, err := tx.Bridges.List()
+	if i := slices.IndexFunc(bridges, func(b Bridge) bool { return b.ID == r.bridge }); i >= 0 && session.Host == "" && r.agent != "" {
+		if session.Host = bridges[i].usualHost(); session.Host == "" {
+			return nil, Errorf(Unsupported, "bridge %s has no agent program to run %s on; see `wb session hosts`", r.bridge, r.agent)
+		}
+	}
+	if err == nil {
+		session.Bridge, err = tx.bridgeFor(session.Host, r.bridge)
+	}
+	if err == nil {
+		err = tx.chooseModel(session, nonBlank(cmp.Or(strings.TrimSpace(in.Model), r.Model)), nonBlank(cmp.Or(strings.TrimSpace(in.Effort), r.Effort)))
+	}
+	if err == nil && r.Name != "" {
+		in.Name, err = tx.nameOr(in.Name, r.Name)
+	}
+	if err == nil {
+		err = tx.addSession(session, in.Name, cmp.Or(strings.TrimSpace(in.Role), string(r.Role)), in.Directory)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return tx.session(session.ID)

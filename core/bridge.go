@@ -119,6 +119,8 @@ type OrderSession struct {
 	Name string      `json:"name"`
 	Role Role        `json:"role"`
 	Host string      `json:"host"`
+	// Agent is the definition, on the bridge's own machine, whose instructions and tools it gets.
+	Agent string `json:"agent,omitempty"`
 	// NativeID is empty until the result of some order has named it.
 	NativeID string `json:"native_id,omitempty"`
 	// Directory is empty if the bridge is to choose.

@@ -39,7 +39,7 @@ func (s SessionService) Fork(ctx context.Context, actor Actor, in SessionFork) (
 		if err != nil {
 			return Order{}, err
 		}
-		fork := &Session{Mode: ModeManaged, Host: from.Host, Bridge: from.Bridge, Model: from.Model, Effort: from.Effort, Operation: OrderFork}
+		fork := &Session{Mode: ModeManaged, Host: from.Host, Agent: from.Agent, Bridge: from.Bridge, Model: from.Model, Effort: from.Effort, Operation: OrderFork}
 		name, err := tx.nameOr(in.Name, from.Name+"-fork")
 		if err == nil {
 			err = tx.addSession(fork, name, string(RoleExecutor), from.Directory)

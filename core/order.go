@@ -29,7 +29,7 @@ func (tx *tx) newBridgeOrder(kind OrderKind, bridge string) Order {
 
 func (s *Session) forOrder() OrderSession {
 	described := OrderSession{
-		ID: s.ID, Name: s.Name, Role: s.Role, Mode: s.Mode, Host: s.Host, NativeID: s.NativeID, Directory: s.Directory,
+		ID: s.ID, Name: s.Name, Role: s.Role, Mode: s.Mode, Host: s.Host, Agent: s.Agent, NativeID: s.NativeID, Directory: s.Directory,
 		Model: s.Model, Effort: s.Effort, MirrorFrom: s.MirrorFrom, ShowSteps: s.ShowSteps,
 	}
 	if s.Mode == ModeManaged && s.ID != 0 {
@@ -41,6 +41,11 @@ func (s *Session) forOrder() OrderSession {
 func (s *Session) instructions() string {
 	if s.Role == RoleConsult {
 		return consultInstructions(s.Decision)
+	}
+	if s.Guest && s.Role == RoleExecutor {
+		return fmt.Sprintf("You are the session %s in a wb workbench, started to answer the requests that it relays. Do what each asks and put the result "+
+			"in your reply, which goes back to whoever asked. Take no workbench task unless a request tells you to. "+
+			"Run any wb command alone, with no pipe, redirect or variable.", s.Name)
 	}
 	return fmt.Sprintf("You are the session %s (role: %s) in a wb workbench, which tracks this project's work, and you are attached already. "+
 		"Follow the project-agent-control skill. Run `wb brief` first, and again after a compaction: it gives your role, your tasks and what to do next. "+

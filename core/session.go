@@ -68,6 +68,10 @@ type Session struct {
 	Role   Role          `json:"role"`
 	Mode   SessionMode   `json:"mode"`
 	Host   string        `json:"host,omitempty"`
+	// Agent is the definition that it was started from, if any: an agent's name, or crew/member.
+	Agent string `json:"agent,omitempty"`
+	// Guest says that it is there to answer what it is sent, and is not told to look for tasks.
+	Guest bool `json:"guest,omitempty"`
 	// NativeID is the host's own id for the conversation; empty until the host has created it.
 	NativeID      string   `json:"native_id,omitempty"`
 	Bridge        string   `json:"bridge,omitempty"`
@@ -145,15 +149,17 @@ type Fact struct {
 	At    time.Time `json:"at,omitzero"`
 }
 
-// SessionNew asks a bridge to start a managed session.
+// SessionNew asks a bridge to start a managed session. With Agent, what is left out comes from its definition.
 type SessionNew struct {
 	Name      string `json:"name"`
 	Host      string `json:"host"`
+	Agent     string `json:"agent,omitempty" doc:"a defined agent, or crew/member; name and host may then be empty"`
 	Role      string `json:"role,omitempty"`
 	Directory string `json:"directory,omitempty" doc:"absolute; the bridge's first allowed directory if absent"`
 	Bridge    string `json:"bridge,omitempty" doc:"needed only if several bridges have the host"`
 	Model     string `json:"model,omitempty"`
 	Effort    string `json:"effort,omitempty"`
+	Guest     bool   `json:"guest,omitempty" doc:"it only answers what it is sent, and does not look for tasks"`
 }
 
 // SessionAttach gives the conversation that the caller is in its identity.

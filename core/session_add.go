@@ -11,15 +11,15 @@ import (
 // New asks a bridge to start a managed session. It has no NativeID until the host has created it.
 func (s SessionService) New(ctx context.Context, actor Actor, in SessionNew) (Session, error) {
 	return write(ctx, s.engine, actor, mayPlan, "start a session", in, func(tx *tx) (Session, error) {
-		session := &Session{Mode: ModeManaged, Host: strings.ToLower(strings.TrimSpace(in.Host))}
-		var err error
-		if session.Bridge, err = tx.bridgeFor(session.Host, strings.TrimSpace(in.Bridge)); err != nil {
-			return Session{}, err
+		r := recipe{bridge: strings.TrimSpace(in.Bridge)}
+		if strings.TrimSpace(in.Agent) != "" {
+			var err error
+			if r, err = tx.findAgent(in.Agent, r.bridge); err != nil {
+				return Session{}, err
+			}
 		}
-		if err := tx.chooseModel(session, nonBlank(in.Model), nonBlank(in.Effort)); err != nil {
-			return Session{}, err
-		}
-		if err := tx.addSession(session, in.Name, in.Role, in.Directory); err != nil {
+		session, err := tx.addManaged(r, in)
+		if err != nil {
 			return Session{}, err
 		}
 		if _, err := tx.order(OrderStart, session, nil); err != nil {
@@ -68,7 +68,7 @@ func (tx *tx) addSession(session *Session, name, role, directory string) (err er
 	if tx.actor.Kind == kindUnattached {
 		tx.actor.Caller = session.caller()
 	}
-	tx.emitSession(session, "added", strings.TrimSpace(string(session.Mode)+" "+session.Host))
+	tx.emitSession(session, "added", strings.TrimSpace(string(session.Mode)+" "+session.Host+" "+session.Agent))
 	return nil
 }
 

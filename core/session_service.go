@@ -152,7 +152,7 @@ func (tx *tx) leaveNothingOpen(session *Session) error {
 		return err
 	}
 	return tx.eachDecision(DecisionFilter{Asker: session.ID, Statuses: []DecisionStatus{DecisionOpen}}, func(d *Decision) error {
-		if d.Kind == DecisionChoice {
+		if d.Kind == DecisionChoice || d.Kind == DecisionSignoff {
 			return nil
 		}
 		return tx.drop(d, DecisionWithdrawn, session.Name+" was archived")

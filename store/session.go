@@ -10,7 +10,7 @@ type sessions struct{ *conn }
 
 func sessionColumns(s *core.Session) columns {
 	return columns{
-		{"status", &s.Status}, {"name", &s.Name}, {"role", &s.Role}, {"mode", &s.Mode}, {"host", &s.Host},
+		{"status", &s.Status}, {"name", &s.Name}, {"role", &s.Role}, {"mode", &s.Mode}, {"host", &s.Host}, {"agent", &s.Agent}, {"guest", &s.Guest},
 		{"native_id", &s.NativeID}, {"bridge", &s.Bridge}, {"directory", &s.Directory},
 		{"registered_at", factTime{&s.Facts.Registered}}, {"replied_at", factTime{&s.Facts.ModelReplied}},
 		{"verified_at", factTime{&s.Facts.Verified}}, {"problem", &s.Problem}, {"problem_detail", &s.ProblemDetail},
