@@ -1,3 +1,12 @@
 package httpserver
 
-func (s *server) channelRoutes() []route { return nil }
+import "wb/internal/api"
+
+func (s *server) channelRoutes() []route {
+	w := s.workbench
+	return []route{
+		serve(s, api.ChannelList, w.Channels.List),
+		serve(s, api.ChannelTest, w.Channels.Test),
+		serve(s, api.OrderWebhook, w.Channels.Address),
+	}
+}

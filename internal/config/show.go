@@ -6,7 +6,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// Show gives what the file at path sets, as values and as TOML, with every env's values hidden.
+// Show gives what the file at path sets, as values and as TOML, with every env's values and every webhook's credentials hidden.
 func Show(path string) (settings map[string]any, text string, err error) {
 	if text, err = Read(path); err != nil {
 		return nil, "", err
@@ -22,6 +22,7 @@ func Show(path string) (settings map[string]any, text string, err error) {
 			env[variable] = "(hidden)"
 		}
 	}
+	hideWebhooks(settings)
 	shown, err := toml.Marshal(settings)
 	return settings, strings.TrimSpace(string(shown)), err
 }
