@@ -6,7 +6,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// Show gives what the file at path sets, as values and as TOML, with every env's values and every webhook's credentials hidden.
+// Show gives what the file at path sets, as values and as TOML, with the values of every env and header, and
+// every webhook's credentials, hidden.
 func Show(path string) (settings map[string]any, text string, err error) {
 	if text, err = Read(path); err != nil {
 		return nil, "", err
@@ -15,11 +16,13 @@ func Show(path string) (settings map[string]any, text string, err error) {
 	if err := toml.Unmarshal([]byte(text), &settings); err != nil {
 		return nil, "", err
 	}
-	hosts := table(settings, "hosts")
-	for name := range hosts {
-		env := table(table(hosts, name), "env")
-		for variable := range env {
-			env[variable] = "(hidden)"
+	for _, secrets := range [][2]string{{"hosts", "env"}, {"mcp_servers", "env"}, {"mcp_servers", "headers"}} {
+		entries := table(settings, secrets[0])
+		for name := range entries {
+			values := table(table(entries, name), secrets[1])
+			for key := range values {
+				values[key] = "(hidden)"
+			}
 		}
 	}
 	hideWebhooks(settings)
