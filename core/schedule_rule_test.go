@@ -47,7 +47,7 @@ func TestAScheduleRunsOnceForEachDueTimeAcrossDaylightSavingChanges(t *testing.T
 		c.setClock(test.from)
 		id := c.addSchedule(c.owner, core.ScheduleAdd{ScheduleTiming: test.rule})
 		var ran []time.Time
-		for range strings.Split(test.want, ",") {
+		for range strings.SplitSeq(test.want, ",") {
 			c.pass(c.schedule(id).NextAt.Sub(c.clock.Now()) - time.Second)
 			c.woken("")
 			c.pass(time.Second)
