@@ -29,15 +29,16 @@ func allDueWork() []dueWork {
 		{func(t Tables) (time.Time, error) { return t.Notices.NextSkip() }, (*tx).hurryEscalations},
 		{func(t Tables) (time.Time, error) { return t.Sessions.NextDue() }, (*tx).attendSessions},
 		{func(t Tables) (time.Time, error) { return t.Sessions.NextRelease() }, (*tx).liftHolds},
-	}, dueRuns(), duePipelines(), dueSchedules(), dueChannels())
+	}, dueRuns(), duePipelines(), dueSchedules())
 }
 
-// Run does work as it falls due, and watches the cluster, until ctx ends.
+// Run does work as it falls due, watches the cluster and sends posts, until ctx ends.
 func (w *Workbench) Run(ctx context.Context) {
 	e := w.engine
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	watching.Go(func() { e.watchCluster(ctx) })
+	watching.Go(func() { e.sendPosts(ctx) })
 	var swept time.Time
 	for {
 		changed, nap := e.due.next(), longestNap

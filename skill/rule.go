@@ -17,7 +17,7 @@ var agentVerbs = []struct{ noun, verbs string }{
 	{"decision", "add list show revise return accept implemented forward withdraw archive relay"},
 	{"incident", "raise recover list"},
 	{"schedule", "add list show logs edit pause resume run remove"},
-	{"spec", "add list show revise submit comment"},
+	{"spec", "add list show revise submit comment link"},
 	{"agent", "list show"},
 	{"crew", "list show up"},
 	{"skill", "list show"},

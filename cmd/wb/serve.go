@@ -91,8 +91,10 @@ func (s server) run(ctx context.Context) (err error) {
 		defer func() { _ = tcp.Close() }()
 		listeners, about.URL = append(listeners, tcp), s.home.Config.URL(tcp.Addr().(*net.TCPAddr).Port)
 	}
+	channels, listen := s.channels(about)
 	workbench, err := core.Open(ctx, core.Options{
 		Storage: storage, About: about, Cluster: cluster.Configured(s.home.Config.Cluster), Log: s.log, Patience: s.home.Config.Patience.Core(),
+		Channels: channels,
 		TakeSnapshot: func(ctx context.Context) (core.Snapshot, error) {
 			return takeSnapshot(ctx, s.home, storage, backupKind)
 		},
@@ -119,6 +121,7 @@ func (s server) run(ctx context.Context) (err error) {
 	defer stop()
 	timers.Go(func() { superseded = s.watchHome(ctx, storage); stop() })
 	timers.Go(func() { workbench.Run(ctx) })
+	timers.Go(func() { listen(ctx, workbench) })
 	timers.Go(func() { drainOutbox(ctx, s.home, s.log) })
 	return httpserver.Serve(ctx, httpserver.Config{
 		Workbench: workbench, Listeners: append(listeners, socket), Log: s.log, ACPBridge: s.acpBridge(),
