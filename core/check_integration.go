@@ -80,7 +80,7 @@ func (tx *tx) completeAcceptance(t *Task, intent *Intent, run *CheckRun) ([]Task
 	if intent.Override {
 		t.Acceptance.Basis, text = ProofOverridden, "overriding the check "+t.Check+": "+text
 	} else if t.Check != "" {
-		t.Acceptance.Basis = ProofChecked
+		t.Acceptance.Basis, text = ProofChecked, ProofChecked.Label()+" ("+t.Check+"): "+text
 	}
 	t.moveTo(TaskAccepted, tx.now)
 	if err := tx.recordAs(intent.Stamp, t, "accepted", text); err != nil {

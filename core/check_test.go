@@ -108,6 +108,8 @@ func TestAFailedCheckGoesToTheExecutorTheThirdToTheDeputyAndAPassToTheController
 		c.stands(id, core.TaskDoing, core.ProofSentBack)
 		c.says(c.woken(woken), "check unit failed (exit 1)", "want 2, got 3")
 	}
+	c.pass(time.Hour)
+	c.woken("")
 	review := do(c.world, c.Checks.Review, c.owner, core.Ref{ID: id})
 	if review.Report == nil || review.Diff == nil || review.Diff.Files[0].Path != "price.go" || len(review.Checks) != 3 {
 		t.Errorf("the review of work that was sent back = %+v, want its report, diff and three runs", review)
