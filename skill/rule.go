@@ -21,8 +21,9 @@ var agentVerbs = []struct{ noun, verbs string }{
 	{"agent", "list show"},
 	{"crew", "list show up"},
 	{"skill", "list show"},
+	{"pipeline", "run list show watch cancel pause resume inject rerun"},
 	{"job", "link list show log cancel"},
-	{"", "apply brief cluster dispatch escalate events inbox notices outbox pause request resume send status target"},
+	{"", "apply ask brief cluster dispatch escalate events inbox notices outbox pause request resume send status target"},
 }
 
 // AgentVerbs lists the commands that an agent may run without a prompt, as the words that follow
