@@ -45,6 +45,9 @@ func (m *Message) prompt() string {
 	if m.FromID == 0 {
 		return m.Text
 	}
+	if m.Awaited {
+		return fmt.Sprintf("[wb] Request %s from the session %s, not from the person. Your reply goes back to it.\n\n%s", m.ID, m.From, m.Text)
+	}
 	return fmt.Sprintf("[wb] Message %s from the session %s, not from the person. To answer it, run `wb send %s TEXT`.\n\n%s", m.ID, m.From, m.From, m.Text)
 }
 
@@ -71,6 +74,18 @@ func (tx *tx) leaveFlight(message *Message) error {
 	tx.wake(message.SessionID)
 	message.TimeoutAt = time.Time{}
 	return tx.Messages.Update(message)
+}
+
+// withdraw cancels a message that is queued, or has its turn stopped. One that has ended is left alone.
+func (tx *tx) withdraw(message *Message, why string) error {
+	if message.Status == MessageQueued {
+		return tx.settle(message, MessageCancelled, why)
+	}
+	session, err := tx.session(message.SessionID)
+	if err != nil || !message.Status.inFlight() {
+		return err
+	}
+	return tx.stopTurn(session, message)
 }
 
 func (tx *tx) stopTurn(session *Session, message *Message) error {

@@ -59,6 +59,8 @@ type Message struct {
 	Text   string    `json:"text"`
 	// WakeUp says that wb composed the text from notices.
 	WakeUp bool `json:"wake_up,omitempty"`
+	// Awaited says that wb takes the reply back to the session that it is from.
+	Awaited bool `json:"awaited,omitempty"`
 	// Mirrored says that the person typed it in the host's own interface.
 	Mirrored bool `json:"mirrored,omitempty"`
 	// Into is the message whose turn it was steered into.

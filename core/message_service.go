@@ -252,7 +252,7 @@ func (tx *tx) explain(message *Message) error {
 		message.Wait, message.Why = WaitLimit, session.Host+" has met its usage limit, which resets at "+session.HeldUntil.Format(time.RFC3339)
 	case session.Operation != "":
 		message.Wait, message.Why = WaitBusy, session.Name+" is busy with an order to "+string(session.Operation)
-	case session.Paused && message.From != OwnerName:
+	case session.Paused && !isPerson(message.From):
 		message.Wait, message.Why = WaitPaused, session.Name+" is paused; see `wb resume`"
 	case !message.RetryAt.IsZero():
 		message.Wait, message.Why = WaitRetry, "it did not reach the host, and will be tried again: "+message.Why

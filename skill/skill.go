@@ -1,4 +1,4 @@
-// Package skill holds the skill that teaches agents to use wb, and installs it where Codex and
+// Package skill holds the skills that teach agents to use wb, and installs them where Codex and
 // Claude Code look, together with the rule that lets the agent verbs out of Codex's sandbox.
 package skill
 
@@ -10,10 +10,13 @@ import (
 	"path/filepath"
 )
 
-// Name is how agents know the skill.
+// Name is how agents know the skill of working on the workbench.
 const Name = "project-agent-control"
 
-//go:embed project-agent-control
+// callingName is that of the skill of calling other agents.
+const callingName = "call-agents"
+
+//go:embed project-agent-control call-agents
 var pages embed.FS
 
 // layout is where the hosts of one person keep their settings.
@@ -38,8 +41,15 @@ func hostHome(getenv func(string) string, variable, usual string) (string, error
 	return filepath.Join(getenv("HOME"), usual), nil
 }
 
-func (l layout) skillFolders() []string {
-	return []string{filepath.Join(l.codex, "skills", Name), filepath.Join(l.claude, "skills", Name)}
+func (l layout) skillRoots() []string {
+	return []string{filepath.Join(l.codex, "skills"), filepath.Join(l.claude, "skills")}
+}
+
+func (l layout) skillFolders() (folders []string) {
+	for _, root := range l.skillRoots() {
+		folders = append(folders, filepath.Join(root, Name), filepath.Join(root, callingName))
+	}
+	return folders
 }
 
 func (l layout) rulePath() string { return filepath.Join(l.codex, "rules", "wb.rules") }
@@ -47,13 +57,13 @@ func (l layout) rulePath() string { return filepath.Join(l.codex, "rules", "wb.r
 // contents gives every file that this version of wb installs, by path.
 func (l layout) contents() (map[string][]byte, error) {
 	files := map[string][]byte{l.rulePath(): seal(l.rulePath(), sandboxRule())}
-	err := fs.WalkDir(pages, Name, func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(pages, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		page, err := pages.ReadFile(path)
-		for _, folder := range l.skillFolders() {
-			files[filepath.Join(filepath.Dir(folder), path)] = seal(path, page)
+		for _, root := range l.skillRoots() {
+			files[filepath.Join(root, path)] = seal(path, page)
 		}
 		return err
 	})

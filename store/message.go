@@ -13,7 +13,7 @@ func messageColumns(m *core.Message) columns {
 		{"status", &m.Status}, {"session", &m.SessionID}, {"holds_queue", &m.HoldsQueue}, {"tries", &m.Tries},
 		{"retry_at", millis{&m.RetryAt}}, {"uuid", &m.UUID}, {"order_id", &m.Order}, {"author", &m.From}, {"author_id", &m.FromID},
 		{"created_at", millis{&m.CreatedAt}}, {"delivered_at", millis{&m.DeliveredAt}}, {"settled_at", millis{&m.SettledAt}},
-		{"wake_up", &m.WakeUp}, {"timeout_at", millis{&m.TimeoutAt}}, {"wait", &m.Wait}, {"mirrored", &m.Mirrored}, {"mirror_key", &m.MirrorKey},
+		{"wake_up", &m.WakeUp}, {"awaited", &m.Awaited}, {"timeout_at", millis{&m.TimeoutAt}}, {"wait", &m.Wait}, {"mirrored", &m.Mirrored}, {"mirror_key", &m.MirrorKey},
 		{"steered_into", &m.Into}, {"dropped", &m.Dropped}, {"attachments", asJSON{&m.Attachments}}, {"steps", asJSON{&m.Steps}}, {"usage", asJSON{&m.Usage}},
 		{"why", &m.Why}, {"text", &m.Text}, {"reply", &m.Reply},
 	}
@@ -30,7 +30,7 @@ func (s messages) find(clause string, args ...any) (*core.Message, error) {
 func (s messages) Get(id core.MessageID) (*core.Message, error) { return s.find("id = ?", id) }
 
 func (s messages) NextQueued(session core.SessionID, personOnly bool) (*core.Message, error) {
-	return s.find("status = 'queued' AND session = ? AND (author = ? OR NOT ?) ORDER BY id", session, core.OwnerName, personOnly)
+	return s.find("status = 'queued' AND session = ? AND (author = ? OR author LIKE 'feishu:%' OR NOT ?) ORDER BY id", session, core.OwnerName, personOnly)
 }
 
 func (s messages) List(filter core.MessageFilter, window core.Window) (core.List[core.Message], error) {
@@ -39,7 +39,7 @@ func (s messages) List(filter core.MessageFilter, window core.Window) (core.List
 	l.where.when(filter.Session != 0, "session = ?", filter.Session)
 	l.where.when(!filter.RetryBy.IsZero(), "id IN (SELECT id FROM messages WHERE retry_at <= ? AND retry_at != 0)", millis{&filter.RetryBy})
 	l.where.when(!filter.TimeoutBy.IsZero(), "id IN (SELECT id FROM messages WHERE timeout_at <= ? AND timeout_at != 0)", millis{&filter.TimeoutBy})
-	l.where.when(filter.From != "", "author = ?", filter.From)
+	l.where.when(filter.From != "", "(author = ? OR (? AND author LIKE 'feishu:%'))", filter.From, filter.From == core.OwnerName)
 	l.where.when(filter.NeedsPerson, "(holds_queue OR NOT wake_up)")
 	l.where.when(filter.Kept, "dropped = ''")
 	l.where.when(filter.NoWakeUps, "NOT wake_up")

@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func (a *app) pipelineCommands() []*cobra.Command { return nil }
+func (a *app) pipelineCommands() []*cobra.Command {
+	return []*cobra.Command{a.askCommand(), a.pipelineCommand()}
+}
