@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -134,8 +135,12 @@ func (tx *tx) endMirroredTurn(message *Message, status MessageStatus, why string
 	if recent && message.Reply != "" {
 		session.Facts.ModelReplied = Fact{Holds: true, At: tx.now}
 	}
+	var began time.Time
+	if recent {
+		began = message.CreatedAt
+	}
 	session.Usage.add(message.Usage)
-	if err := tx.Sessions.Update(session); err != nil {
+	if err := cmp.Or(tx.Sessions.Update(session), tx.spend(session.ID, message.Usage, began)); err != nil {
 		return err
 	}
 	if err := tx.settle(message, status, why); err != nil || !recent {

@@ -28,8 +28,10 @@ type Version struct {
 	ETA time.Time `json:"eta,omitzero"`
 	// Late says that the due day has passed, or that ETA falls after it.
 	Late      bool      `json:"late"`
-	CreatedAt time.Time `json:"created_at"`
+	CreatedAt time.Time `json:"created_at,omitzero"`
 	Release   *Stamp    `json:"release,omitempty"`
+	// Notes are its release notes in Markdown. They are filled in where one version with accepted work is shown.
+	Notes string `json:"notes,omitempty"`
 }
 
 // TaskCounts counts tasks by status. Ready is a part of Todo, and Total leaves out Cancelled.

@@ -17,8 +17,18 @@ func (s VersionService) List(ctx context.Context, actor Actor, _ None) (List[Ver
 	})
 }
 
-// Show gives a version with its progress, critical path and ETA.
+// Show gives a version with its progress, critical path, ETA and release notes.
 func (s VersionService) Show(ctx context.Context, actor Actor, in Ref) (Version, error) {
+	version, err := s.withProgress(ctx, actor, in)
+	if err != nil || version.Progress.Accepted == 0 {
+		return version, err
+	}
+	// In a read of its own, since the skeleton's lock holds up every screen.
+	version.Notes, err = read(ctx, s.engine, actor, mayRead, "read a version", func(tx *tx) (string, error) { return tx.releaseNotes(version) })
+	return version, err
+}
+
+func (s VersionService) withProgress(ctx context.Context, actor Actor, in Ref) (Version, error) {
 	return readWithSkeleton(ctx, s.engine, actor, "read a version", func(tx *tx, k *skeleton) (Version, error) {
 		version, err := tx.findVersion(in.ID)
 		if err != nil {
@@ -57,7 +67,7 @@ func (s VersionService) Edit(ctx context.Context, actor Actor, in VersionEdit) (
 	if err != nil {
 		return Version{}, err
 	}
-	return s.Show(ctx, actor, Ref{ID: in.ID})
+	return s.withProgress(ctx, actor, Ref{ID: in.ID})
 }
 
 // Release closes a version that holds no open task.

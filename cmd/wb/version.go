@@ -70,13 +70,24 @@ func (a *app) versionList() *cobra.Command {
 }
 
 func (a *app) versionShow() *cobra.Command {
-	return &cobra.Command{
-		Use:               "show NAME",
-		Short:             "Show a version's progress and critical path",
-		Example:           "wb version show v1.0",
+	var notesOnly bool
+	cmd := &cobra.Command{
+		Use:   "show NAME",
+		Short: "Show a version's progress, critical path and release notes",
+		Example: `wb version show v1.0
+wb version show v1.0 --notes > NOTES.md`,
 		ValidArgsFunction: firstArgument(a.completeVersions),
-		RunE:              showRef(a, api.VersionShow, a.out.versionDetail),
+		RunE: showRef(a, api.VersionShow, func(v core.Version) {
+			if !notesOnly {
+				a.out.versionDetail(v)
+			} else if v.Notes == "" {
+				warn("%s has no accepted work, so it has no release notes", v.ID)
+			}
+			a.out.text(onlyIf(!notesOnly && v.Notes != "", "\n") + v.Notes)
+		}),
 	}
+	cmd.Flags().BoolVar(&notesOnly, "notes", false, "print only the release notes, in Markdown")
+	return cmd
 }
 
 func (a *app) versionRelease() *cobra.Command {

@@ -133,7 +133,11 @@ func (c *Client) exchange(ctx context.Context, method, target string, header htt
 
 // send returns a response only if it is a success.
 func (c *Client) send(ctx context.Context, method, target string, header http.Header, body []byte) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, c.config.URL+api.Prefix+target, bytes.NewReader(body))
+	return c.sendFrom(ctx, method, target, header, bytes.NewReader(body))
+}
+
+func (c *Client) sendFrom(ctx context.Context, method, target string, header http.Header, body io.Reader) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, c.config.URL+api.Prefix+target, body)
 	if err != nil {
 		return nil, core.Errorf(core.Invalid, "the server's address is not a URL: %v", err)
 	}

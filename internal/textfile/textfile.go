@@ -13,11 +13,15 @@ import (
 	"wb/core"
 )
 
+// NewReader gives UTF-8, or UTF-16 that has a byte order mark, as UTF-8 without one. Other bytes are an error.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+}
+
 // Read gives UTF-8, or UTF-16 that has a byte order mark, as text with LF line ends. Other bytes
 // are refused rather than replaced, and reading stops as soon as the text passes limit bytes.
 func Read(r io.Reader, name string, limit int) (string, error) {
-	decoded := transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
-	text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
+	text, err := io.ReadAll(io.LimitReader(NewReader(r), int64(limit)+1))
 	switch {
 	case err != nil:
 		return "", core.Errorf(core.Invalid, "%s cannot be read as text (%v); wb reads files saved as UTF-8", name, err)

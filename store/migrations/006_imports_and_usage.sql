@@ -21,12 +21,15 @@ FROM messages
 WHERE settled_at != 0 AND steered_into = 0 AND (order_id != '' OR mirrored) AND (delivered_at != 0 OR status = 'answered')
 GROUP BY session;
 
+-- Finds the tasks that a session put down during a turn.
+CREATE INDEX task_records_put_down ON task_records (author_id, at) WHERE kind IN ('reported', 'blocked', 'unclaimed');
+
 CREATE TABLE budgets (
     id TEXT PRIMARY KEY,
     status TEXT NOT NULL,
     scope TEXT NOT NULL,
     subject TEXT NOT NULL,
-    cost REAL NOT NULL,
-    tokens INTEGER NOT NULL,
+    allowance TEXT NOT NULL,
+    offer TEXT NOT NULL,
     decision INTEGER NOT NULL
 ) STRICT;
