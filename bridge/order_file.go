@@ -1,5 +1,60 @@
 package bridge
 
-import "wb/core"
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
 
-func (b *bridge) operateFile(*job, *core.OrderResult) error { return unsupported("file") }
+	"wb/bridge/internal/workspace"
+	"wb/core"
+	"wb/internal/config"
+)
+
+func (b *bridge) operateFile(j *job, result *core.OrderResult) error {
+	file, err := b.useFile(j.File)
+	refusal, refused := errors.AsType[*core.Error](err)
+	if err != nil && !refused {
+		return err
+	}
+	result.Details = &core.OrderDetails{File: &core.FileResult{File: file, Refusal: refusal}}
+	return nil
+}
+
+func (b *bridge) useFile(order *core.FileOrder) (core.File, error) {
+	settings, err := b.settings()
+	if err != nil {
+		return core.File{}, err
+	}
+	if !settings.Files.Readable() {
+		return core.File{}, core.Errorf(core.Forbidden, "this bridge shows no files; on its machine, run `wb config set files.access read`")
+	}
+	root, err := allowedDirectory(order.Directory, b.directories(settings))
+	if err != nil {
+		return core.File{}, core.Errorf(core.Forbidden, "%v", err)
+	}
+	w := workspace.Workspace{Root: root, Sealed: b.sealedFolders(settings), Worktrees: b.worktrees(), Mask: b.masker().Text}
+	if !settings.Files.Editable() {
+		w.ReadOnly = "editing is off; on the bridge's machine, run `wb config set files.access edit`"
+	}
+	if order.Revision == "" {
+		return w.Show(order.Path)
+	}
+	return w.Save(order.Path, order.Text, order.Revision)
+}
+
+// sealedFolders lists the workbenches' homes, and the hosts' own folders that no name gives away.
+func (b *bridge) sealedFolders(settings config.Bridge) []string {
+	sealed, environments := []string{b.Home}, [][]string{b.Env}
+	for _, h := range settings.Hosts {
+		environments = append(environments, override(b.Env, h.Env))
+	}
+	for _, env := range environments {
+		under := func(variable, usual, name string) string {
+			return filepath.Join(cmp.Or(getenv(env, variable), filepath.Join(getenv(env, "HOME"), usual)), name)
+		}
+		sealed = append(sealed,
+			under("CODEX_HOME", ".codex", ""), under("CLAUDE_CONFIG_DIR", ".claude", ""), getenv(env, "OPENCODE_CONFIG_DIR"), getenv(env, "OPENCODE_CONFIG"),
+			under("XDG_CONFIG_HOME", ".config", "opencode"), under("XDG_DATA_HOME", ".local/share", "opencode"), under("XDG_STATE_HOME", ".local/state", "wb"))
+	}
+	return sealed
+}

@@ -2,7 +2,6 @@ package i18n
 
 var transferWords = []entry{
 	{"flag.imported_unverified", "imported, unverified", "已导入，未验证"},
-	{"tasks.flag.imported_unverified", "It was closed in another tracker, and nobody here has verified it.", "它在其他系统中已关闭，这里没有人验证过。"},
 	{"record.imported", "imported", "导入"},
 	{"event.workbench.imported", "imported", "导入"},
 	{"wait.budget", "a budget is spent", "预算已用完"},
