@@ -159,7 +159,7 @@ func (tx *tx) isDue(at *time.Time) bool {
 func (tx *tx) nudge(session *Session) error {
 	return tx.eachTask(TaskFilter{AssigneeID: session.ID, Statuses: []TaskStatus{TaskDoing}}, func(t *Task) error {
 		waits, err := tx.hasReasonToWait(t, DecisionFilter{})
-		if err == nil && !waits && len(t.WaitsFor) == 0 {
+		if err == nil && !waits && len(t.WaitsFor) == 0 && !t.failsRepeatedly() {
 			n := t.notice(NoticeNudge, "you hold it, and have been idle for 10 minutes. Go on with it, or report, block or unclaim it.")
 			n.Once = fmt.Sprintf("nudge %s attempt %d", t.ID, t.Attempt)
 			tx.notify(n)

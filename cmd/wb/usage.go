@@ -19,13 +19,13 @@ func (a *app) usageCommand() *cobra.Command {
 ends in + if some turns are missing from it. A turn is shared among the tasks that its session worked on.`,
 		Example: `wb usage
 wb usage --limit 0 --json`,
-		RunE: func(cmd *cobra.Command, _ []string) error { return show(cmd, a, api.UsageShow, in, a.out.usage) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return show(cmd, a, api.UsageShow, in, a.out.usageReport) },
 	}
 	in.Limit = cmd.Flags().Int("limit", 10, "list at most `N` of each; 0 means all")
 	return cmd
 }
 
-func (p *printer) usage(report core.UsageReport) {
+func (p *printer) usageReport(report core.UsageReport) {
 	if report.Total.Turns == 0 {
 		p.aside("No agent has had a turn yet.")
 	} else {
