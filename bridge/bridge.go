@@ -18,6 +18,7 @@ import (
 
 	"wb/bridge/internal/host"
 	"wb/core"
+	"wb/core/eval"
 	"wb/internal/client"
 	"wb/internal/config"
 	"wb/internal/secret"
@@ -38,6 +39,8 @@ type Config struct {
 	Log *slog.Logger
 	// Only is the one half to run, or empty for both.
 	Only Half
+	// Observe, if set, is given each managed turn's work so far, from many goroutines.
+	Observe func(eval.Turn)
 
 	// recheck is how often to look at the outbox, the settings and the installed hosts.
 	recheck time.Duration
@@ -59,6 +62,7 @@ type bridge struct {
 	journal journal
 	workers sync.WaitGroup
 	slots   slots
+	shared  sharing
 	// prompts maps a prompt's id to its waitingPrompt.
 	prompts       sync.Map
 	baseMasker    *secret.Masker
@@ -100,6 +104,7 @@ func (b *bridge) work(ctx context.Context) (err error) {
 	}
 	ctx, shutDown := context.WithCancel(ctx)
 	b.workers.Go(func() { b.drainOutbox(ctx) })
+	b.workers.Go(func() { b.keepSharing(ctx) })
 	b.resumeLateWatches(ctx)
 	if b.Only != Worker {
 		b.workers.Go(func() {

@@ -45,9 +45,11 @@ func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
 	var last host.Progress
 	result, err := run(t.ctx, *j.Message, func(p host.Progress) {
 		last = p
+		b.observe(j, p)
 		j.report.progress(sent, p)
 	})
 	j.session.turn.Store(nil)
+	b.observe(j, last)
 	endTurn()
 
 	sent.NativeID = conversation.NativeID()

@@ -101,7 +101,7 @@ func (b *bridge) prepare(wanted core.OrderSession) (program, host.Spec, error) {
 	if err != nil {
 		return program{}, host.Spec{}, err
 	}
-	if wanted.Directory, err = allowedDirectory(wanted.Directory, settings.Directories); err != nil {
+	if wanted.Directory, err = allowedDirectory(wanted.Directory, b.directories(settings)); err != nil {
 		return program{}, host.Spec{}, err
 	}
 	// Drivers put these in arguments and paths.
@@ -121,6 +121,7 @@ func (b *bridge) prepare(wanted core.OrderSession) (program, host.Spec, error) {
 	spec := host.Spec{
 		Session: wanted, Command: p.command, Env: hostEnv(p.env, identity), AgentEnv: identity, Version: b.Version,
 		StateDir: b.stateDir(wanted.ID), Permission: permissionOf(wanted, settings), Model: wanted.Model, Effort: wanted.Effort,
+		Writable: b.writable(wanted.Directory),
 	}
 	if wb := lookPath(filepath.Join(b.Home, "bin", "wb"), nil); wb != "" {
 		spec.MCP = []string{wb, "mcp"}
@@ -135,6 +136,9 @@ func (b *bridge) open(ctx context.Context, s *session, wanted core.OrderSession)
 	if err == nil && spec.Permission == host.PermissionReadOnly {
 		err = b.refuseUnable(p.Name, host.AbilityReadOnly)
 	}
+	if err == nil {
+		err = b.applyProfile(&spec)
+	}
 	if err != nil {
 		s.close()
 		return nil, "", err
@@ -143,6 +147,7 @@ func (b *bridge) open(ctx context.Context, s *session, wanted core.OrderSession)
 	how.Session = core.OrderSession{Host: spec.Session.Host, Directory: spec.Session.Directory, Instructions: spec.Session.Instructions}
 	if s.volatile() {
 		how.Session.Instructions = s.opened.Session.Instructions // A new name or role is not worth its history.
+		how.Servers = s.opened.Servers
 	}
 	if c := s.conversation; c != nil && c.Alive() && c.NativeID() == spec.Session.NativeID && reflect.DeepEqual(how, s.opened) {
 		return c, spec.Session.Directory, nil

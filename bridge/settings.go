@@ -21,6 +21,9 @@ func (b *bridge) settings() (config.Bridge, error) {
 	for _, h := range settings.Hosts {
 		masker = masker.With(override(nil, h.Env))
 	}
+	for _, server := range settings.MCPServers {
+		masker = masker.With(override(nil, server.Env))
+	}
 	b.currentMasker.Store(masker)
 	return settings, nil
 }
@@ -32,7 +35,7 @@ func (b *bridge) masker() *secret.Masker { return b.currentMasker.Load() }
 func (b *bridge) allows(directory string) error {
 	settings, err := b.settings()
 	if err == nil {
-		_, err = allowedDirectory(directory, settings.Directories)
+		_, err = allowedDirectory(directory, b.directories(settings))
 	}
 	return err
 }

@@ -153,5 +153,3 @@ func (tx *tx) tellOfDispatchedSpec(event Event) error {
 	tx.notify(Notice{Kind: NoticeResult, Subject: d.ID.String(), Title: d.Objective, Text: text, About: d.FromID})
 	return nil
 }
-
-func dueDispatches() []dueWork { return nil }

@@ -107,9 +107,9 @@ func streamChat(w http.ResponseWriter, hungUp <-chan struct{}, reply Reply) {
 
 // chatTool returns the reply's tool call, if it has one, in the words of the agent that asked.
 func chatTool(reply Reply) (name, arguments string) {
-	shell, write, path, mcp := "bash", "write", "filePath", "wb_"
+	shell, write, path, mcp := "bash", "write", "filePath", "%s_%s"
 	if slices.Contains(reply.offered, qwenShell) {
-		shell, write, path, mcp = qwenShell, "write_file", "file_path", "mcp__wb__"
+		shell, write, path, mcp = qwenShell, "write_file", "file_path", "mcp__%s__%s"
 	}
 	switch {
 	case reply.Command != "":
@@ -117,7 +117,7 @@ func chatTool(reply Reply) (name, arguments string) {
 	case reply.Write != nil:
 		return write, encode(object{path: reply.Write.Path, "content": reply.Write.Content})
 	case reply.Call != nil:
-		return mcp + reply.Call.Name, reply.Call.arguments()
+		return fmt.Sprintf(mcp, reply.Call.server(), reply.Call.Name), reply.Call.arguments()
 	}
 	return "", ""
 }

@@ -128,7 +128,7 @@ func messagesTool(reply Reply) (name, input string) {
 		if own, ok := strings.CutPrefix(reply.Call.Name, claudeToolPrefix); ok {
 			return own, reply.Call.arguments()
 		}
-		return "mcp__wb__" + reply.Call.Name, reply.Call.arguments()
+		return "mcp__" + reply.Call.server() + "__" + reply.Call.Name, reply.Call.arguments()
 	}
 	return "", ""
 }

@@ -91,7 +91,7 @@ func streamResponses(w http.ResponseWriter, hungUp <-chan struct{}, reply Reply)
 	if reply.Call != nil {
 		send("response.output_item.done", object{"item": object{
 			"type": "function_call", "call_id": "call_" + rand.Text(),
-			"namespace": "mcp__wb", "name": reply.Call.Name, "arguments": reply.Call.arguments(),
+			"namespace": "mcp__" + reply.Call.server(), "name": reply.Call.Name, "arguments": reply.Call.arguments(),
 		}})
 	}
 	if reply.Command != "" {

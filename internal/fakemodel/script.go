@@ -1,6 +1,9 @@
 package fakemodel
 
-import "sync"
+import (
+	"cmp"
+	"sync"
+)
 
 // A Step is what the model does with one request. A turn's first request gets
 // its script's first step, and each command's output moves it on by one.
@@ -22,7 +25,7 @@ type Reply struct {
 	Escalate bool
 	// Write, in place of Command, has the agent make a file with its own editing tool.
 	Write *File
-	// Call, in place of Command, has the agent call a tool of the MCP server named wb.
+	// Call, in place of Command, has the agent call a tool of an MCP server.
 	Call *ToolCall
 	// InputTokens is the size of the request that the Chat Completions API reports, if not 100.
 	InputTokens int
@@ -37,7 +40,11 @@ type File struct{ Path, Content string }
 type ToolCall struct {
 	Name      string
 	Arguments map[string]any
+	// Server is wb if it is empty.
+	Server string
 }
+
+func (c ToolCall) server() string { return cmp.Or(c.Server, "wb") }
 
 // Step returns the step that always gives r.
 func (r Reply) Step() Step {
@@ -67,7 +74,7 @@ func Write(path, content string) Step { return Reply{Write: &File{path, content}
 
 // Call has the agent call a tool of `wb mcp`.
 func Call(name string, arguments map[string]any) Step {
-	return Reply{Call: &ToolCall{name, arguments}}.Step()
+	return Reply{Call: &ToolCall{Name: name, Arguments: arguments}}.Step()
 }
 
 // Refuse answers with an HTTP error such as 401 or 429.

@@ -37,6 +37,8 @@ type dialect struct {
 	forgetsAlways bool
 	// countsLastCall says that a turn's usage covers only its last call of the model.
 	countsLastCall bool
+	// titledByName says that a tool call's first title is the name of its tool.
+	titledByName bool
 }
 
 func (d *dialect) driver() host.Driver {

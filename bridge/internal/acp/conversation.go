@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,6 +51,9 @@ func (c *conversation) load(ctx context.Context) error {
 		if err := c.require(host.AbilityReadOnly); err != nil {
 			return err
 		}
+	}
+	if err := c.checkServers(); err != nil {
+		return err
 	}
 	id := c.spec.Session.NativeID
 	if id == "" {
@@ -134,17 +136,6 @@ func (c *conversation) chooseModel(ctx context.Context, options []sdk.SessionCon
 	defer c.mu.Unlock()
 	c.inspection.Model = string(model)
 	return nil
-}
-
-func (c *conversation) mcpServers() []sdk.McpServer {
-	if len(c.spec.MCP) == 0 {
-		return []sdk.McpServer{}
-	}
-	server := &sdk.McpServerStdio{Name: "wb", Command: c.spec.MCP[0], Args: c.spec.MCP[1:], Env: []sdk.EnvVariable{}}
-	for _, name := range slices.Sorted(maps.Keys(c.spec.AgentEnv)) {
-		server.Env = append(server.Env, sdk.EnvVariable{Name: name, Value: c.spec.AgentEnv[name]})
-	}
-	return []sdk.McpServer{{Stdio: server}}
 }
 
 func (c *conversation) NativeID() string {

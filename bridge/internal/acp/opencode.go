@@ -15,7 +15,7 @@ const inlineConfig = "OPENCODE_CONFIG_CONTENT="
 func opencode() *dialect {
 	return &dialect{
 		name: "opencode", install: "npm install -g opencode-ai", args: []string{"acp"},
-		prepare: prepareOpencode, compact: "/compact", forgetsAlways: true, countsLastCall: true,
+		prepare: prepareOpencode, compact: "/compact", forgetsAlways: true, countsLastCall: true, titledByName: true,
 		reports: []host.Ability{host.AbilityModels, host.AbilityUsage},
 	}
 }

@@ -2,6 +2,7 @@ package acp
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,9 @@ import (
 
 	"wb/bridge/internal/host"
 )
+
+// maxArgumentBytes is within the 128 KiB that Linux allows one argument.
+const maxArgumentBytes = 120 << 10
 
 func qwen() *dialect {
 	return &dialect{
@@ -21,6 +25,9 @@ func qwen() *dialect {
 func prepareQwen(spec host.Spec) (args, env []string, err error) {
 	// In its stock mode Qwen Code lets a model decide what needs no prompt.
 	args = []string{"--approval-mode", "default"}
+	if size := len(spec.Session.Instructions); size > maxArgumentBytes {
+		return nil, nil, fmt.Errorf("%w: its instructions are %d bytes, and Qwen Code takes %d; move some into a skill", host.ErrUnsupported, size, maxArgumentBytes)
+	}
 	if spec.Session.Instructions != "" {
 		args = append(args, "--append-system-prompt="+spec.Session.Instructions)
 	}

@@ -118,7 +118,7 @@ func (c *conversation) progress(t *turn, costBefore *float64) (_ host.Progress, 
 	if costBefore != nil && *c.cost > *costBefore {
 		usage.CostUSD = new(*c.cost - *costBefore)
 	}
-	return host.Progress{Text: t.text.String(), Steps: t.steps(), Usage: usage}, t.taken
+	return host.Progress{Text: t.text.String(), Steps: t.steps(c.titledByName), Usage: usage, ModelCalls: t.modelCalls}, t.taken
 }
 
 func (c *conversation) result(ctx context.Context, reply string, stop sdk.StopReason, err error) (core.OrderResult, error) {

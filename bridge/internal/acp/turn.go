@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wb/bridge/internal/host"
+	"wb/core/eval"
 )
 
 // turn is the agent's work on one message, as its updates build it up.
@@ -25,6 +27,7 @@ type turn struct {
 	textIsWhole   bool
 	tools         []*tool
 	input, output *int64
+	modelCalls    int
 	// refusals are those that the agent has not been given the reason for.
 	refusals []string
 	// waiting lasts while the agent may wait for a permission, which abandon ends.
@@ -39,6 +42,8 @@ type tool struct {
 	name  string
 	input json.RawMessage
 	paths []string
+	// firstTitle is the one that it was announced with.
+	firstTitle string
 	// allowed is the operation that was allowed. opencode asks again about a command that leaves its directory.
 	allowed string
 }
@@ -47,6 +52,9 @@ func (t *turn) update(u sdk.SessionUpdate, extra extras) {
 	if usage := extra.Meta.Usage; usage != nil {
 		t.count(usage.InputTokens, usage.OutputTokens)
 		t.textIsWhole = usage.OutputTokens > 0
+		if extra.Meta.ParentToolCallID == "" {
+			t.modelCalls++
+		}
 	}
 	switch {
 	case u.AgentMessageChunk != nil:
@@ -98,7 +106,7 @@ func (t *turn) track(news sdk.ToolCallUpdate, extra extras) *tool {
 	}
 	known := t.tools[i]
 	if title := strings.Join(strings.Fields(value(news.Title.Ptr())), " "); title != "" && title != "{}" {
-		known.Title = title
+		known.Title, known.firstTitle = title, cmp.Or(known.firstTitle, title)
 	}
 	if kind := value(news.Kind.Ptr()); kind != "" && (kind != sdk.ToolKindOther || known.kind == "") {
 		known.kind = kind
@@ -132,10 +140,18 @@ func (t *tool) touch(path string) {
 	}
 }
 
-func (t *turn) steps() []host.Step {
+func (t *turn) steps(titledByName bool) []host.Step {
+	kinds := map[sdk.ToolKind]eval.ToolKind{
+		sdk.ToolKindExecute: eval.ToolShell, sdk.ToolKindRead: eval.ToolRead, sdk.ToolKindSearch: eval.ToolSearch, sdk.ToolKindFetch: eval.ToolFetch,
+		sdk.ToolKindEdit: eval.ToolEdit, sdk.ToolKindDelete: eval.ToolEdit, sdk.ToolKindMove: eval.ToolEdit,
+	}
 	var steps []host.Step
 	for _, tool := range t.tools {
-		steps = append(steps, tool.Step)
+		step := tool.Step
+		if step.Tool, step.Kind, step.Input = tool.name, kinds[tool.kind], string(tool.input); titledByName {
+			step.Tool = tool.firstTitle
+		}
+		steps = append(steps, step)
 	}
 	return steps
 }

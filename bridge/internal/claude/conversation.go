@@ -87,12 +87,13 @@ func start(ctx context.Context, spec host.Spec, h home, id string, args ...strin
 		id: id, spec: spec, home: h, transcript: &transcript{home: h, id: id},
 		changed: make(chan struct{}, 1), ended: make(chan struct{}), asking: map[string]context.CancelFunc{},
 	}
-	err := errors.Join(c.grants.load(spec.StateDir, id), c.transcript.view(func(h *history) { c.typed = h.typed }))
+	servers, err := serverArgs(spec)
+	err = errors.Join(err, c.grants.load(spec.StateDir, id), c.transcript.view(func(h *history) { c.typed = h.typed }))
 	if err != nil {
 		return nil, err
 	}
 	spec.Env = append(managedEnv(spec.Env), tag(id))
-	if c.stream, err = startStream(spec, slices.Concat(args, managedArgs(spec), permissionArgs(spec, c.grants))...); err != nil {
+	if c.stream, err = startStream(spec, slices.Concat(args, managedArgs(spec), servers, permissionArgs(spec, c.grants))...); err != nil {
 		return nil, err
 	}
 	go func() {

@@ -2,6 +2,10 @@ package claude
 
 import (
 	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 
 	"wb/bridge/internal/host"
@@ -34,6 +38,24 @@ func managedArgs(spec host.Spec) []string {
 		args = append(args, "--mcp-config="+encode(object{"mcpServers": object{"wb": server}}))
 	}
 	return args
+}
+
+// serverArgs names a definition's MCP servers in a private file, since their settings may hold secrets.
+func serverArgs(spec host.Spec) ([]string, error) {
+	if len(spec.Servers) == 0 {
+		return nil, nil
+	}
+	servers := object{}
+	for name, s := range spec.Servers {
+		server := object{"command": s.Command, "args": s.Args, "env": s.Env, "alwaysLoad": true}
+		if s.URL != "" {
+			server = object{"type": "http", "url": s.URL, "headers": s.Headers, "alwaysLoad": true}
+		}
+		maps.DeleteFunc(server, func(_ string, value any) bool { return reflect.ValueOf(value).IsZero() })
+		servers[name] = server
+	}
+	path := filepath.Join(spec.StateDir, "mcp.json")
+	return []string{"--mcp-config=" + path}, os.WriteFile(path, []byte(encode(object{"mcpServers": servers})), 0o600)
 }
 
 func encode(o object) string {

@@ -27,6 +27,8 @@ type turn struct {
 	usage   host.Usage
 	context tokens
 	model   string
+	// modelCalls counts the model's answers, and not a subagent's.
+	modelCalls int
 	// last is the UUID of the model's latest message.
 	last string
 
@@ -85,6 +87,7 @@ func (t *turn) noteEvent(f *frame) {
 	switch e := f.Event; {
 	case e.Type == "message_start":
 		t.taken, t.partial, t.retrying, t.context = true, "", core.OrderResult{}, e.Message.Usage
+		t.modelCalls++
 	case e.Type == "message_delta":
 		// Some providers count the input only at the end.
 		if e.Usage.input() > t.context.input() {
@@ -169,7 +172,7 @@ func (t *turn) state() (host.Progress, core.OrderResult) {
 	if result.Reply = paragraphs(t.texts); t.partial != "" {
 		result.Reply = paragraphs(append(slices.Clone(t.texts), t.partial))
 	}
-	progress := host.Progress{Text: result.Reply, Problem: result.Problem, Reason: result.Reason, Steps: slices.Clone(t.steps), Usage: t.usage}
+	progress := host.Progress{Text: result.Reply, Problem: result.Problem, Reason: result.Reason, Steps: slices.Clone(t.steps), Usage: t.usage, ModelCalls: t.modelCalls}
 	if used := t.context.input() + t.context.Output; used > 0 {
 		progress.Usage.ContextUsed = &used
 	}

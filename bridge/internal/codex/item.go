@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"wb/bridge/internal/host"
+	"wb/core/eval"
 )
 
 // The types of item that hold visible text.
@@ -20,6 +21,8 @@ type item struct {
 	StartedAtMs, CompletedAtMs       int64
 	// Content is a list of blocks in a user's message, and of strings in reasoning.
 	Content json.RawMessage
+	// Arguments are those of a call of an MCP server's tool, or of a client's.
+	Arguments json.RawMessage
 
 	Command, Server, Tool, Query, Path string
 	CommandActions                     []struct{ Command string }
@@ -72,33 +75,33 @@ func (it item) messageUUID() string {
 
 // step describes the item if it is a tool's call.
 func (it item) step() (host.Step, bool) {
+	step := host.Step{ID: it.ID, Failed: it.Status == failed || it.Status == "declined", StartedAt: fromMillis(it.StartedAtMs), EndedAt: fromMillis(it.CompletedAtMs)}
+	// Codex gives what its own tools did, and not the arguments that they were called with.
 	var title string
 	switch it.Type {
 	case "commandExecution":
-		title = it.command()
+		title, step.Tool, step.Kind, step.Input = it.command(), "exec_command", eval.ToolShell, compact(object{"command": it.command()})
 	case "fileChange":
-		title = "edit " + it.paths()
+		title, step.Tool, step.Kind = "edit "+it.paths(), "apply_patch", eval.ToolEdit
 	case "mcpToolCall":
-		title = it.Server + ": " + it.Tool
+		title, step.Tool, step.Input = it.Server+": "+it.Tool, "mcp__"+it.Server+"__"+it.Tool, string(it.Arguments)
 	case "dynamicToolCall":
-		title = it.Tool
+		title, step.Tool, step.Input = it.Tool, it.Tool, string(it.Arguments)
 	case "collabAgentToolCall":
-		title = "subagents: " + it.Tool
+		title, step.Tool = "subagents: "+it.Tool, it.Tool
 	case "webSearch":
-		title = "search the web for " + it.Query
+		title, step.Tool, step.Kind, step.Input = "search the web for "+it.Query, "web_search", eval.ToolFetch, compact(object{"query": it.Query})
 	case "imageView":
-		title = "view " + it.Path
+		title, step.Tool, step.Kind, step.Input = "view "+it.Path, "view_image", eval.ToolRead, compact(object{"path": it.Path})
 	case "imageGeneration":
-		title = "make an image"
+		title, step.Tool = "make an image", "image_generation"
 	case "contextCompaction":
-		title = "compact the context"
+		title, step.Tool = "compact the context", "compact"
 	default:
 		return host.Step{}, false
 	}
-	return host.Step{
-		ID: it.ID, Title: oneLine(title), Failed: it.Status == failed || it.Status == "declined",
-		StartedAt: fromMillis(it.StartedAtMs), EndedAt: fromMillis(it.CompletedAtMs),
-	}, true
+	step.Title = oneLine(title)
+	return step, true
 }
 
 // command leaves out the shell that Codex wraps a lone command in.

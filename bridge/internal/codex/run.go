@@ -72,7 +72,7 @@ func (t *thread) beginTurn() time.Time {
 		}
 	}
 	t.latest, t.declined, t.resetsAt = "", "", time.Time{}
-	t.meter.usage.InputTokens, t.meter.usage.OutputTokens = nil, nil
+	t.meter.usage.InputTokens, t.meter.usage.OutputTokens, t.meter.calls = nil, nil, 0
 	return time.Now()
 }
 
@@ -134,7 +134,7 @@ func (t *thread) state(turnID string, began time.Time) (result core.OrderResult,
 			p.Steps = append(p.Steps, subagent)
 		}
 	}
-	p.Usage = t.meter.usage
+	p.Usage, p.ModelCalls = t.meter.usage, t.meter.calls
 	return result, p, turn.Status != ""
 }
 

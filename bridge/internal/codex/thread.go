@@ -2,6 +2,8 @@ package codex
 
 import (
 	"context"
+	"maps"
+	"reflect"
 	"sync"
 	"time"
 
@@ -98,8 +100,19 @@ func settings(spec host.Spec) object {
 		}
 		config["mcp_servers.wb"] = wb
 	}
+	for name, s := range spec.Servers {
+		server := object{"command": s.Command, "args": s.Args, "env": s.Env, "enabled": true}
+		if s.URL != "" {
+			server = object{"url": s.URL, "http_headers": s.Headers, "enabled": true}
+		}
+		maps.DeleteFunc(server, func(_ string, value any) bool { return reflect.ValueOf(value).IsZero() })
+		config["mcp_servers."+name] = server
+	}
 	if spec.Effort != "" {
 		config["model_reasoning_effort"] = spec.Effort
+	}
+	if len(spec.Writable) > 0 {
+		config["sandbox_workspace_write.writable_roots"] = spec.Writable
 	}
 	sandbox, approval := "workspace-write", "on-request"
 	switch spec.Permission {

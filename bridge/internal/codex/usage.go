@@ -19,6 +19,8 @@ type tokenUsage struct {
 type meter struct {
 	totals map[string]tokens
 	usage  host.Usage
+	// calls counts the thread's own calls of its model.
+	calls int
 }
 
 // add takes a report, which Codex may repeat. One that is not live is about an earlier process's turn.
@@ -31,6 +33,9 @@ func (m *meter) add(threadID string, report tokenUsage, own, live bool) {
 	if live && report.Total != before {
 		m.usage.InputTokens = plus(m.usage.InputTokens, report.Last.InputTokens)
 		m.usage.OutputTokens = plus(m.usage.OutputTokens, report.Last.OutputTokens)
+		if own {
+			m.calls++
+		}
 	}
 }
 

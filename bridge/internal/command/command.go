@@ -62,6 +62,9 @@ func (p *program) Run(ctx context.Context, message core.OrderMessage, report fun
 	}
 	defer running.End()
 	defer context.AfterFunc(ctx, running.Kill)()
+	if p.spec.Session.Agent != "" {
+		message.Text = p.spec.Session.Instructions + "\n\n" + message.Text // It has no other way to be told.
+	}
 	go func() {
 		_, _ = io.WriteString(running.Stdin, message.Text) // A program may answer without reading it all.
 		_ = running.Stdin.Close()

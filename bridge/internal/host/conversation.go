@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"wb/core"
+	"wb/core/eval"
 )
 
 // Conversation is a managed conversation with the processes that serve it. Its
@@ -39,6 +40,8 @@ type Progress struct {
 	ResetsAt time.Time
 	Steps    []Step
 	Usage    Usage
+	// ModelCalls counts the agent's own requests to its model; 0 if the host does not tell.
+	ModelCalls int
 }
 
 // Step is a tool call or a subagent, without its output.
@@ -48,6 +51,9 @@ type Step struct {
 	Title    string
 	Subagent bool
 	Failed   bool
+	// Tool is the host's name for the tool, and Input its arguments as JSON. Each is empty if the host does not tell.
+	Tool, Input string
+	Kind        eval.ToolKind
 	// EndedAt is zero while it runs.
 	StartedAt, EndedAt time.Time
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"wb/core"
+	"wb/internal/config"
 )
 
 // Driver is one kind of agent program. Name and Open are required; any other
@@ -77,10 +78,14 @@ type Spec struct {
 	StateDir string
 	// Permission is what the agent may do unasked. Empty means PermissionEdit.
 	Permission Permission
+	// Writable lists folders outside the session's Directory that PermissionEdit must let the agent's commands write.
+	Writable []string
 	// Model and Effort are empty for the host's default. The bridge reopens a conversation to change them.
 	Model, Effort string
 	// MCP starts `wb mcp`, which needs AgentEnv. Its first word is a path. It may be empty.
 	MCP []string
+	// Servers are the MCP servers of the session's definition. Their tools need permission as any other does.
+	Servers config.MCPServers
 	// Ask puts a host's request for permission to the person, and may take hours.
 	// Cancel ctx when the host stops waiting. Whatever goes wrong, the answer is a
 	// refusal, whose Reason the driver passes on to the agent. It may be called
