@@ -208,10 +208,12 @@ func TestWhatStopsGitWorkIsNamed(t *testing.T) {
 	r.setup.Settings.Directories = append(r.setup.Settings.Directories, plain)
 	r.setup.Settings.Repos["plain"] = config.Repo{Path: plain, Checks: map[string]string{"made": "cat made"}}
 	r.setup.Settings.Repos["empty"] = config.Repo{Path: r.machine.Project(t, "empty")}
+	call(r.rig, api.VersionAdd, core.VersionAdd{Name: "v0..9", Before: "v1"})
 	r.runBridge()
 
 	for says, task := range map[string]core.TaskAdd{
 		"no check \"rm -rf x\"": {Check: "rm -rf x"}, "no [repos.nowhere]": {Repo: "nowhere"}, "make a first commit": {Repo: "empty"},
+		"wb/v0..9": {Version: "v0..9"},
 	} {
 		task.Title = "refused"
 		id := call(r.rig, api.TaskAdd, task).ID.String()

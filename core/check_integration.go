@@ -36,7 +36,7 @@ func (tx *tx) override(t *Task) error {
 func (tx *tx) endIntegration(t *Task, run *CheckRun) error {
 	intent := t.Intent
 	t.Intent, t.Proof = nil, ProofNotIntegrated
-	if err := tx.record(t, "checked", run.Line()); err != nil {
+	if err := tx.record(t, run.kind(), run.Line()); err != nil {
 		return err
 	}
 	if run.Status.Good() {

@@ -120,13 +120,21 @@ func (tx *tx) withdrawRuns(t *Task, why string) error {
 		run.Status, run.Why, run.At = CheckWithdrawn, why, tx.now
 		err = cmp.Or(tx.Orders.Settle(run.Order, nil), tx.Checks.Put(run))
 		if err == nil && inDoubt && t.Version != "" {
-			err = tx.record(t, "checked", run.Line()+". Bridge "+run.Bridge+" may have merged it into "+integrationBranch(t.Version)+" already; look at that branch.")
+			err = tx.record(t, run.kind(), run.Line()+". Bridge "+run.Bridge+" may have merged it into "+integrationBranch(t.Version)+" already; look at that branch.")
 		} else {
-			tx.emitTask(t, "checked", run.Line())
+			tx.emitTask(t, run.kind(), run.Line())
 		}
 	}
 	t.Intent = nil
 	return err
+}
+
+// kind names the end of a run in a history, where "checked by wb" must mean that a check passed.
+func (r *CheckRun) kind() string {
+	if r.Check != "" && r.Status.Good() {
+		return "checked"
+	}
+	return "run"
 }
 
 func (tx *tx) learnOfCheck(t *Task, order string, answer GitResult, mishap string) error {
@@ -149,7 +157,7 @@ func (tx *tx) learnOfCheck(t *Task, order string, answer GitResult, mishap strin
 		return err
 	}
 	if run.Status.bad() {
-		tx.emitTask(t, "checked", run.Line())
+		tx.emitTask(t, run.kind(), run.Line())
 		return tx.sendBack(t, cmp.Or(answer.Fault, run.advice()))
 	}
 	if run.Integrating {
@@ -164,7 +172,7 @@ func (tx *tx) endCheck(t *Task, run *CheckRun) error {
 	if t.Proof = ProofNotChecked; run.Status.Good() {
 		level, t.Proof, t.Failures = LevelController, ProofCheckPassed, 0
 	}
-	if err := tx.record(t, "checked", run.Line()); err != nil || t.Intent != nil {
+	if err := tx.record(t, run.kind(), run.Line()); err != nil || t.Intent != nil {
 		return err
 	}
 	return tx.askForReview(t, level, run.Line()+". "+t.Report.By+" reported: "+t.Report.Summary)

@@ -86,7 +86,7 @@ func (s CheckService) Review(ctx context.Context, actor Actor, in Ref) (Review, 
 // advanceChecks moves the queue on whenever a run may have become able to start.
 func (tx *tx) advanceChecks(event Event) error {
 	switch event.Kind {
-	case "bridge.online", "task.checking", "task.checked", "task.accepting", "task.diff":
+	case "bridge.online", "task.checking", "task.checked", "task.run", "task.accepting", "task.diff":
 		return tx.workQueue()
 	case "workbench.restored":
 		return tx.resumeAfterRestore()

@@ -150,7 +150,7 @@ type Integration struct {
 type TaskRecord struct {
 	Stamp
 	// Kind is added, edited, claimed, unclaimed, progress, note, handoff, job, blocked, unblocked, reported,
-	// rejected, accepted, integrated, cancelled, reopened, stale, flagged, starting, worktree, checked, accepting or imported.
+	// rejected, accepted, integrated, cancelled, reopened, stale, flagged, starting, worktree, checked, run, accepting or imported.
 	Kind    string `json:"kind"`
 	Attempt int    `json:"attempt"`
 	Text    string `json:"text"`

@@ -57,7 +57,7 @@ With --wait, print the outcome; the exit status is then 4 unless the check passe
 		if err != nil {
 			return err
 		}
-		if err := a.print(run, func() { a.out.checkRun(run, true) }); err != nil || !*wait || run.Status.Good() {
+		if err := a.print(run, func() { a.out.checkRun(run, !run.Status.Good()) }); err != nil || !*wait || run.Status.Good() {
 			return err
 		}
 		return core.Errorf(core.Conflict, "%s has not passed its check; see `wb task review %[1]s`", run.Task)

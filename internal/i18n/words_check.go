@@ -33,7 +33,8 @@ var checkWords = []entry{
 	{"record.worktree", "worktree", "工作树"},
 	{"record.diff", "diff read", "已读取差异"},
 	{"record.checking", "checking", "检查中"},
-	{"record.checked", "check ended", "检查结束"},
+	{"record.checked", "checked", "检查通过"},
+	{"record.run", "run ended", "运行结束"},
 	{"record.accepting", "integration pending", "等待合入"},
 	{"event.version.landed", "version landed", "版本已落地"},
 }

@@ -5,7 +5,6 @@ package git
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,13 +104,11 @@ func ref(branch string) string { return "refs/heads/" + branch }
 // First gives the first of some branches that exists, or a Branch with no Tip.
 func (r Repo) First(ctx context.Context, names ...string) (Branch, error) {
 	for _, name := range names {
-		if name == "" {
-			continue
-		}
-		if _, valid, err := r.ask(ctx, "check-ref-format", ref(name)); !valid {
-			return Branch{}, cmp.Or(err, fmt.Errorf("git cannot have a branch called %q", name))
-		}
-		if tip, err := r.Resolve(ctx, ref(name)); err != nil || tip != "" {
+		// Unlike rev-parse, this reads no range or other expression into a name.
+		if _, found, err := r.ask(ctx, "show-ref", "--verify", "--quiet", ref(name)); err != nil {
+			return Branch{}, err
+		} else if found {
+			tip, err := r.Resolve(ctx, ref(name))
 			return Branch{name, tip}, err
 		}
 	}
