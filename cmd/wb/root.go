@@ -107,7 +107,7 @@ func (a *app) finish(cmd *cobra.Command) {
 
 // checkArguments holds a command to its usage line, in which [X] is optional and X... repeats.
 func checkArguments(cmd *cobra.Command, args []string) error {
-	if cmd.HasSubCommands() && len(args) > 0 {
+	if cmd.HasSubCommands() && len(args) > 0 && !strings.Contains(cmd.Use, " ") {
 		advice := "see `" + cmd.CommandPath() + " --help`"
 		if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
 			advice = "did you mean " + strings.Join(similar, " or ") + "?"
