@@ -26,6 +26,7 @@ type ChannelOptions struct {
 	// SendWebhook makes one try, as a Sender does. Its error must not hold the webhook's URL.
 	SendWebhook func(context.Context, Webhook, Digest) error
 	Callback    Sender
+	Chat        *ChatOptions
 }
 
 // Webhook is a [[notify]] of the config. URL and Secret are credentials.
@@ -44,6 +45,9 @@ type Webhook struct {
 func (o *ChannelOptions) names() (names []string) {
 	for _, hook := range o.Webhooks {
 		names = append(names, hook.Name)
+	}
+	if o.Chat != nil {
+		names = append(names, chatChannel, chatEventsChannel)
 	}
 	if o.Callback != nil {
 		names = append(names, CallbackChannel)

@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -79,15 +80,30 @@ func (s ChannelService) try(ctx context.Context, name string) (err error) {
 	e := s.engine
 	digest := e.newDigest(uuid.NewString())
 	digest.Test = true
-	if hook := e.Channels.webhook(name); hook.goesThroughBridge() {
+	switch hook := e.Channels.webhook(name); {
+	case name == chatEventsChannel:
+		return s.checkConnection(ctx)
+	case name == chatChannel && len(e.Channels.Chat.personsPlaces()) == 0:
+		err = errors.New("nobody would get a decision; set deciders or group in [feishu]")
+	case name == chatChannel:
+		err = e.sendChatDigest(ctx, digest, e.Channels.Chat.personsPlaces()...)
+	case hook.goesThroughBridge():
 		err = s.tryThroughBridge(ctx, PostOrder{Channel: name, Digest: digest})
-	} else {
+	default:
 		err = e.Channels.sendDigest(ctx, *hook, digest)
 	}
 	if err != nil {
 		return err
 	}
 	return e.commit(ctx, system(), func(tx *tx) error { return cmp.Or(tx.channelWorked(name), tx.hurryPosts(name)) })
+}
+
+func (s ChannelService) checkConnection(ctx context.Context) error {
+	state, err := read(ctx, s.engine, system(), mayRead, "read a channel", func(tx *tx) (Channel, error) { return tx.channelState(chatEventsChannel) })
+	if err == nil && state.Status != channelWorking {
+		err = errors.New(cmp.Or(state.Problem, "it has not connected yet"))
+	}
+	return err
 }
 
 func (s ChannelService) tryThroughBridge(ctx context.Context, post PostOrder) error {
@@ -176,5 +192,3 @@ func (tx *tx) advanceChannels(event Event) error {
 	}
 	return nil
 }
-
-func dueChannels() []dueWork { return nil }

@@ -49,7 +49,10 @@ func (tx *tx) tellChannels(n *Notice) error {
 			return err
 		}
 	}
-	return nil
+	if tx.engine.Channels.Chat == nil {
+		return nil
+	}
+	return tx.tellChat(n)
 }
 
 func (tx *tx) postNotice(channel, to string, n *Notice) error {

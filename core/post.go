@@ -42,7 +42,14 @@ const (
 	// A notice's post has its id in Ref, and becomes a digest when it is first tried.
 	postNotice = "notice"
 	postDigest = "digest"
+	// A card's post has its id in Ref.
+	postCard = "card"
+	// postHeard goes the other way: it is an event from Feishu, which waits to be acted on.
+	postHeard = "heard"
 )
+
+// errNothingSent ends a post without saying anything of its channel's health.
+var errNothingSent = errors.New("there was nothing to send")
 
 // Sender makes one try at a post. Any error but a final PostError leads to another.
 type Sender func(context.Context, Post) error

@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"sync"
 	"time"
 )
@@ -26,6 +27,9 @@ func (e *engine) sendPosts(ctx context.Context) {
 	c, busy, freed := &courier{engine: e}, map[postLine]bool{}, make(chan postLine)
 	var sending sync.WaitGroup
 	defer sending.Wait()
+	if e.Channels.Chat != nil {
+		sending.Go(func() { e.showProgress(ctx) })
+	}
 	for {
 		changed, nap := e.due.next(), longestNap
 		for _, post := range c.firstPosts(ctx) {
@@ -104,7 +108,11 @@ func (c *courier) send(ctx context.Context, id int64) error {
 	if err != nil || post == nil {
 		return err
 	}
-	failure := asPostError(c.carry(ctx, *post))
+	err = c.carry(ctx, *post)
+	if errors.Is(err, errNothingSent) {
+		return c.commit(ctx, system(), func(tx *tx) error { return tx.Channels.DeletePost(id) })
+	}
+	failure := asPostError(err)
 	if failure != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -116,6 +124,8 @@ func (c *courier) carry(ctx context.Context, post Post) error {
 	switch {
 	case !c.Channels.has(post.Channel):
 		return &PostError{Reason: "the channel has left the config", Final: true}
+	case post.Channel == chatChannel:
+		return c.carryChatPost(ctx, &post)
 	case hook == nil:
 		return c.Channels.Callback(ctx, post)
 	}

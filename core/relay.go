@@ -54,7 +54,7 @@ func (tx *tx) personsWords(name string) (*Message, error) {
 		return nil, err
 	}
 	message, err := tx.message(id)
-	if err == nil && (message.From != OwnerName || message.SessionID != tx.actor.Session) {
+	if err == nil && (!isPerson(message.From) || message.SessionID != tx.actor.Session) {
 		err = Errorf(Forbidden, "%s is not a message from the person to %s, so it cannot be relayed", id, tx.actor.Name)
 	}
 	return message, err

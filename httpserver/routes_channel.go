@@ -7,6 +7,7 @@ func (s *server) channelRoutes() []route {
 	return []route{
 		serve(s, api.ChannelList, w.Channels.List),
 		serve(s, api.ChannelTest, w.Channels.Test),
+		serve(s, api.SpecLink, w.Topics.LinkSpec),
 		serve(s, api.OrderWebhook, w.Channels.Address),
 	}
 }

@@ -51,6 +51,21 @@ func (a *app) notifyTest() *cobra.Command {
 	}
 }
 
+func (a *app) specLink() *cobra.Command {
+	return &cobra.Command{
+		Use:   "link SPEC URL",
+		Short: "Take a spec's text from a Feishu document, and follow it",
+		Long: `Take a spec's text from a Feishu document, and follow it. A comment there that mentions the bot
+wakes the spec's author, and a new revision replaces the open sign-off.`,
+		Example: "wb spec link checkout https://example.feishu.cn/docx/B4EPdAYx8oi8HRxgPQQbM15UcBf",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return show(cmd, a, api.SpecLink, core.SpecLink{ID: args[0], URL: args[1]}, func(spec core.Spec) {
+				a.out.line("%s follows revision %s of %s", spec.ID, spec.Document.Revision, spec.Document.URL)
+			})
+		},
+	}
+}
+
 func (p *printer) channelRow(c core.Channel) []cell {
 	status := cell{c.Status, p.theme.Good}
 	if c.Problem != "" {

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"wb/core"
+	"wb/internal/feishu"
 	"wb/internal/i18n"
 	"wb/internal/notify"
 )
@@ -17,5 +18,10 @@ func (s server) channels(about core.About) (core.ChannelOptions, func(context.Co
 	if settings.Web {
 		options.Dashboard = about.URL
 	}
-	return options, func(context.Context, *core.Workbench) {}
+	if !settings.Feishu.On() {
+		return options, func(context.Context, *core.Workbench) {}
+	}
+	app := feishu.New(feishu.Config{URL: settings.Feishu.URL(), Credentials: settings.Feishu.Credentials, Language: language, Log: s.log})
+	options.Chat = &core.ChatOptions{Chat: app, Users: settings.Feishu.People(), Group: settings.Feishu.Group}
+	return options, func(ctx context.Context, workbench *core.Workbench) { app.Listen(ctx, workbench.Topics) }
 }

@@ -21,3 +21,29 @@ CREATE TABLE posts (
 ) STRICT;
 CREATE INDEX posts_line ON posts (channel, address);
 CREATE INDEX posts_ref ON posts (kind, ref);
+
+CREATE TABLE topics (
+    id TEXT PRIMARY KEY,
+    chat TEXT NOT NULL,
+    user TEXT NOT NULL,
+    session INTEGER NOT NULL,
+    started INTEGER NOT NULL,
+    closed INTEGER NOT NULL
+) STRICT;
+CREATE INDEX topics_session ON topics (session);
+
+CREATE TABLE topic_subjects (subject TEXT PRIMARY KEY, topic TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+CREATE TABLE topic_cards (
+    id INTEGER PRIMARY KEY,
+    subject TEXT NOT NULL,
+    place TEXT NOT NULL,
+    uuid TEXT NOT NULL,
+    remote TEXT NOT NULL,
+    about TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    retired INTEGER NOT NULL,
+    continued INTEGER NOT NULL
+) STRICT;
+CREATE INDEX topic_cards_subject ON topic_cards (subject);
+CREATE INDEX topic_cards_remote ON topic_cards (remote);
