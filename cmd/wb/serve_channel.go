@@ -14,7 +14,7 @@ import (
 func (s server) channels(about core.About) (core.ChannelOptions, func(context.Context, *core.Workbench)) {
 	settings := s.home.Config
 	language := i18n.Detect(settings.Language, os.Getenv)
-	options := core.ChannelOptions{Webhooks: settings.Notify.Core(string(language)), SendWebhook: notify.Deliver}
+	options := core.ChannelOptions{Webhooks: settings.Notify.Core(string(language)), SendWebhook: notify.Deliver, Callback: s.callbackSender()}
 	if settings.Web {
 		options.Dashboard = about.URL
 	}

@@ -19,7 +19,7 @@ secret_env = "HOOK_SECRET"
 name = "JSON"
 url = "http://a.test/private"
 secret_env = "HOOK_UNSET"
-[[Notify]]
+[[notify]]
 format = "Desktop"
 [feishu]
 app_id = "cli_1"
