@@ -87,6 +87,9 @@ func (tx *tx) applyToMessage(order *StoredOrder, result OrderResult) error {
 	}
 	if result.settles() && result.Outcome != OrderUnknown {
 		session.Usage.add(result.Usage)
+		if err := tx.countTurn(message, result); err != nil {
+			return err
+		}
 	}
 	if err := tx.learn(session, order, result); err != nil {
 		return err
@@ -121,7 +124,7 @@ func (tx *tx) endOperation(session *Session, order *StoredOrder, result OrderRes
 	session.Operation = ""
 	session.Usage.add(result.Usage)
 	tx.wake(session.ID)
-	if err := tx.learn(session, order, result); err != nil {
+	if err := cmp.Or(tx.learn(session, order, result), tx.countOperation(session.ID, result.Usage)); err != nil {
 		return err
 	}
 	switch {

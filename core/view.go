@@ -58,10 +58,10 @@ type Overview struct {
 	Tasks    TaskCounts `json:"tasks"`
 	Sessions []Session  `json:"sessions"`
 	// Claimed holds the first 50 tasks that are doing or blocked.
-	Claimed  []TaskBrief  `json:"claimed"`
-	Problems []Attention  `json:"problems"`
-	Bridges  []Bridge     `json:"bridges"`
-	Usage    UsageSummary `json:"usage"`
+	Claimed  []TaskBrief `json:"claimed"`
+	Problems []Attention `json:"problems"`
+	Bridges  []Bridge    `json:"bridges"`
+	Usage    UsageReport `json:"usage"`
 }
 
 // AttentionKind is why something is listed on the overview.

@@ -22,8 +22,9 @@ var agentVerbs = []struct{ noun, verbs string }{
 	{"crew", "list show up"},
 	{"skill", "list show"},
 	{"pipeline", "run list show watch cancel pause resume inject rerun"},
+	{"budget", "list"},
 	{"job", "link list show log cancel"},
-	{"", "apply ask brief cluster dispatch escalate events inbox notices outbox pause request resume send status target"},
+	{"", "apply ask brief cluster dispatch escalate events inbox notices outbox pause request resume send status target usage"},
 }
 
 // AgentVerbs lists the commands that an agent may run without a prompt, as the words that follow
