@@ -50,7 +50,7 @@ func TestInstallDoesWhatFilesSaidAndThenNothing(t *testing.T) {
 	if entries, _ := os.ReadDir(dir); len(entries) != 0 {
 		t.Errorf("Files wrote %v", entries)
 	}
-	for _, want := range []string{".codex/rules/wb.rules", ".codex/skills/" + Name + "/SKILL.md", ".claude/skills/" + Name + "/references/liaison.md"} {
+	for _, want := range []string{".codex/rules/wb.rules", ".codex/skills/" + Name + "/SKILL.md", ".claude/skills/" + Name + "/references/liaison.md", ".claude/skills/" + callingName + "/SKILL.md"} {
 		if !slices.Contains(promised, "create "+want) {
 			t.Errorf("Files = %q, want it to create %s", promised, want)
 		}
