@@ -28,9 +28,11 @@ func (a *app) sessionNew() *cobra.Command {
 		Long: `Have the bridge start an agent. With no --role, the first session is the controller and later
 ones are executors. "wb session show" says when its host has created the conversation.`,
 		Example: `wb session new lead --host codex
-wb session new parser --host codex --role executor --cwd ../parser`,
+wb session new parser --host codex --role executor --cwd ../parser
+wb session new review --agent reviewer`,
 	}
 	cmd.Flags().StringVar(&in.Host, "host", "", "the agent program, `HOST`, of those that wb session hosts lists")
+	cmd.Flags().StringVar(&in.Agent, "agent", "", "start it from `AGENT`, of those that wb agent list shows, or CREW/MEMBER")
 	cmd.Flags().StringVar(&in.Role, "role", "", roleUsage)
 	cmd.Flags().StringVar(&in.Bridge, "bridge", "", "the `BRIDGE` to use, if several have the host")
 	modelFlags(cmd, &in.Model, &in.Effort)
@@ -39,6 +41,11 @@ wb session new parser --host codex --role executor --cwd ../parser`,
 		in.Name, in.Directory = args[0], a.allowedHere()
 		if *cwd != "" {
 			if in.Directory, err = filepath.Abs(*cwd); err != nil {
+				return err
+			}
+		}
+		if in.Agent != "" {
+			if err := a.rereadDefinitions(cmd.Context()); err != nil {
 				return err
 			}
 		}

@@ -29,6 +29,7 @@ func (p *printer) session(s core.Session) { p.row(p.sessionRow(s)...) }
 func (p *printer) sessionDetail(s core.Session) {
 	p.session(s)
 	p.field("problem", cmp.Or(s.ProblemDetail, string(s.Problem)))
+	p.field("agent", s.Agent)
 	p.field("directory", s.Directory)
 	p.field("bridge", s.Bridge)
 	p.field("machine", s.Machine)
