@@ -74,7 +74,7 @@ func Parse(path, text string) (Config, error) {
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c); err != nil {
 		return Config{}, core.Errorf(core.Invalid, "%s", describe(path, text, err))
 	}
-	if err := errors.Join(c.expandPaths(), c.check()); err != nil {
+	if err := errors.Join(checkSpelling(text), c.expandPaths(), c.check()); err != nil {
 		return Config{}, core.Errorf(core.Invalid, "%s: %v", path, err)
 	}
 	return c, nil
