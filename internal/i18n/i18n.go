@@ -25,7 +25,7 @@ type entry struct{ key, english, chinese string }
 func catalogue() [][]entry {
 	return [][]entry{
 		modelWords, timeWords, shellWords, tabWords, chatWords, tasksWords, decisionWords, hostWords, clusterWords,
-		checkWords, transferWords, crewWords, pipelineWords, scheduleWords, channelWords,
+		checkWords, transferWords, crewWords, pipelineWords, channelWords,
 		reviewWords, costWords, planningWords, teamWords, fileWords,
 	}
 }
