@@ -95,8 +95,10 @@ func TestApprovedTextNeverChangesAndANewerVersionSupersedesIt(t *testing.T) {
 	refused(c.world, c.Specs.Add, c.ann, core.SpecAdd{Name: "Export", Text: "Overwrite"}, core.Conflict, "taken by SP-1")
 	refused(c.world, c.Specs.Revise, c.bob, core.SpecRevise{ID: "export", Text: "Mine"}, core.Forbidden, "which ann wrote")
 	refused(c.world, c.Specs.Revise, c.owner, core.SpecRevise{ID: "export", Text: "Mine", Digest: "0a1b"}, core.Conflict, "since you read it")
-	resaved := do(c.world, c.Specs.Revise, c.ann, core.SpecRevise{ID: "export", Text: "\ufeff" + strings.ReplaceAll(exportSpec, "\n", "\r\n") + "\r\n\r\n"})
-	equal(c.world, "the version after saving it on Windows", resaved.Version, 1)
+	for _, end := range []string{"\r\n", "\r"} {
+		resaved := do(c.world, c.Specs.Revise, c.ann, core.SpecRevise{ID: "export", Text: "\ufeff" + strings.ReplaceAll(exportSpec+"\n\n", "\n", end)})
+		equal(c.world, fmt.Sprintf("the version after saving it with %q", end), resaved.Version, 1)
+	}
 
 	second := c.reviseSpec(c.ann, "SP-1", exportSpec+" And each refund.")
 	equal(c.world, "the new one", fmt.Sprint(second.ID, " v", second.Version, " ", second.Status), "SP-2 v2 draft")

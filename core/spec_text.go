@@ -28,6 +28,8 @@ func readSpecText(markdown string) (_ specText, err error) {
 	if markdown, err = requiredText("the text", markdown); err != nil {
 		return specText{}, err
 	}
+	// In Markdown a lone CR ends a line too.
+	markdown = strings.ReplaceAll(markdown, "\r", "\n")
 	source := []byte(markdown)
 	digest := sha256.Sum256(source)
 	read := specText{markdown: markdown, digest: hex.EncodeToString(digest[:])}
