@@ -53,7 +53,7 @@ func (tx *tx) passAnswerOn(spec *Spec, answer SpecComment) error {
 	asked := comments[answer.ReplyTo-1]
 	tx.emitSpec(spec, "replied", answer.Text)
 	if asked.Origin != "" {
-		return nil
+		return tx.answerInDocument(asked, answer)
 	}
 	n := spec.notice(NoticeResult, fmt.Sprintf("(%s answers your comment %d, in comment %d) %s", answer.By, asked.Number, answer.Number, answer.Text), asked.ByID)
 	return tx.tellOfComment(n)

@@ -11,7 +11,7 @@ const submitUsage = "ask the person to sign it off"
 
 func (a *app) specCommand() *cobra.Command {
 	return noun("spec", "Write specs and plans for the person to sign off",
-		a.specAdd(), a.specList(), a.specShow(), a.specRevise(), a.specSubmit(), a.specComment())
+		a.specAdd(), a.specList(), a.specShow(), a.specRevise(), a.specSubmit(), a.specComment(), a.specLink())
 }
 
 func (a *app) specAdd() *cobra.Command {
