@@ -18,7 +18,7 @@ func (tx *tx) holdsAutomaticTurns(session *Session) (bool, error) {
 
 // explainBudget says so if a queued message waits for a budget.
 func (tx *tx) explainBudget(message *Message) error {
-	if message.Status != MessageQueued || message.From == OwnerName || (message.Wait != WaitBusy && message.Wait != WaitRetry) {
+	if message.Status != MessageQueued || isPerson(message.From) || (message.Wait != WaitBusy && message.Wait != WaitRetry) {
 		return nil
 	}
 	b, err := tx.budgetHolding(message.SessionID)

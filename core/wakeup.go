@@ -25,10 +25,12 @@ func (n *Notice) Line() string {
 	if n.Title != "" {
 		line += ` "` + clip(n.Title, 80) + `"`
 	}
-	switch n.From {
-	case SystemName:
-	case OwnerName:
+	switch {
+	case n.From == SystemName:
+	case n.From == OwnerName:
 		line += " from the person"
+	case isPerson(n.From):
+		line += " from the person (" + n.From + ")"
 	default:
 		line += " from " + n.From
 	}

@@ -14,21 +14,37 @@ import (
 
 func main() {
 	tasks := flag.Int("tasks", 10_000, "tasks in the workbench")
-	rounds := flag.Int("rounds", 300, "times that each command is run")
+	rounds := flag.Int("rounds", 300, "times that each command is run; 0 leaves them out")
+	imports := flag.Int("imports", 3, "times that each size of import is run; 0 leaves them out")
 	flag.Parse()
-	if flag.NArg() != 1 || *tasks < 1 || *rounds < 1 {
-		fmt.Fprintln(os.Stderr, "usage: bench [-tasks N] [-rounds N] PATH-TO-WB")
+	if flag.NArg() != 1 || *tasks < 1 || *rounds < 0 || *imports < 0 {
+		fmt.Fprintln(os.Stderr, "usage: bench [-tasks N] [-rounds N] [-imports N] PATH-TO-WB")
 		os.Exit(2)
 	}
-	if err := run(flag.Arg(0), *tasks, *rounds); err != nil {
+	if err := run(flag.Arg(0), *tasks, *rounds, *imports); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(binary string, tasks, rounds int) (err error) {
+func run(binary string, tasks, rounds, imports int) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	fmt.Printf("%s %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	if rounds > 0 {
+		fmt.Printf("\n%d tasks, %d rounds\n", tasks, rounds)
+		if err := timeCommands(ctx, binary, tasks, rounds); err != nil {
+			return err
+		}
+	}
+	if imports == 0 {
+		return nil
+	}
+	fmt.Printf("\nImports from Beads, %d rounds\n", imports)
+	return timeImports(ctx, os.Stdout, binary, imports)
+}
+
+func timeCommands(ctx context.Context, binary string, tasks, rounds int) (err error) {
 	bench, err := newWorkbench(binary)
 	if err != nil {
 		return err
@@ -53,6 +69,5 @@ func run(binary string, tasks, rounds int) (err error) {
 	if err := measure(ctx, subjects, rounds); err != nil {
 		return err
 	}
-	fmt.Printf("%d tasks, %d rounds, %s %s/%s, %d cores\n\n", tasks, rounds, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	return report(os.Stdout, subjects)
 }

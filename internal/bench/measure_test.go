@@ -40,3 +40,13 @@ func TestAFailingCommandIsNeverTimed(t *testing.T) {
 		t.Errorf("measure = %v with times %v, want an error that names the command", err, s.times)
 	}
 }
+
+func TestImportsAreJudgedByTimeAndByRatio(t *testing.T) {
+	for _, c := range []struct{ small, large, missed int }{{2000, 24000, 0}, {2000, 24001, 1}, {3001, 24000, 1}} {
+		var out strings.Builder
+		small, large := &importRuns{wall: *taking("", c.small), cpu: *taking("", 1)}, &importRuns{wall: *taking("", c.large), cpu: *taking("", 1)}
+		if err := reportImports(&out, small, large); err != nil || strings.Count(out.String(), "MISSED") != c.missed {
+			t.Errorf("%d and %d ms gave (%v)\n%swant %d missed", c.small, c.large, err, out.String(), c.missed)
+		}
+	}
+}

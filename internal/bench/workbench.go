@@ -34,11 +34,7 @@ func (w *workbench) start(tasks int) error {
 	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", w.empty, "./internal/bench/testdata/empty").CombinedOutput(); err != nil {
 		return fmt.Errorf("build the empty program: %w\n%s", err, out)
 	}
-	if _, err := w.wb(nil, "init"); err != nil {
-		return err
-	}
-	w.running = true
-	if _, err := w.wb(nil, "up", "--no-bridge"); err != nil {
+	if err := w.serve(); err != nil {
 		return err
 	}
 	input, err := json.Marshal(plan(tasks))
@@ -48,15 +44,28 @@ func (w *workbench) start(tasks int) error {
 	if _, err := w.wb(input, "apply", "-"); err != nil {
 		return err
 	}
-	out, err := w.wb(nil, "status", "--json")
-	if err != nil {
+	status, err := w.status()
+	if err == nil && (status.Tasks.Total != tasks || status.Tasks.Ready == 0) {
+		err = fmt.Errorf("the workbench should hold %d tasks, some of them ready; it has %+v", tasks, status.Tasks)
+	}
+	return err
+}
+
+func (w *workbench) serve() error {
+	if _, err := w.wb(nil, "init"); err != nil {
 		return err
 	}
-	var status core.Status
-	if err := json.Unmarshal(out, &status); err != nil || status.Tasks.Total != tasks || status.Tasks.Ready == 0 {
-		return fmt.Errorf("the workbench should hold %d tasks, some of them ready; its status is %s", tasks, out)
+	w.running = true
+	_, err := w.wb(nil, "up", "--no-bridge")
+	return err
+}
+
+func (w *workbench) status() (status core.Status, err error) {
+	out, err := w.wb(nil, "status", "--json")
+	if err == nil {
+		err = json.Unmarshal(out, &status)
 	}
-	return nil
+	return status, err
 }
 
 func (w *workbench) close() error {
