@@ -20,8 +20,12 @@ func (tx *tx) dispatch(id SessionID) error {
 		session.Operation != "" || !session.HeldUntil.IsZero() {
 		return err
 	}
-	message, err := tx.Messages.NextQueued(id, session.Paused)
-	if err == nil && message == nil && !session.Paused {
+	held, err := tx.holdsAutomaticTurns(session)
+	if err != nil {
+		return err
+	}
+	message, err := tx.Messages.NextQueued(id, held)
+	if err == nil && message == nil && !held {
 		message, err = tx.wakeUp(session)
 	}
 	if err != nil || message == nil || !message.RetryAt.IsZero() {

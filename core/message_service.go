@@ -259,7 +259,7 @@ func (tx *tx) explain(message *Message) error {
 	default:
 		message.Wait, message.Why = WaitBusy, session.Name+" has an earlier message to answer"
 	}
-	return nil
+	return tx.explainBudget(message)
 }
 
 func (tx *tx) emitMessage(message *Message, summary string) {

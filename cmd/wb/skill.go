@@ -6,14 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wb/core"
 	"wb/skill"
 )
 
 func (a *app) skillCommand() *cobra.Command {
 	install := &cobra.Command{
 		Use:   "install",
-		Short: "Install the skill, and Codex's sandbox rule",
-		Long: `Install the skill where Codex and Claude Code look for it, and the rule that lets wb's agent
+		Short: "Install wb's skills, and Codex's sandbox rule",
+		Long: `Install wb's skills where Codex and Claude Code look for them, and the rule that lets wb's agent
 verbs, and nothing else, out of Codex's sandbox. A file that you changed is kept.`,
 		Example: `wb skill install
 wb skill install --dry-run`,
@@ -25,14 +26,16 @@ wb skill install --dry-run`,
 		}
 		return a.changeSkill(cmd, skill.Install, "The skill is installed. An agent that is already open sees it after a restart.")
 	}
-	return noun("skill", "Teach agents to use wb", install, &cobra.Command{
+	cmd := noun("skill", "Teach agents to use wb, and define skills of your own", install, &cobra.Command{
 		Use:     "uninstall",
-		Short:   "Remove the skill and the rule",
+		Short:   "Remove wb's skills and the rule",
 		Example: "wb skill uninstall",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.changeSkill(cmd, skill.Uninstall, "What wb installed is removed.")
 		},
 	})
+	cmd.AddCommand(a.definitionVerbs(core.DefinitionSkill)...)
+	return cmd
 }
 
 func (a *app) changeSkill(cmd *cobra.Command, change func(getenv func(string) string) ([]skill.File, error), summary string) error {
