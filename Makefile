@@ -8,7 +8,7 @@ agents := internal/agenttest/node_modules/.package-lock.json
 
 web := webui/node_modules/go.mod
 
-.PHONY: build web test lint bench picture
+.PHONY: build web test lint bench soak fuzz picture
 
 # The release build.
 build:
@@ -32,6 +32,15 @@ bench: build $(web)
 	go run ./internal/bench bin/wb
 	node webui/scripts/size.mjs
 	cd webui && npx playwright test -c e2e/bench.config.ts
+
+# 200 kills of server and bridge under load. SEED repeats a run's faults.
+soak: $(agents)
+	go test ./internal/soak -v -count=1 -timeout 60m -run TestSoak -kills 200 -seed $(or $(SEED),0)
+
+# Each fuzz target in turn, for FUZZTIME.
+fuzz:
+	git grep -E '^func Fuzz' -- '*_test.go' | sed -E 's|/[^/]*:func (\w+).*| \1|' | while read -r dir name; do \
+		go test ./$$dir -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),10s) || exit; done
 
 # The README's picture, taken from `wb demo` in a terminal emulator.
 picture: $(agents)
