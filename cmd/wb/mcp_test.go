@@ -143,6 +143,24 @@ func TestTheScheduleAndSpecToolsKeepTextAsText(t *testing.T) {
 	lead.does("spec", `{"verb":"show","name":"export"}`, "- One row for each order")
 }
 
+func TestTheDispatchToolGivesAReceiptAndCountsARepeatOnce(t *testing.T) {
+	t.Parallel()
+	m := newWorkbench(t)
+	lead := m.startMCP().in("thread-1")
+	lead.does("session", `{"verb":"attach","name":"lead"}`, "controller")
+	// The name is also a verb of wb dispatch.
+	lead.in("thread-2").does("session", `{"verb":"attach","name":"list"}`, "executor")
+	for range 2 {
+		lead.does("dispatch", `{"agent":"list","text":"--help","expect":"A list","spec":true,"rounds":3}`, "X-1")
+	}
+	lead.refuses("dispatch", `{"agent":"lead","text":"Do it"}`, "cannot dispatch to itself")
+	lead.in("thread-2").refuses("dispatch", `{"agent":"lead","text":"Do it"}`, "list (executor) may not")
+
+	if d := object[core.Dispatch](m, "dispatch", "show", "X-1"); d.To != "list" || d.Text != "--help" || d.Expect != "A list" || !d.NeedsSpec || d.Rounds != 3 {
+		t.Errorf("X-1 = %+v, want each field as it was sent", d)
+	}
+}
+
 func TestAToolsReportWaitsInTheOutbox(t *testing.T) {
 	t.Parallel()
 	m := newWorkbench(t)
@@ -169,7 +187,7 @@ func TestEveryFieldOfAToolIsKnownToItsCommand(t *testing.T) {
 	if len(tools.Tools) == 0 || len(listing) > 7500 {
 		t.Errorf("%d tools in %d bytes, want some in under 7,500, since a model reads them in every turn", len(tools.Tools), len(listing))
 	}
-	notFlags := []string{"verb", "id", "ids", "name", "text", "session", "options", "questions"}
+	notFlags := []string{"verb", "id", "ids", "name", "text", "session", "agent", "options", "questions"}
 	for _, tool := range tools.Tools {
 		if tool.Name == "wb" {
 			continue

@@ -20,6 +20,7 @@ func (s server) addTools() {
 	addTool[session](s, "session", "Agents' conversations. Verbs: list, attach [name] (give this conversation its identity), test name, show name, history name.")
 	addTool[send](s, "send", "Queue a message for another session. It does not wait for a reply.")
 	addTool[escalate](s, "escalate", "Send a matter one level up the chain of command.")
+	addTool[dispatch](s, "dispatch", "Hand work to a session or an agent, as controller or deputy. It gives a receipt; end your turn, and the result wakes you.")
 	addTool[schedule](s, "schedule", "Send a session a text at set times. Verbs: add text (with at, every or cron), list, show id, logs id, "+
 		"edit id, pause id, resume id, run id, remove id.")
 	addTool[spec](s, "spec", "Markdown that the person signs off; the outcome wakes you. A plan lists its tasks in a ```yaml tasks block, as for apply. "+
@@ -117,6 +118,15 @@ type escalate struct {
 	Task        string `json:"task,omitempty"`
 	Correlation string `json:"correlation,omitempty" jsonschema:"that of an escalation which you pass on"`
 	Urgent      bool   `json:"urgent,omitempty"`
+}
+
+type dispatch struct {
+	Agent  string `json:"agent" wb:"argument"`
+	Text   string `json:"text" wb:"argument"`
+	Expect string `json:"expect,omitempty" jsonschema:"what the answer should hold"`
+	Cwd    string `json:"cwd,omitempty"`
+	Spec   bool   `json:"spec,omitempty" jsonschema:"require a spec for sign-off"`
+	Rounds int    `json:"rounds,omitempty"`
 }
 
 type schedule struct {
