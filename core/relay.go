@@ -47,14 +47,14 @@ func (tx *tx) personsWords(name string) (*Message, error) {
 		if err != nil || len(latest.Items) == 0 {
 			return nil, cmp.Or(err, Errorf(Conflict, "wb has seen no message from the person to %s, so there is nothing to relay", tx.actor.Name))
 		}
-		return &latest.Items[0], nil
+		name = latest.Items[0].ID.String()
 	}
 	id, err := parseMessageID(name)
 	if err != nil {
 		return nil, err
 	}
 	message, err := tx.message(id)
-	if err == nil && (!isPerson(message.From) || message.SessionID != tx.actor.Session) {
+	if err == nil && (!tx.decides(message.From) || message.SessionID != tx.actor.Session) {
 		err = Errorf(Forbidden, "%s is not a message from the person to %s, so it cannot be relayed", id, tx.actor.Name)
 	}
 	return message, err

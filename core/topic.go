@@ -16,7 +16,7 @@ type TopicCard struct {
 	ID      int64
 	Subject string
 	Place   ChatPlace
-	// UUID goes with every try to send it. Remote is Feishu's id for it, once it has arrived.
+	// UUID goes with every try to send it, and comes back with a press. Remote is Feishu's id for it, once it has arrived.
 	UUID, Remote string
 	// About says what a turn is for, if nobody asked for it in the topic.
 	About string
@@ -38,7 +38,7 @@ type TopicTable interface {
 	Of(subject string) (*Topic, error)
 
 	Card(id int64) (*TopicCard, error)
-	CardByRemote(remote string) (*TopicCard, error)
+	CardByUUID(uuid string) (*TopicCard, error)
 	// Cards gives those of a subject that are not retired.
 	Cards(subject string) ([]TopicCard, error)
 	// InsertCard gives the card its id.

@@ -96,11 +96,11 @@ type ChatFile struct {
 
 // ChatPress is a press of a card's button: to stop its turn, to answer its decision, or to Say a command in Topic.
 type ChatPress struct {
-	// ID is the event's, and Message the card's.
-	ID, User, Message string
-	Stop              bool
-	Response          Response
-	Say, Topic        string
+	// ID is the event's, and Card a ChatCard's Key.
+	ID, User, Card string
+	Stop           bool
+	Response       Response
+	Say, Topic     string
 }
 
 // ChatComment is a comment that mentions the bot. Reply names the very words within the comment at Place.
@@ -115,6 +115,8 @@ type ChatCard struct {
 	Decision *Decision
 	Digest   *Digest
 	Note     *ChatNote
+	// Key is what the buttons of a turn or a decision are to say of their card.
+	Key string
 	// About says what a turn is for, if nobody asked for it in the topic.
 	About string
 	// Outdated says that a newer card has replaced a decision's.

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -87,6 +88,11 @@ func (e *engine) sendCard(ctx context.Context, post *Post) error {
 			remote, err = chat.Send(ctx, card.Place, post.UUID, pages[0])
 		}
 	}
+	if final && err != nil && asPostError(err).Final {
+		// Feishu's audit can refuse words, such as a telephone number. Nobody should wait for them.
+		note := ChatNote{Kind: "withheld", Subject: card.Subject, Lines: []string{err.Error()}}
+		return cmp.Or(e.commit(ctx, system(), func(tx *tx) error { return tx.postNote(card.Place, note) }), err)
+	}
 	goesOn := final && !card.Continued && len(pages) > 1
 	if err != nil || (remote == card.Remote && !goesOn) {
 		return err
@@ -105,7 +111,7 @@ func (e *engine) sendCard(ctx context.Context, post *Post) error {
 }
 
 func (tx *tx) cardNow(card *TopicCard) (ChatCard, error) {
-	shown := ChatCard{Place: card.Place, About: card.About, Outdated: card.Retired}
+	shown := ChatCard{Key: card.UUID, Place: card.Place, About: card.About, Outdated: card.Retired}
 	if id, notMessage := parseMessageID(card.Subject); notMessage == nil {
 		message, err := tx.explained(id)
 		shown.Turn, shown.Link = &message, tx.engine.page("chat/"+message.SessionID.String())

@@ -75,7 +75,7 @@ func (s TopicService) press(ctx context.Context, user *ChatUser, in ChatPress) (
 		}
 		return "taken", s.Hear(ctx, ChatMessage{ID: key, User: in.User, Place: topic.Place, Addressed: true, Text: in.Say})
 	}
-	card, err := read(ctx, e, system(), mayRead, "find a card", func(tx *tx) (*TopicCard, error) { return tx.Topics.CardByRemote(in.Message) })
+	card, err := read(ctx, e, system(), mayRead, "find a card", func(tx *tx) (*TopicCard, error) { return tx.Topics.CardByUUID(in.Card) })
 	switch {
 	case err != nil || card == nil || card.Retired:
 		return "outdated", err

@@ -41,8 +41,8 @@ func (s topics) Card(id int64) (*core.TopicCard, error) {
 	return first(s.conn, "topic_cards", readTopicCardColumns, "id = ?", id)
 }
 
-func (s topics) CardByRemote(remote string) (*core.TopicCard, error) {
-	return first(s.conn, "topic_cards", readTopicCardColumns, "remote = ? AND remote != ''", remote)
+func (s topics) CardByUUID(uuid string) (*core.TopicCard, error) {
+	return first(s.conn, "topic_cards", readTopicCardColumns, "uuid = ?", uuid)
 }
 
 func (s topics) Cards(subject string) ([]core.TopicCard, error) {

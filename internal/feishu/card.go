@@ -68,7 +68,7 @@ func (a *App) turn(card core.ChatCard) layout {
 		steps = append(steps, clip(m.Why, 200))
 	}
 	l.body = slices.Concat(l.body, plain(strings.Join(steps, "\n")), reply)
-	l.foot = append([]object{button(a.words.T("feishu.stop"), "danger", object{"action": "stop"})}, open...)
+	l.foot = append([]object{button(a.words.T("feishu.stop"), "danger", object{"stop": card.Key})}, open...)
 	return l
 }
 

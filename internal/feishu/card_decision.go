@@ -27,7 +27,14 @@ func (a *App) decision(card core.ChatCard) layout {
 	l.body = a.decisionText(d)
 	if d.Status == core.DecisionOpen {
 		l.body = append(plain(clip(d.Why, 500)), l.body...)
-		l.foot = append([]object{{"tag": "form", "name": "decision", "elements": a.form(d)}}, open...)
+		form := a.form(d)
+		for _, element := range form {
+			// A form's button calls back with its name, and takes no value.
+			if element["tag"] == "button" {
+				element["name"] = fmt.Sprint(element["name"], keyMark, card.Key)
+			}
+		}
+		l.foot = append([]object{{"tag": "form", "name": "decision", "elements": form}}, open...)
 		return l
 	}
 	outcome := d.Why
@@ -72,7 +79,6 @@ func (a *App) options(options []core.Option, recommended int) string {
 	return strings.Join(lines, "\n")
 }
 
-// A form's button calls back with its name, and takes no value.
 func submit(name, text, style string) object {
 	return object{"tag": "button", "name": name, "text": label(text), "type": style, "form_action_type": "submit"}
 }

@@ -42,6 +42,18 @@ func TestOnlyADeciderAnswersAndOnlyTheRevisionOnTheCard(t *testing.T) {
 	r.equal("a card for the return is new", r.Card(decider, "Files will not scale").ID != current.ID, true)
 }
 
+func TestOnlyADecidersWordsCanBeRelayed(t *testing.T) {
+	r := newRig(t)
+	boss := r.bench.Register("boss", core.RoleController)
+	testbench.Call(t, boss, api.DecisionAdd, core.DecisionAdd{Card: core.Card{Title: "Which?", Options: []core.Option{{Label: "A"}, {Label: "B"}}}})
+	relay := core.RelayAdd{ID: "D-1", Response: core.Response{Option: 1}}
+	r.Card(r.Say(member, "", "@bot take A"), "M-1")
+	_, err := client.Call(t.Context(), boss, api.RelayAdd, relay)
+	r.equal("the code for a member's words", core.CodeOf(err), core.Forbidden)
+	r.Card(r.Say(decider, "", "@bot yes, A"), "M-2")
+	r.equal("the quote", testbench.Call(t, boss, api.RelayAdd, relay).Relay.Quote, "yes, A")
+}
+
 func TestTheLargestQuestionCardFitsAndIsAnsweredByForm(t *testing.T) {
 	r := newRig(t)
 	q := core.Question{Prompt: "Which?", Recommended: 2}

@@ -140,21 +140,24 @@ const (
 	buttonOption      = "option_"
 	buttonAnswer      = "answer"
 	buttonRecommended = "recommended"
+	// keyMark parts a button's name from its card's key.
+	keyMark = "__"
 )
 
 func readPress(event *callback.CardActionTriggerEvent) (core.ChatPress, error) {
 	e := event.Event
-	if event.EventV2Base == nil || event.EventV2Base.Header == nil || e == nil || e.Operator == nil || e.Action == nil || e.Context == nil {
+	if event.EventV2Base == nil || event.EventV2Base.Header == nil || e == nil || e.Operator == nil || e.Action == nil {
 		return core.ChatPress{}, errors.New("a card's callback lacks a part")
 	}
 	text := func(values map[string]any, name string) string {
 		value, _ := values[name].(string)
 		return strings.TrimSpace(value)
 	}
-	value, form, button := e.Action.Value, e.Action.FormValue, e.Action.Name
+	value, form := e.Action.Value, e.Action.FormValue
+	button, card, _ := strings.Cut(e.Action.Name, keyMark)
 	press := core.ChatPress{
-		ID: event.EventV2Base.Header.EventID, User: e.Operator.OpenID, Message: e.Context.OpenMessageID,
-		Stop: text(value, "action") == "stop", Say: text(value, "say"), Topic: text(value, "topic"),
+		ID: event.EventV2Base.Header.EventID, User: e.Operator.OpenID, Card: cmp.Or(card, text(value, "stop")),
+		Stop: text(value, "stop") != "", Say: text(value, "say"), Topic: text(value, "topic"),
 		Response: core.Response{Text: text(form, fieldText), Recommended: button == buttonRecommended},
 	}
 	if number, isOption := strings.CutPrefix(button, buttonOption); isOption {

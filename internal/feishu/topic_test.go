@@ -128,6 +128,10 @@ func TestAnAnswerOfAnyShapeArrivesWholeAndMentionsNobody(t *testing.T) {
 	r.equal("lines of code", strings.Count(all.String(), " 行</b>"), 900)
 	r.equal("escaped pairs", strings.Count(all.String(), `"`), 3000)
 
+	r.Say(member, topic, "the number?")
+	r.answer(feishutest.Sensitive)
+	r.Card(topic, "did not take the card of M-2", "230028")
+
 	r.Recall(topic)
 	call(r, api.MessageSend, core.MessageSend{Session: "codex", Text: "tables"})
 	r.answer(strings.Repeat("| a |\n|---|\n| 1 |\n\n", 6))
@@ -156,5 +160,5 @@ func TestAnOutageAndARestartLoseNothingThatWasAcknowledged(t *testing.T) {
 	r.Card(topic, "the first answer")
 	r.Card(topic, "the last answer")
 	r.equal("messages", call(r, api.MessageList, core.MessageList{}).Total, 3)
-	r.equal("the incident still open", failing(), false)
+	r.waitUntil("the incident end", func() bool { return !failing() })
 }

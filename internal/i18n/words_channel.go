@@ -29,6 +29,7 @@ var channelWords = []entry{
 	{"feishu.note.taken", "Done.", "已处理。"},
 	{"feishu.note.checking", "Checking that the document has not changed…", "正在确认文档未被修改…"},
 	{"feishu.note.document_changed", "%s was not approved: its text has changed since. Read the new card.", "%s 未被批准：内容已有变化，请查看新的卡片。"},
+	{"feishu.note.withheld", "Feishu did not take the card of %s. Read it in wb.", "飞书未接受 %s 的卡片，请在 wb 中查看。"},
 	{"feishu.note.outdated", "This card is out of date. Use the newer one.", "此卡片已过时，请使用更新的卡片。"},
 	{"feishu.note.stranger", "wb hears only the users in its config. Ask its owner to add your id: %s", "wb 只接受配置中登记的用户。请让负责人添加你的 ID：%s"},
 	{"feishu.note.not_decider", "Only a decider can do that.", "只有决策人可以这样做。"},

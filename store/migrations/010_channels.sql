@@ -46,4 +46,4 @@ CREATE TABLE topic_cards (
     continued INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX topic_cards_subject ON topic_cards (subject);
-CREATE INDEX topic_cards_remote ON topic_cards (remote);
+CREATE INDEX topic_cards_uuid ON topic_cards (uuid);
