@@ -103,11 +103,12 @@ func TestEveryPipelineModeRunsOnRealAgentsAndAgainWithTheServerKilled(t *testing
 	}
 }
 
-func TestAskStreamsAndRemembersAndCurlReachesTheSameAgent(t *testing.T) {
+func TestThePersonAnAgentAndCurlCanEachAskAnAgent(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
 	d.machine.Install(t, "curl", agenttest.Require(t, "curl"))
-	d.wb("up")
+	d.wb("init", "--port", "0")
+	d.startUp()
 	gate := fakemodel.NewGate()
 	d.model.On("My word is kiwi", fakemodel.Hold(gate, "Noted,\n", "\x1b[2Jkiwi."))
 	d.model.On("Which word?", func(r fakemodel.Request) fakemodel.Reply {
@@ -131,6 +132,14 @@ func TestAskStreamsAndRemembersAndCurlReachesTheSameAgent(t *testing.T) {
 	if got := d.wb("ask", "codex", "Which word?"); got != "remembered: true\n" {
 		t.Errorf("the next question was answered %q", got)
 	}
+
+	d.on("Call a helper", `wb ask codex "Which word?"`, `wb pipeline run --step "codex: Count the files"`)
+	d.wb("session", "new", "lead", "--host", "codex", "--role", "controller")
+	d.wb("send", "lead", "Call a helper", "--wait")
+	if outputs := d.model.Outputs("Call a helper"); len(outputs) != 2 || !strings.Contains(outputs[0], "remembered: false") {
+		t.Errorf("inside Codex's sandbox, wb printed %q, want the answer of a conversation that is not the person's", outputs)
+	}
+	d.waitUntil("the caller woken with the result", func() bool { return d.model.Seen(`result P-1 "Count the files": the pipeline completed`) == 1 })
 
 	status := ask[core.Status](d, "status")
 	token, err := os.ReadFile(status.TokenFile)
