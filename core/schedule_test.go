@@ -280,3 +280,24 @@ func TestWhoMayChangeASchedule(t *testing.T) {
 	}
 	refused(c.world, c.Schedules.Run, c.dep, core.Ref{ID: anns}, core.Conflict, "16 rounds")
 }
+
+func TestSchedulesAndTheirLogsAreBounded(t *testing.T) {
+	c := newLoneController(t)
+	for range 200 {
+		c.addSchedule(c.owner, hourlySchedule())
+	}
+	refused(c.world, c.Schedules.Add, c.owner, hourlySchedule(), core.TooLarge, "200 active schedules")
+	do(c.world, c.Schedules.Pause, c.owner, core.Ref{ID: "SC-1"})
+	c.addSchedule(c.owner, hourlySchedule())
+	refused(c.world, c.Schedules.Resume, c.owner, core.Ref{ID: "SC-1"}, core.TooLarge, "200 active schedules")
+
+	c.ok(c.store.Write(c.ctx, func(tables core.Tables) (err error) {
+		for i := 0; i < 1000 && err == nil; i++ {
+			err = tables.Schedules.PutRun(&core.ScheduleRun{Schedule: 1, Status: core.ScheduleRunMissed}, 2000)
+		}
+		return err
+	}))
+	do(c.world, c.Schedules.Run, c.owner, core.Ref{ID: "SC-1"})
+	log := c.scheduleLog("SC-1")
+	equal(c.world, "the entries kept", fmt.Sprint(log[0].ID, " to ", log[len(log)-1].ID), "2 to 1001")
+}
