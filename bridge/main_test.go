@@ -19,12 +19,14 @@ import (
 	"wb/internal/config"
 )
 
-// TestMain also lets the test binary play two other programs.
+// TestMain also lets the test binary play other programs.
 func TestMain(m *testing.M) {
 	var err error
 	switch role := append(os.Args, "")[1]; role {
 	case "bridge":
 		err = playBridge()
+	case "mcp":
+		err = playMCPServer()
 	case "tap":
 		err = playTap(os.Args[2], os.Args[3:])
 	default:
