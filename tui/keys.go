@@ -11,8 +11,6 @@ import (
 	"wb/tui/internal/ui"
 )
 
-var tabLabels = [...]string{"tab.overview", "tab.tasks", "tab.cluster", "tab.chat", "tab.decisions", "tab.log"}
-
 // button is a stretch of a line that can be clicked.
 type button struct {
 	y, from, to int

@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"wb/core"
 	"wb/internal/i18n"
 	"wb/tui/internal/ui"
 )
@@ -43,17 +42,12 @@ func (p *palette) Closed() bool { return p.closed }
 func (p *palette) search() {
 	query := strings.ToLower(strings.TrimSpace(p.input.Value()))
 	var leading, rest []command
-	goTo := func(id string, show ui.Show) {
-		leading = append(leading, command{name: p.env.T("palette.go", id), run: func() tea.Cmd { return ui.Send(show) }})
-	}
-	if task := new(core.TaskID); task.UnmarshalText([]byte(query)) == nil {
-		goTo(task.String(), ui.Show{Tab: ui.Tasks, Task: *task})
-	}
-	if session := new(core.SessionID); session.UnmarshalText([]byte(query)) == nil {
-		goTo(session.String(), ui.Show{Tab: ui.Chat, Session: *session})
-	}
-	if decision := new(core.DecisionID); decision.UnmarshalText([]byte(query)) == nil {
-		goTo(decision.String(), ui.Show{Tab: ui.Decisions, Decision: *decision})
+	// A bare number stands for one of the commonest kinds.
+	for _, prefix := range []string{"", "T-", "S-", "D-"} {
+		id := prefix + strings.ToUpper(query)
+		if show, ok := ui.ShowSubject(id); ok {
+			leading = append(leading, command{name: p.env.T("palette.go", id), run: func() tea.Cmd { return ui.Send(show) }})
+		}
 	}
 	for _, c := range p.all {
 		text := strings.ToLower(c.name + " " + c.english)

@@ -9,12 +9,6 @@ import (
 	"wb/core"
 	"wb/internal/api"
 	"wb/internal/term"
-	"wb/tui/internal/chat"
-	"wb/tui/internal/cluster"
-	"wb/tui/internal/decisions"
-	"wb/tui/internal/eventlog"
-	"wb/tui/internal/overview"
-	"wb/tui/internal/tasks"
 	"wb/tui/internal/ui"
 )
 
@@ -37,13 +31,13 @@ type root struct {
 	// warned says that the last key asked to quit, and was told of a draft.
 	warned bool
 
-	status     ui.Loader
-	connected  bool
-	down       error
-	staleSince time.Time
-	polling    bool
-	ahead      typeAhead
-	bell       bell
+	status, agents ui.Loader
+	connected      bool
+	down           error
+	staleSince     time.Time
+	polling        bool
+	ahead          typeAhead
+	bell           bell
 
 	// dialogTop and buttons are where things were last drawn, for the mouse.
 	dialogTop int
@@ -54,12 +48,13 @@ type root struct {
 type poll struct{}
 
 func newRoot(env *ui.Env, offer *Setup, notifies bool) *root {
-	r := &root{env: env, bell: bell{env: env, notifies: notifies}, tabs: []ui.Tab{
-		overview.New(env), tasks.New(env), cluster.New(env), chat.New(env), decisions.New(env), eventlog.New(env),
-	}}
+	r := &root{env: env, bell: bell{env: env, notifies: notifies}, tabs: newTabs(env)}
 	env.Open = func(form *ui.Form) tea.Cmd {
 		form.Start(env, r.lastForm)
-		r.dialog, r.lastForm = form, form
+		// A form that writes nothing, such as a picker, may lead back to the one that was dismissed.
+		if r.dialog = form; form.Submit != nil {
+			r.lastForm = form
+		}
 		return nil
 	}
 	env.Showing = func(form *ui.Form) bool { return r.dialog == form }
@@ -147,7 +142,7 @@ func (r *root) hear(n news) tea.Cmd {
 		cmds = append(cmds, r.tab().Load(), r.bell.look(), r.status.Fetch(r.env, ui.Call(api.Status, core.None{}, func(status core.Status) tea.Cmd {
 			r.env.Status = status
 			return nil
-		})))
+		})), r.agents.Fetch(r.env, ui.Keep(api.AgentList, core.None{}, &r.env.Agents)))
 	}
 	return tea.Batch(cmds...)
 }
@@ -176,7 +171,7 @@ func (r *root) open(id ui.TabID) tea.Cmd {
 // quit gives the tab a moment to finish, but never waits long on a server that hangs.
 func (r *root) quit() tea.Cmd {
 	for i, tab := range r.tabs {
-		if drafts, ok := tab.(interface{ Unsent() bool }); ok && drafts.Unsent() && !r.warned {
+		if drafts, ok := tab.(ui.Drafter); ok && drafts.Unsent() && !r.warned {
 			r.warned, r.notice = true, ui.Notice{Text: r.env.T("chat.unsent", r.env.T(tabLabels[i])), Failed: true}
 			return nil
 		}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -51,25 +50,15 @@ func Run(ctx context.Context, config Config) error {
 	if config.Environ == nil {
 		config.Environ = os.Environ()
 	}
-	getenv := func(name string) string {
-		for _, pair := range config.Environ {
-			if value, ok := strings.CutPrefix(pair, name+"="); ok {
-				return value
-			}
-		}
-		return ""
-	}
-	look := term.Detect(getenv)
+	env := &ui.Env{Context: ctx, Client: config.Client, Now: time.Now, Environ: config.Environ}
+	look := term.Detect(env.Getenv)
 	look.ASCII = look.ASCII || config.ASCII
-	env := &ui.Env{
-		Theme: term.New(look), Words: i18n.New(i18n.Detect(config.Language, getenv)),
-		Context: ctx, Client: config.Client, Now: time.Now,
-	}
+	env.Theme, env.Words = term.New(look), i18n.New(i18n.Detect(config.Language, env.Getenv))
 	options := []tea.ProgramOption{tea.WithEnvironment(config.Environ)}
 	if config.Terminal != nil {
 		options = append(options, tea.WithInput(config.Terminal), tea.WithOutput(config.Terminal))
 	}
-	program := tea.NewProgram(newRoot(env, config.Setup, notifies(getenv)), options...)
+	program := tea.NewProgram(newRoot(env, config.Setup, notifies(env.Getenv)), options...)
 	defer context.AfterFunc(ctx, program.Quit)()
 	go follow(ctx, config.Client, program.Send)
 	if _, err := program.Run(); err != nil {

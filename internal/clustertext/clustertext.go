@@ -136,14 +136,3 @@ func (p Painter) values(values []core.NamedReading) (rows []Line) {
 	}
 	return rows
 }
-
-func size(bytes float64) string {
-	units := []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
-	for ; bytes >= 1024 && len(units) > 1; units = units[1:] {
-		bytes /= 1024
-	}
-	if bytes >= 100 || units[0] == "B" {
-		return fmt.Sprintf("%.0f %s", bytes, units[0])
-	}
-	return fmt.Sprintf("%.1f %s", bytes, units[0])
-}

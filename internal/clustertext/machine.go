@@ -36,7 +36,7 @@ func (p Painter) machine(m core.Machine) []Line {
 	}
 	network := p.unknown(m.Received, m.Sent)
 	if network == "" {
-		network = p.t("cluster.traffic", size(*m.Received.Value), size(*m.Sent.Value))
+		network = p.t("cluster.traffic", term.Size(*m.Received.Value), term.Size(*m.Sent.Value))
 	}
 	rows := []Line{
 		row("CPU", cpu, m.History.CPU, 100), row(p.t("cluster.memory"), p.usage(m.Memory, 0), m.History.Memory, 100),
@@ -57,7 +57,7 @@ func (p Painter) machine(m core.Machine) []Line {
 func (p Painter) gpu(gpu core.GPU) string {
 	facts := []string{p.unknown(gpu.Memory.Used, gpu.Memory.Total)}
 	if facts[0] == "" {
-		facts[0] = p.t("cluster.of", size(*gpu.Memory.Used.Value), size(*gpu.Memory.Total.Value))
+		facts[0] = p.t("cluster.of", term.Size(*gpu.Memory.Used.Value), term.Size(*gpu.Memory.Total.Value))
 	}
 	facts = append(facts, p.muted(term.Line(strings.TrimPrefix(gpu.Name, "NVIDIA "))))
 	if gpu.Temperature.Value != nil {
@@ -95,7 +95,7 @@ func (p Painter) usage(u core.Usage, limit float64) string {
 	if why := p.unknown(u.Used, u.Total); why != "" || *u.Total.Value == 0 {
 		return cmp.Or(why, p.unknown(core.Reading{}))
 	}
-	return p.gauge(100**u.Used.Value / *u.Total.Value, limit) + p.t("cluster.of", size(*u.Used.Value), size(*u.Total.Value))
+	return p.gauge(100**u.Used.Value / *u.Total.Value, limit) + p.t("cluster.of", term.Size(*u.Used.Value), term.Size(*u.Total.Value))
 }
 
 // gauge is a bar and a percent. Any share above 0 shows.

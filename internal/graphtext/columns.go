@@ -15,6 +15,8 @@ const (
 	maxTitle  = 64
 	maxStatus = 24
 	maxName   = 12
+	// From the width wide, the status of an accepted task may be longer.
+	wide, maxAcceptedStatus = 96, 34
 	// shortStatus holds the name of any status.
 	shortStatus = 9
 	priorityLen = len("P0")
@@ -39,7 +41,7 @@ func (p *Picture) measure() {
 		}
 		c.id = max(c.id, len(task.ID.String()))
 		c.title = max(c.title, min(title, maxTitle))
-		c.status = max(c.status, term.Width(p.status(*task, maxStatus)))
+		c.status = max(c.status, term.Width(p.status(*task, p.statusRoom(*task))))
 		c.assignee = max(c.assignee, min(term.Width(p.assignee(*task)), maxName))
 		c.time = max(c.time, term.Width(p.Words.Time(task.StatusAt, p.Now)))
 		if c.flat {
@@ -56,6 +58,14 @@ func (p *Picture) measure() {
 		c.status = min(c.status, max(c.status-lack, shortStatus))
 	}
 	c.title = max(min(c.title, p.titleRoom()), 1)
+}
+
+// statusRoom lets a wide picture say both where a task was merged and what its acceptance rests on.
+func (p *Picture) statusRoom(task core.TaskBrief) int {
+	if task.Status == core.TaskAccepted && p.Width >= wide {
+		return maxAcceptedStatus
+	}
+	return maxStatus
 }
 
 // indent is the column at which titles start.

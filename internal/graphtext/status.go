@@ -12,10 +12,17 @@ func (p Painter) Status(task core.TaskBrief, width int) string {
 }
 
 func (p Painter) statusStyle(task core.TaskBrief) term.Style {
-	if len(task.Flags) > 0 {
+	switch {
+	case imported(task):
+		return p.Theme.Muted
+	case len(task.Flags) > 0 || task.Proof == core.ProofSentBack || task.Proof == core.ProofOverridden:
 		return p.Theme.Warn
 	}
 	return p.Theme.Task(task.Status, task.Ready).Style
+}
+
+func imported(task core.TaskBrief) bool {
+	return len(task.Flags) > 0 && task.Flags[0] == core.FlagImported
 }
 
 // status gives the fullest wording of a task's status that fits.
@@ -34,13 +41,16 @@ func (p Painter) wordings(task core.TaskBrief) []string {
 	w := p.Words
 	name := i18n.Name(w, "task", task.Status)
 	switch {
+	case imported(task):
+		return []string{name + " · " + w.T("tasks.imported"), w.T("tasks.imported"), w.T("graph.imported")}
 	case len(task.Flags) > 0:
 		flag := i18n.Name(w, "flag", task.Flags[0])
 		return []string{name + " · " + flag, flag, name + " " + p.Theme.Warning().Glyph}
-	case task.Status == core.TaskAccepted && task.Merged:
-		return []string{w.T("graph.merged", task.Version), name}
 	case task.Status == core.TaskAccepted:
-		return []string{w.T("graph.unmerged"), name}
+		return p.acceptedWordings(task, name)
+	case task.Proof != "":
+		proof := i18n.Name(w, "proof", task.Proof)
+		return []string{name + " · " + proof, proof, i18n.Name(w, "graph.proof", task.Proof)}
 	case task.Status.Open() && task.Status != core.TaskDone && len(task.Jobs) > 0:
 		job := w.T("job.brief", task.Jobs[0].ID, i18n.Name(w, "job", task.Jobs[0].Status)) + more(len(task.Jobs)-1)
 		return []string{name + " · " + job, job, w.T("job.short", i18n.Name(w, "job", task.Jobs[0].Status)), name}
@@ -61,4 +71,17 @@ func (p Painter) wordings(task core.TaskBrief) []string {
 		return []string{name + " · " + w.T("word.eta", w.Time(task.ETA, p.Now)), name}
 	}
 	return []string{name}
+}
+
+// acceptedWordings give up where the task was merged, which the graph draws, before what its acceptance rests on.
+func (p Painter) acceptedWordings(task core.TaskBrief, name string) []string {
+	w, place := p.Words, p.Words.T("graph.unmerged")
+	if task.Merged {
+		place = w.T("graph.merged", task.Version)
+	}
+	if task.Proof == "" {
+		return []string{place, name}
+	}
+	proof, brief := i18n.Name(w, "proof", task.Proof), i18n.Name(w, "graph.proof", task.Proof)
+	return []string{place + " · " + proof, place + " · " + brief, name + " · " + proof, name + " · " + brief, brief}
 }

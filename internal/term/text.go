@@ -80,3 +80,15 @@ func (t *Theme) Spread(left, right string, width int) string {
 	right = t.Truncate(right, width-1)
 	return t.Fit(left, width-Width(right)-1) + " " + right
 }
+
+// Size writes a count of bytes in binary units.
+func Size(bytes float64) string {
+	units := []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
+	for ; bytes >= 1024 && len(units) > 1; units = units[1:] {
+		bytes /= 1024
+	}
+	if bytes >= 100 || units[0] == "B" {
+		return fmt.Sprintf("%.0f %s", bytes, units[0])
+	}
+	return fmt.Sprintf("%.1f %s", bytes, units[0])
+}

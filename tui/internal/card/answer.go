@@ -42,6 +42,9 @@ func Answers(e *ui.Env, d core.Decision) (actions []ui.Action) {
 			offer("Y", "card.approve_session", func() *ui.Form { return a.verdict(core.VerdictApproveForSession, e.T("card.approve_session_verb")) })
 		}
 		offer("d", "card.refuse", func() *ui.Form { return a.verdict(core.VerdictRefuse, e.T("card.refuse")) })
+	case core.DecisionSignoff:
+		offer("y", "specs.approve", a.signOff)
+		offer("d", "card.refuse", a.refuseSignoff)
 	case core.DecisionQuestion:
 		offer("a", "card.answer", a.questions)
 		if !slices.ContainsFunc(d.Questions, func(q core.Question) bool { return q.Recommended == 0 }) {
@@ -82,11 +85,15 @@ func (a answerer) verdict(verdict core.Verdict, verb string) *ui.Form {
 	}
 	var fields []ui.Field
 	if verdict == core.VerdictRefuse {
-		fields = []ui.Field{{Name: "why", Label: a.T("chat.why"), Hint: a.T("card.refuse_hint"), Multiline: true}}
+		fields = a.reason()
 	}
 	form := a.form(verb, strings.Join(note, "\n\n"), fields, func(v ui.Values) core.Response { return core.Response{Verdict: verdict, Text: v["why"]} })
 	form.MustRead = verdict != core.VerdictRefuse
 	return form
+}
+
+func (a answerer) reason() []ui.Field {
+	return []ui.Field{{Name: "why", Label: a.T("chat.why"), Hint: a.T("card.refuse_hint"), Multiline: true}}
 }
 
 // fields ask one question: its options, if it has any, and text.

@@ -40,8 +40,13 @@ func Body(p *ui.Page, d core.Decision) {
 		p.Fact(e.T("card.impact"), stated(e, d.Impact))
 		p.Fact(e.T("card.rollback"), stated(e, d.Rollback))
 	}
+	context := e.T("card.context")
+	if d.Signoff != nil {
+		context = e.T("specs.text")
+		signoffFacts(p, d.Signoff)
+	}
 	if d.Context != "" {
-		p.Heading(e.T("card.context"), "")
+		p.Heading(context, "")
 		p.Add(markdown.Render(e.Theme, d.Context, p.Width)...)
 	}
 	if len(d.Options) > 0 {

@@ -9,6 +9,9 @@ import (
 )
 
 func (t *tab) Actions() []ui.Action {
+	if t.files != nil {
+		return t.files.Actions()
+	}
 	session, c := t.selected()
 	start := ui.Action{Key: "n", Label: "chat.new", Writes: true, Run: t.askNew}
 	archived := ui.Action{Key: "A", Label: "chat.show_archived", Quiet: true, Run: func() tea.Cmd {
@@ -71,6 +74,7 @@ func (t *tab) Actions() []ui.Action {
 	offer(true, start)
 	offer(active, t.pause(session))
 	offer(true, ui.Action{Key: "i", Label: "host.inspect", Run: func() tea.Cmd { return t.inspect(session) }})
+	offer(session.Bridge != "", ui.Action{Key: "f", Label: "files.open", Writes: true, Run: func() tea.Cmd { return t.openFiles(session) }})
 	offer(session.Notices > 0, ui.Action{Key: "m", Label: "chat.show_notices", Run: func() tea.Cmd { return t.showNotices(session) }})
 	target, targeted := t.mail.target(session)
 	offer(active && targeted, ui.Action{Key: "T", Label: "chat.target", Writes: true, Quiet: true, Run: func() tea.Cmd { return t.askTarget(session, target) }})

@@ -10,6 +10,7 @@ import (
 	"wb/core"
 	"wb/internal/api"
 	"wb/tui/internal/conversation"
+	"wb/tui/internal/files"
 	"wb/tui/internal/ui"
 )
 
@@ -29,6 +30,8 @@ type tab struct {
 	abilityLoader ui.Loader
 	check         *linkCheck
 	typing        bool
+	// files has the screen, if it is not nil.
+	files *files.Page
 	// sidebar and inputTop are where things were last drawn, for the mouse.
 	sidebar, inputTop int
 }
@@ -107,6 +110,11 @@ func (t *tab) setSessions(sessions []core.Session) {
 	t.typing = t.typing && t.list.Key() == was
 }
 
+func (t *tab) openFiles(session core.Session) (cmd tea.Cmd) {
+	t.files, cmd = files.Open(t.env, session, func() tea.Cmd { t.files = nil; return nil })
+	return cmd
+}
+
 func (t *tab) Typing() bool {
 	session, _ := t.selected()
 	return t.typing && t.canSend(session)
@@ -136,15 +144,19 @@ func (t *tab) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case ui.Pulse:
 		if msg.Reset {
+			t.files = nil
 			for id, c := range t.conversations {
 				c.Restart(id)
 			}
 		}
 		return nil
 	case ui.Show:
-		t.typing, t.wanted = false, msg.Session
+		t.typing, t.wanted, t.files = false, msg.Session, nil
 		t.list.Select(msg.Session.String())
 		return nil
+	}
+	if t.files != nil {
+		return t.files.Update(msg)
 	}
 	session, c := t.selected()
 	if c == nil {

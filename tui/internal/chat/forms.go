@@ -60,6 +60,11 @@ func (t *tab) askNew() tea.Cmd {
 	if why != "" {
 		return ui.Send(ui.Notice{Text: why, Failed: true})
 	}
+	for _, agent := range e.Agents {
+		if agent.Defined {
+			hosts = append(hosts, ui.Choice{Value: agent.Name, Label: agent.Name + " (" + agent.Host + ")"})
+		}
+	}
 	return e.Open(&ui.Form{
 		Title: e.T("chat.new_title"), Verb: e.T("chat.start"),
 		Fields: []ui.Field{
@@ -69,8 +74,12 @@ func (t *tab) askNew() tea.Cmd {
 			{Name: "directory", Label: e.T("chat.directory"), Hint: e.T("chat.directory_hint")},
 		},
 		Submit: func(v ui.Values) ui.Request {
-			host, bridge, _ := strings.Cut(v["host"], "@")
-			in := core.SessionNew{Name: cmp.Or(strings.TrimSpace(v["name"]), name), Host: host, Bridge: bridge, Role: v["role"], Directory: strings.TrimSpace(v["directory"])}
+			in := core.SessionNew{Name: cmp.Or(strings.TrimSpace(v["name"]), name), Role: v["role"], Directory: strings.TrimSpace(v["directory"])}
+			if host, bridge, bare := strings.Cut(v["host"], "@"); bare {
+				in.Host, in.Bridge = host, bridge
+			} else {
+				in.Agent = host
+			}
 			return ui.Call(api.SessionNew, in, t.added)
 		},
 	})

@@ -14,9 +14,6 @@ import (
 	"wb/tui/internal/ui"
 )
 
-// dialogText is the width of a dialog's text on a terminal of 80 columns or more.
-const dialogText = 72
-
 func (t *tab) amount(n *int64) string {
 	switch {
 	case n == nil:
@@ -84,7 +81,7 @@ func (t *tab) inspect(s core.Session) tea.Cmd {
 
 // inspection lays out a session. If inside is nil, missing says why.
 func (t *tab) inspection(s core.Session, inside *core.Inspection, missing string) string {
-	e, p := t.env, &ui.Page{Env: t.env, Width: dialogText}
+	e, p := t.env, &ui.Page{Env: t.env, Width: ui.NoteWidth}
 	tokens, context, cost := t.usage(s.Usage)
 	if s.Usage.ContextUsed != nil && s.Usage.ContextSize != nil {
 		context = e.Join(context, t.amount(s.Usage.ContextUsed)+" / "+t.amount(s.Usage.ContextSize))

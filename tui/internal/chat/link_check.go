@@ -39,7 +39,7 @@ func (l *linkCheck) load(e *ui.Env) tea.Cmd {
 }
 
 func describeTest(e *ui.Env, test core.LinkTest) string {
-	p := &ui.Page{Env: e, Width: dialogText}
+	p := &ui.Page{Env: e, Width: ui.NoteWidth}
 	p.Add(e.Join(e.Bold.Render(ui.Name(e, "link", test.Status)), e.Muted.Render(test.ID.String())), "")
 	for _, step := range test.Steps {
 		mark := e.Fact(step.Status == "passed")

@@ -20,12 +20,15 @@ const (
 
 func (t *tab) View(width, height int) ui.Frame {
 	e := t.env
+	if t.files != nil {
+		return t.files.View(width, height)
+	}
 	if !t.loader.Loaded {
 		return e.Waiting(&t.loader, width, height)
 	}
 	session, c := t.selected()
 	if c == nil {
-		next := e.Hint("n", e.T("chat.start_first")) + "\n" + e.Hint("N", e.T("host.discover_first"))
+		next := e.Hint("n", e.T("chat.start_first")) + "\n" + e.Hint("N", e.T("host.discover_first")) + "\n" + e.Hint("[", e.T("chat.crew_first"))
 		if _, why := t.hosts(); why != "" {
 			next = e.Warning().Label(why)
 		}
@@ -116,7 +119,7 @@ func (t *tab) pane(session core.Session, c *conversation.Conversation, width, he
 // head says who the session is, its four facts with their times, and what is wrong with it.
 func (t *tab) head(s core.Session, c *conversation.Conversation, width int) []string {
 	e := t.env
-	about := e.Join(ui.Name(e, "role", s.Role), term.Line(strings.Join(strings.Fields(s.Host+" "+s.Model+" "+s.Effort), " ")), ui.Name(e, "mode", s.Mode))
+	about := e.Join(ui.Name(e, "role", s.Role), term.Line(s.Agent), term.Line(strings.Join(strings.Fields(s.Host+" "+s.Model+" "+s.Effort), " ")), ui.Name(e, "mode", s.Mode))
 	if room := width - term.Width(s.Name+about+s.ID.String()) - 6; term.Width(term.Line(s.Directory)) <= room {
 		about = e.Join(about, term.Line(s.Directory))
 	} else if s.Directory != "" && room >= 6 {

@@ -21,8 +21,8 @@ func (c *Conversation) Attach() tea.Cmd {
 	return e.Open(&ui.Form{
 		Title: e.T("host.attach_title"), Verb: e.T("host.attach"), Fields: []ui.Field{{Name: "path", Label: e.T("host.path"), Hint: e.T("host.path_hint")}},
 		Submit: func(v ui.Values) ui.Request {
+			path := e.Path(v["path"])
 			return func(ctx context.Context, server *client.Client) (ui.Step, error) {
-				path := strings.TrimSpace(v["path"])
 				data, err := readAttachment(path)
 				if err != nil {
 					return nil, err
@@ -36,9 +36,6 @@ func (c *Conversation) Attach() tea.Cmd {
 
 // readAttachment looks before it reads: a pipe or a device might never end.
 func readAttachment(path string) ([]byte, error) {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		path = filepath.Join(home, path[2:])
-	}
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		return nil, fmt.Errorf("read the file: %w", err)

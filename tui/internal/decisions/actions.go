@@ -43,6 +43,7 @@ func (t *tab) Actions() (actions []ui.Action) {
 	offer(t.opened != 0, ui.Action{Key: "tab", Label: "decisions.next_pane", Run: d.nextPane})
 	offer(t.opened != 0, ui.Action{Key: "esc", Label: "tasks.back", Run: func() tea.Cmd { t.opened = 0; return t.loadCurrent() }})
 	actions = append(actions, d.verbs()...)
+	offer(d.Signoff != nil, ui.Action{Key: "s", Label: "specs.its_spec", Run: func() tea.Cmd { return ui.Send(ui.Show{Tab: ui.Tasks, Spec: d.Signoff.Spec}) }})
 	offer(len(d.Tasks) > 0, ui.Action{Key: "t", Label: "chat.its_task", Quiet: true, Run: func() tea.Cmd { return ui.Send(ui.Show{Tab: ui.Tasks, Task: d.Tasks[0]}) }})
 	offer(d.Asked.ByID != 0, ui.Action{Key: "w", Label: "decisions.asker", Quiet: true, Run: func() tea.Cmd { return ui.Send(ui.Show{Tab: ui.Chat, Session: d.Asked.ByID}) }})
 	offer(t.more && t.opened == 0, ui.Action{Key: "m", Label: "decisions.earlier", Run: func() tea.Cmd { t.latest += pageSize; return t.Load() }})

@@ -30,22 +30,9 @@ type detail struct {
 	core.DecisionDetail
 
 	pane   pane
-	sheets [3]sheet
+	sheets [3]ui.Sheet
 	talk   *conversation.Conversation
 	typing bool
-}
-
-// sheet is a pane's text, kept until the card or its look changes, since a card can run to megabytes.
-type sheet struct {
-	lines  []string
-	look   look
-	scroll ui.Scroll
-}
-
-type look struct {
-	term.Options
-	language string
-	width    int
 }
 
 func newDetail(env *ui.Env, id core.DecisionID) *detail {
@@ -54,7 +41,9 @@ func newDetail(env *ui.Env, id core.DecisionID) *detail {
 
 func (d *detail) load() tea.Cmd {
 	return d.loader.Fetch(d.env, ui.Call(api.DecisionShow, core.Ref{ID: d.id.String()}, func(detail core.DecisionDetail) tea.Cmd {
-		d.DecisionDetail, d.sheets[cardPane].lines, d.sheets[historyPane].lines = detail, nil, nil
+		d.DecisionDetail = detail
+		d.sheets[cardPane].Redraw()
+		d.sheets[historyPane].Redraw()
 		if d.Consult == nil || d.Consult.Session == 0 {
 			return nil
 		}
@@ -84,7 +73,7 @@ func (d *detail) nextPane() tea.Cmd {
 
 func (d *detail) update(msg tea.Msg) tea.Cmd {
 	if d.pane != consultPane {
-		d.sheets[d.pane].scroll.Move(msg)
+		d.sheets[d.pane].Move(msg)
 		return nil
 	}
 	key, pressed := msg.(tea.KeyPressMsg)
@@ -97,7 +86,7 @@ func (d *detail) update(msg tea.Msg) tea.Cmd {
 
 func (d *detail) head(width int) ui.Frame {
 	e, p := d.env, ui.Page{Env: d.env, Width: width}
-	p.Hang(e.Accent.With(e.Bold).Render(d.id.String())+"  ", e.Bold.Render(e.Truncate(term.Line(d.Title), 2*width)))
+	p.Title(d.id.String(), term.Line(d.Title))
 	mark, state := card.State(e, d.Decision)
 	about := e.Join(ui.Name(e, "kind", d.Kind), e.T("decisions.revision", d.Revision), e.Stamp(d.Asked))
 	if d.Status == core.DecisionOpen && !d.ExpiresAt.IsZero() {
@@ -108,17 +97,11 @@ func (d *detail) head(width int) ui.Frame {
 }
 
 func (d *detail) sheet(which pane, key string, width, height int) ui.Frame {
-	e, s := d.env, &d.sheets[which]
-	if now := (look{e.Options, string(e.Words.Language()), width}); s.lines == nil || s.look != now {
-		p := &ui.Page{Env: e, Width: width}
-		if which == cardPane {
-			d.cardPage(p)
-		} else {
-			d.historyPage(p)
-		}
-		s.lines, s.look = p.Lines, now
+	layOut := d.historyPage
+	if which == cardPane {
+		layOut = d.cardPage
 	}
-	return ui.Frame{Lines: e.Paged(&s.scroll, s.lines, key, width, height)}
+	return d.sheets[which].View(d.env, key, width, height, layOut)
 }
 
 func (d *detail) preview(width, height int) ui.Frame {
@@ -143,12 +126,12 @@ func (d *detail) view(width, height int) (frame ui.Frame) {
 		frame.Add("")
 	}
 	room := height - len(frame.Lines)
-	if width < besideWidth {
+	if width < ui.BesideWidth {
 		frame.Append(d.paneView(d.pane, width-2, room), " ", " ")
 		return frame
 	}
-	left, beside := min(width/2, widestText), max(d.pane, d.panes()[1])
-	frame.Append(e.Beside(d.paneView(cardPane, left-2, room), d.paneView(beside, min(width-left-3, widestText), room), left-1, room), " ", " ")
+	left, beside := min(width/2, ui.WidestText), max(d.pane, d.panes()[1])
+	frame.Append(e.Beside(d.paneView(cardPane, left-2, room), d.paneView(beside, min(width-left-3, ui.WidestText), room), left-1, room), " ", " ")
 	return frame
 }
 

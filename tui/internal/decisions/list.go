@@ -10,12 +10,6 @@ import (
 	"wb/tui/internal/ui"
 )
 
-const (
-	// besideWidth is the least width at which two panes sit side by side.
-	besideWidth = 120
-	widestText  = 100
-)
-
 // row is a group's heading, or the first or second line of a card.
 type row struct {
 	heading string
@@ -65,9 +59,9 @@ func (t *tab) View(width, height int) ui.Frame {
 		return e.Waiting(&t.loader, width, height)
 	case d == nil:
 		return e.Empty(width, height, e.T("decisions.none"), e.Muted.Render(e.T("decisions.explain")), e.Hint("4", e.T("shell.open_chat")))
-	case width >= besideWidth:
+	case width >= ui.BesideWidth:
 		t.listWidth = min(width*2/5, 64)
-		return e.Beside(t.listView(height), d.preview(min(width-t.listWidth-3, widestText), height), t.listWidth, height)
+		return e.Beside(t.listView(height), d.preview(min(width-t.listWidth-3, ui.WidestText), height), t.listWidth, height)
 	}
 	t.listWidth = width
 	frame := t.listView(height)

@@ -24,7 +24,9 @@ func (r rows) attention(group string, items []core.Attention) (all []cells) {
 		state, detail := ui.Name(r.Env, "attention", item.Kind), item.Detail
 		switch item.Kind {
 		case core.AttentionAccept:
-			c.mark = r.Task(core.TaskDone, false)
+			review := *cmp.Or(c.show, &ui.Show{})
+			review.Review = true
+			c.mark, c.actions = r.Task(core.TaskDone, false), []ui.Action{{Key: "w", Label: "review.open", Run: func() tea.Cmd { return ui.Send(review) }}}
 		case core.AttentionBlocked:
 			c.mark = r.Task(core.TaskBlocked, false)
 		case core.AttentionUnknownMessage:
@@ -97,6 +99,13 @@ func (r rows) news() (all []cells) {
 		c := cells{mark: r.Fact(true), name: r.Accent.Render(term.Line(n.Subject)), what: term.Line(cmp.Or(n.Title, n.Text)), when: r.Words.Time(n.CreatedAt, r.Now())}
 		if n.Kind == core.NoticeRelease {
 			c.mark, c.show = r.Version(core.VersionReleased), &ui.Show{Tab: ui.Tasks, Version: n.Subject}
+		}
+		if n.Kind == core.NoticeResult {
+			// A result may be a failure, and its text is the news.
+			c.mark, c.what = r.EventMark(""), term.Line(n.Text)
+			if show, ok := ui.ShowSubject(n.Subject); ok {
+				c.show = &show
+			}
 		}
 		kind := r.notice(&c, n)
 		c.state = r.Join(c.mark.Render(kind), r.Muted.Render(term.Line(r.Words.Actor(n.From))))

@@ -1,5 +1,5 @@
 // Package overview is the Overview tab. It answers, in order: what needs me, what changed since I
-// last looked, will the version ship, who is doing what, and is anything broken.
+// last looked, will the version ship, who is doing what, is anything broken, and what has it cost.
 package overview
 
 import (
@@ -72,7 +72,12 @@ func (t *tab) Actions() []ui.Action {
 	if len(t.overview.Sessions) > 0 {
 		actions = append(actions, t.env.PauseAll())
 	}
-	return actions
+	if !slices.ContainsFunc(actions, func(action ui.Action) bool { return action.Key == "b" }) {
+		actions = append(actions, setBudget(t.env, core.Budget{}))
+	}
+	return append(actions,
+		ui.Action{Key: "$", Label: "cost.all", Quiet: !hasCost(t.overview.Usage), Run: func() tea.Cmd { return showCost(t.env) }},
+		ui.Action{Key: "N", Label: "channels.open", Quiet: true, Run: func() tea.Cmd { return showChannels(t.env) }})
 }
 
 func (t *tab) toggle() tea.Cmd {
@@ -95,7 +100,7 @@ func (t *tab) View(width, height int) (frame ui.Frame) {
 	if !t.loader.Loaded {
 		return e.Waiting(&t.loader, width, height)
 	}
-	if len(o.Sessions)+len(o.Versions)+len(o.Problems)+len(o.NeedsYou)+len(o.News)+o.Tasks.Total+o.Changes.Total == 0 {
+	if len(o.Sessions)+len(o.Versions)+len(o.Problems)+len(o.NeedsYou)+len(o.News)+o.Tasks.Total+o.Changes.Total == 0 && !hasCost(o.Usage) {
 		t.lines, t.list = nil, ui.List{}
 		return e.Empty(width, height, e.T("overview.empty"), e.Muted.Render(e.T("overview.empty_explain")),
 			e.Hint("4", e.T("overview.empty_chat"))+"\n"+e.Hint("2", e.T("overview.empty_tasks")), e.Muted.Render(e.T("overview.empty_demo")))

@@ -33,6 +33,12 @@ type cells struct {
 	actions []ui.Action
 }
 
+// part is a section before it is laid out. none is its aside while it has no cells.
+type part struct {
+	title, aside, none string
+	cells              []cells
+}
+
 func (r rows) sections() []section {
 	o := r.overview
 	changed := strconv.Itoa(o.Changes.Total + len(o.News))
@@ -43,15 +49,15 @@ func (r rows) sections() []section {
 	if o.NeedsYouTotal > len(o.NeedsYou) {
 		needs = r.T("overview.first", len(o.NeedsYou), o.NeedsYouTotal)
 	}
-	parts := []struct {
-		title, aside, none string
-		cells              []cells
-	}{
+	parts := []part{
 		{r.T("overview.needs_you"), needs, r.T("overview.nothing"), r.attention("needs", o.NeedsYou)},
 		{r.T("overview.changes"), changed, r.T("overview.nothing"), slices.Concat(r.news(), r.changes())},
 		{r.T("overview.versions"), r.counts(o.Tasks), r.Join(r.T("overview.no_version"), r.counts(o.Tasks)), r.versions()},
 		{r.T("overview.team"), "", r.T("overview.no_session"), r.team()},
 		{r.T("overview.problems"), strconv.Itoa(len(o.Problems)), r.T("overview.none_known"), r.attention("problem", o.Problems)},
+	}
+	if hasCost(o.Usage) {
+		parts = append(parts, part{r.T("cost.title"), r.totalCost(), r.totalCost(), r.cost()})
 	}
 	var names, times []string
 	for _, part := range parts {
@@ -132,6 +138,10 @@ func (r rows) counts(tasks core.TaskCounts) string {
 	return r.Join(parts...)
 }
 
+func (r rows) meter(share float64, style term.Style) string {
+	return r.Meter(share, style, min(max(r.width/8, 6), 16))
+}
+
 func (r rows) versions() (all []cells) {
 	for _, v := range r.overview.Versions {
 		var late, due, eta, path string
@@ -153,7 +163,7 @@ func (r rows) versions() (all []cells) {
 		if len(v.CriticalPath) > 0 {
 			path = r.Muted.Render(r.T("overview.path", strings.Join(strings.Fields(strings.Trim(fmt.Sprint(v.CriticalPath), "[]")), r.Punctuation(" → "))))
 		}
-		progress := r.Meter(float64(v.Progress.Accepted)/float64(max(v.Progress.Total, 1)), r.Good, min(max(r.width/8, 6), 16)) +
+		progress := r.meter(float64(v.Progress.Accepted)/float64(max(v.Progress.Total, 1)), r.Good) +
 			" " + r.T("overview.accepted", v.Progress.Accepted, v.Progress.Total)
 		if v.Progress.Total == 0 {
 			progress = r.Muted.Render(r.T("overview.no_task"))
@@ -189,7 +199,7 @@ func (r rows) team() (all []cells) {
 			what: r.Accent.Render(task.ID.String()) + " " + term.Line(task.Title), state: mark.Render(ui.Name(r.Env, "task", task.Status)),
 			when: r.Words.Time(task.StatusAt, r.Now()), show: &ui.Show{Tab: ui.Tasks, Task: task.ID},
 		}
-		if !task.ETA.IsZero() {
+		if c.state = r.Join(c.state, r.Warn.Render(ui.Name(r.Env, "proof", task.Proof))); !task.ETA.IsZero() {
 			c.state = r.Join(c.state, r.T("word.eta", r.Words.Time(task.ETA, r.Now())))
 		}
 		if s, ok := r.session(task.AssigneeID); ok {

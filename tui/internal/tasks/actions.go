@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"wb/core"
+	"wb/internal/term"
 	"wb/tui/internal/card"
 	"wb/tui/internal/ui"
 )
@@ -17,6 +18,9 @@ func (t *tab) Actions() []ui.Action {
 			{Key: "enter", Label: "tasks.keep", Run: func() tea.Cmd { t.search = nil; return nil }},
 			{Key: "esc", Label: "tasks.clear", Run: t.clearFilter},
 		}
+	}
+	if t.review != nil {
+		return t.reviewActions()
 	}
 	var actions []ui.Action
 	switch {
@@ -36,6 +40,30 @@ func (t *tab) Actions() []ui.Action {
 		return slices.Concat(actions, urgent, t.versionActions(task), rest, t.viewActions(task))
 	}
 	return slices.Concat(actions, urgent, t.versionActions(task), t.viewActions(task), rest)
+}
+
+func (t *tab) reviewActions() []ui.Action {
+	back := []ui.Action{{Key: "esc", Label: "tasks.back", Run: t.closeReview}}
+	task := t.selectedTask()
+	if task == nil {
+		return append(back, t.review.Actions()...)
+	}
+	note := []ui.Action{{Key: "m", Label: "tasks.note", Writes: true, Run: func() tea.Cmd { return t.noteForm(*task) }}}
+	return slices.Concat(back, t.verdicts(*task), t.review.Actions(), t.checkActions(*task), note)
+}
+
+func (t *tab) verdicts(task core.TaskBrief) []ui.Action {
+	return []ui.Action{
+		t.verb(task, "accept", ui.Action{Key: "a", Label: "tasks.accept"}, func(task core.TaskBrief) tea.Cmd { return t.acceptForm(task, false) }),
+		t.verb(task, "reject", ui.Action{Key: "r", Label: "tasks.reject"}, t.rejectForm),
+	}
+}
+
+func (t *tab) checkActions(task core.TaskBrief) []ui.Action {
+	return []ui.Action{
+		t.verb(task, "verify", ui.Action{Key: "y", Label: "tasks.verify"}, t.verify),
+		t.verb(task, "override", ui.Action{Key: "O", Label: "tasks.override"}, func(task core.TaskBrief) tea.Cmd { return t.acceptForm(task, true) }),
+	}
 }
 
 func (t *tab) closeDetail() tea.Cmd {
@@ -78,10 +106,9 @@ func (t *tab) toggleList() tea.Cmd {
 
 // taskActions gives the verdicts on a task, which the footer puts first, and all else.
 func (t *tab) taskActions(task core.TaskBrief) (verdicts, rest []ui.Action) {
-	verdicts = []ui.Action{
-		t.verb(task, "accept", ui.Action{Key: "a", Label: "tasks.accept"}, t.acceptForm),
-		t.verb(task, "reject", ui.Action{Key: "r", Label: "tasks.reject"}, t.rejectForm),
-	}
+	review := t.verb(task, "review", ui.Action{Key: "w", Label: "review.open"}, t.startReview)
+	review.Writes = false
+	verdicts = slices.Concat([]ui.Action{review}, t.verdicts(task), []ui.Action{t.verb(task, "start", ui.Action{Key: "S", Label: "tasks.start"}, t.start)})
 	rest = []ui.Action{
 		{Key: "e", Label: "tasks.edit", Writes: true, Run: func() tea.Cmd { return t.edit(task.ID) }},
 		{Key: "m", Label: "tasks.note", Writes: true, Run: func() tea.Cmd { return t.noteForm(task) }},
@@ -95,6 +122,7 @@ func (t *tab) taskActions(task core.TaskBrief) (verdicts, rest []ui.Action) {
 		{Key: "N", Label: "tasks.add_next", Writes: true, Quiet: true, Run: func() tea.Cmd { return t.addForm([]core.TaskID{task.ID}) }},
 		{Key: "L", Label: "tasks.log", Quiet: true, Run: func() tea.Cmd { return ui.Send(ui.Show{Tab: ui.Log, Task: task.ID}) }},
 	}
+	rest = append(rest, t.checkActions(task)...)
 	if len(task.WaitsForDecisions) > 0 {
 		show := ui.Show{Tab: ui.Decisions, Decision: task.WaitsForDecisions[0]}
 		verdicts = append(verdicts, ui.Action{Key: "D", Label: "chat.open_card", Run: func() tea.Cmd { return ui.Send(show) }})
@@ -147,6 +175,14 @@ func (t *tab) versionActions(task *core.TaskBrief) []ui.Action {
 	}
 	if task == nil {
 		actions = append(actions, ui.Action{Key: "e", Label: "tasks.edit", Writes: true, Run: func() tea.Cmd { return t.editVersionForm(*v) }})
+	}
+	if v.Progress.Accepted > 0 {
+		actions = append(actions, ui.Action{Key: "I", Label: "tasks.land", Writes: true, Quiet: task != nil, Run: func() tea.Cmd { return t.landForm(*v) }})
+	}
+	if notes := t.releaseNotes(name); task == nil && notes != "" {
+		actions = append(actions, ui.Action{Key: "c", Label: "tasks.copy_notes", Quiet: !t.detail.open, Run: func() tea.Cmd {
+			return tea.Batch(tea.SetClipboard(term.Text(notes)), ui.Say(t.env.T("tasks.notes_copied", name)))
+		}})
 	}
 	return actions
 }

@@ -5,6 +5,7 @@ import (
 
 	"wb/core"
 	"wb/internal/term"
+	"wb/tui/internal/markdown"
 	"wb/tui/internal/ui"
 )
 
@@ -15,6 +16,10 @@ type detail struct {
 	loader ui.Loader
 	// task is the last one fetched, which may no longer be the selected one.
 	task *core.TaskDetail
+	// version is the last one fetched with its release notes, and notes those as last laid out.
+	version   *core.Version
+	notes     []string
+	notesLook look
 
 	shown subject
 	top   int
@@ -65,12 +70,32 @@ func (t *tab) version(name string) *core.Version {
 	return nil
 }
 
+// releaseNotes are those of a version, or empty while they have not come.
+func (t *tab) releaseNotes(name string) string {
+	if v := t.detail.version; v != nil && v.ID == name {
+		return v.Notes
+	}
+	return ""
+}
+
+func (t *tab) addNotes(p *page, version string) {
+	d, notes := &t.detail, t.releaseNotes(version)
+	if notes == "" {
+		return
+	}
+	if now := t.look(p.Width); d.notes == nil || d.notesLook != now {
+		d.notes, d.notesLook = markdown.Render(t.env.Theme, notes, p.Width), now
+	}
+	p.Heading(t.env.T("tasks.section.notes"), "")
+	p.Add(d.notes...)
+}
+
 func (t *tab) detailView(width, height int) ui.Frame {
 	e, d := t.env, &t.detail
 	if d.shown != t.rows.selected {
 		d.shown, d.top = t.rows.selected, 0
 	}
-	p := &page{Page: ui.Page{Env: e, Width: width}, painter: t.painter(width)}
+	p := &page{Page: ui.Page{Env: e, Width: width}, painter: t.env.Painter(width)}
 	task, brief, version := t.selectedDetail(), t.selectedTask(), t.version(d.shown.version)
 	switch {
 	case task != nil:
@@ -86,6 +111,7 @@ func (t *tab) detailView(width, height int) ui.Frame {
 		}
 	case version != nil:
 		p.version(*version)
+		t.addNotes(p, version.ID)
 	}
 
 	if len(p.Lines) <= height {

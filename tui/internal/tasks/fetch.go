@@ -151,12 +151,20 @@ func (t *tab) move(by int) tea.Cmd {
 }
 
 func (t *tab) fetchDetail() tea.Cmd {
-	id := t.rows.selected.task
-	if id == 0 {
-		return nil
+	switch selected := t.rows.selected; {
+	case selected.task != 0:
+		return t.detail.loader.Fetch(t.env, ui.Call(api.TaskShow, core.Ref{ID: selected.task.String()}, func(task core.TaskDetail) tea.Cmd {
+			t.detail.set(&task)
+			return nil
+		}))
+	case selected.version != "":
+		return t.detail.loader.Fetch(t.env, ui.Call(api.VersionShow, core.Ref{ID: selected.version}, func(version core.Version) tea.Cmd {
+			if t.detail.version == nil || t.detail.version.Notes != version.Notes {
+				t.detail.notes = nil
+			}
+			t.detail.version = &version
+			return nil
+		}))
 	}
-	return t.detail.loader.Fetch(t.env, ui.Call(api.TaskShow, core.Ref{ID: id.String()}, func(task core.TaskDetail) tea.Cmd {
-		t.detail.set(&task)
-		return nil
-	}))
+	return nil
 }

@@ -60,9 +60,9 @@ func (t *tab) filterForm() tea.Cmd {
 	return e.Open(&ui.Form{
 		Title: e.T("tasks.filter.title"), Verb: e.T("tasks.filter"),
 		Fields: []ui.Field{
-			choice("status", e.T("tasks.field.status"), t.filter.status, statuses),
-			choice("version", e.T("tasks.field.version"), t.filter.version, versions),
-			choice("assignee", e.T("tasks.field.assignee"), t.filter.assignee, t.assignees(anything)),
+			ui.ChoiceField("status", e.T("tasks.field.status"), t.filter.status, statuses),
+			ui.ChoiceField("version", e.T("tasks.field.version"), t.filter.version, versions),
+			ui.ChoiceField("assignee", e.T("tasks.field.assignee"), t.filter.assignee, t.assignees(anything)),
 			{Name: "text", Label: e.T("tasks.field.text"), Value: t.filter.text, Hint: e.T("tasks.hint.search")},
 		},
 		Apply: func(v ui.Values) tea.Cmd {

@@ -1,7 +1,6 @@
 package tasks
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,15 +12,6 @@ import (
 	"wb/internal/api"
 	"wb/tui/internal/ui"
 )
-
-// choice makes a field whose options include its value, so that sending the form untouched
-// never changes it.
-func choice(name, label, value string, options []ui.Choice) ui.Field {
-	if !slices.ContainsFunc(options, func(c ui.Choice) bool { return c.Value == value }) {
-		options = append(options, ui.Choice{Value: value})
-	}
-	return ui.Field{Name: name, Label: label, Value: value, Choices: options}
-}
 
 func (t *tab) plannedVersions() (options []ui.Choice) {
 	for _, v := range t.versions {
@@ -61,16 +51,16 @@ func (t *tab) taskFields(task core.Task, priority string) []ui.Field {
 		{Name: "title", Label: e.T("tasks.field.title"), Value: task.Title},
 		{Name: "body", Label: e.T("tasks.field.body"), Value: task.Body, Multiline: true},
 		{Name: "criteria", Label: e.T("tasks.field.criteria"), Value: task.Criteria, Hint: e.T("tasks.hint.criteria"), Multiline: true},
-		choice("version", e.T("tasks.field.version"), task.Version, append([]ui.Choice{{}}, t.plannedVersions()...)),
+		ui.ChoiceField("version", e.T("tasks.field.version"), task.Version, append([]ui.Choice{{}}, t.plannedVersions()...)),
 		{Name: "needs", Label: e.T("tasks.field.needs"), Value: strings.Join(names(task.Needs), ", "), Hint: e.T("tasks.hint.needs")},
-		choice("assignee", e.T("tasks.field.assignee"), task.Assignee, t.assignees(ui.Choice{Label: e.T("word.unassigned")})),
-		choice("priority", e.T("tasks.field.priority"), priority, priorities),
+		ui.ChoiceField("assignee", e.T("tasks.field.assignee"), task.Assignee, t.assignees(ui.Choice{Label: e.T("word.unassigned")})),
+		ui.ChoiceField("priority", e.T("tasks.field.priority"), priority, priorities),
 		{Name: "eta", Label: e.T("tasks.field.eta"), Value: eta, Hint: e.T("tasks.hint.eta")},
 		{Name: "parent", Label: e.T("tasks.field.parent"), Value: parent, Hint: e.T("tasks.hint.parent")},
 		{Name: "labels", Label: e.T("tasks.field.labels"), Value: strings.Join(task.Labels, ", "), Hint: e.T("tasks.hint.commas")},
 		{Name: "repo", Label: e.T("tasks.field.repo"), Value: task.Repo},
 		{Name: "paths", Label: e.T("tasks.field.paths"), Value: strings.Join(task.Paths, ", "), Hint: e.T("tasks.hint.commas")},
-		{Name: "check", Label: e.T("tasks.field.check"), Value: task.Check, Hint: e.T("tasks.hint.check"), Multiline: true},
+		{Name: "check", Label: e.T("tasks.field.check"), Value: task.Check, Hint: e.T("tasks.hint.check")},
 	}
 }
 
@@ -88,7 +78,7 @@ func (t *tab) addForm(needs []core.TaskID) tea.Cmd {
 		Submit: func(v ui.Values) ui.Request {
 			return ui.Call(api.TaskAdd, core.TaskAdd{
 				Title: v["title"], Body: v["body"], Criteria: v["criteria"], Version: v["version"],
-				Needs: splitIDs(v["needs"]), Assignee: v["assignee"], Priority: number(v["priority"]), ETA: v["eta"],
+				Needs: splitIDs(v["needs"]), Assignee: v["assignee"], Priority: v.Number("priority"), ETA: v["eta"],
 				Parent: v["parent"], Labels: splitList(v["labels"]), Repo: v["repo"], Paths: splitList(v["paths"]), Check: v["check"],
 			}, func(task core.Task) tea.Cmd {
 				return tea.Batch(ui.Say(e.T("tasks.added", task.ID)), t.seek(subject{task: task.ID}))
@@ -118,7 +108,7 @@ func (t *tab) editForm(task core.TaskDetail) tea.Cmd {
 				Parent: changed["parent"], Repo: changed["repo"], Check: changed["check"],
 			}
 			if changed["priority"] != nil {
-				in.Priority = number(v["priority"])
+				in.Priority = v.Number("priority")
 			}
 			if changed["needs"] != nil {
 				in.Needs = new(splitIDs(v["needs"]))
@@ -147,13 +137,11 @@ func (t *tab) unlinkForm(task core.TaskBrief) tea.Cmd {
 	})
 }
 
-// changes holds the values that differ from those with which the fields started.
+// changes tells a field that was emptied from one that was left alone.
 func changes(fields []ui.Field, values ui.Values) map[string]*string {
 	changed := map[string]*string{}
-	for _, field := range fields {
-		if value := values[field.Name]; value != field.Value {
-			changed[field.Name] = &value
-		}
+	for name, value := range values.Changed(fields) {
+		changed[name] = &value
 	}
 	return changed
 }
@@ -164,12 +152,4 @@ func splitList(text string) []string { return strings.FieldsFunc(text, isComma) 
 
 func splitIDs(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return isComma(r) || unicode.IsSpace(r) })
-}
-
-func number(text string) *int {
-	n, err := strconv.Atoi(text)
-	if err != nil {
-		return nil
-	}
-	return &n
 }

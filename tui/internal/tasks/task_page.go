@@ -11,6 +11,7 @@ import (
 	"wb/core"
 	"wb/internal/term"
 	"wb/tui/internal/card"
+	"wb/tui/internal/review"
 	"wb/tui/internal/ui"
 )
 
@@ -38,12 +39,7 @@ func (p *page) task(task *core.TaskDetail) {
 		p.Passage(e.T("tasks.section.report"), e.Stamp(report.Stamp), report.Summary)
 		p.Fact(e.T("tasks.field.commit"), term.Line(report.Commit))
 	}
-	if acceptance := task.Acceptance; acceptance != nil {
-		p.Passage(e.T("tasks.section.acceptance"), e.Stamp(acceptance.Stamp), acceptance.Evidence)
-	}
-	if integration := task.Integration; integration != nil {
-		p.Passage(e.T("tasks.section.integration"), e.Stamp(integration.Stamp), e.T("tasks.merged", integration.Version))
-	}
+	review.Verdict(&p.Page, task.Task)
 	p.Passage(e.T("tasks.field.body"), "", task.Body)
 	p.relatives(e.T("tasks.field.needs"), task.Prerequisites)
 	p.relatives(e.T("tasks.section.dependants"), task.Dependants)
@@ -78,6 +74,8 @@ func (p *page) taskFacts(task core.Task) {
 	p.Fact(e.T("tasks.field.repo"), term.Line(task.Repo))
 	p.Fact(e.T("tasks.field.paths"), term.Line(strings.Join(task.Paths, ", ")))
 	p.Fact(e.T("tasks.field.check"), e.Code.Render(term.Line(task.Check)))
+	p.worktree(task.Worktree)
+	p.Fact(e.T("tasks.field.origin"), term.Line(task.Origin.String()))
 }
 
 // link makes the next line lead to a task.

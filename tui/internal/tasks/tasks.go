@@ -20,6 +20,7 @@ type tab struct {
 
 	rows   rows
 	detail detail
+	review *openReview
 	// What the forms offer to choose from.
 	versions []core.Version
 	sessions []core.Session
@@ -31,23 +32,20 @@ type tab struct {
 
 // New makes the tab.
 func New(env *ui.Env) ui.Tab {
-
 	// The finder counts as loaded so that its failures are shown as notices.
 	return &tab{env: env, width: 80, height: 20, rows: rows{awaited: true}, finder: ui.Loader{Loaded: true}}
 }
 
 func (t *tab) Load() tea.Cmd {
-	all := 0
+	var review tea.Cmd
+	if t.review != nil {
+		review = t.review.Load()
+	}
 	return tea.Batch(
+		review,
 		t.refresh(),
-		t.versionLoader.Fetch(t.env, ui.Call(api.VersionList, core.None{}, func(list core.List[core.Version]) tea.Cmd {
-			t.versions = list.Items
-			return nil
-		})),
-		t.sessionLoader.Fetch(t.env, ui.Call(api.SessionList, core.SessionList{Page: core.Page{Limit: &all}}, func(list core.List[core.Session]) tea.Cmd {
-			t.sessions = list.Items
-			return nil
-		})),
+		t.versionLoader.Fetch(t.env, ui.Keep(api.VersionList, core.None{}, &t.versions)),
+		t.sessionLoader.Fetch(t.env, ui.Keep(api.SessionList, core.SessionList{Page: core.Page{Limit: new(0)}}, &t.sessions)),
 	)
 }
 
@@ -64,6 +62,12 @@ func (t *tab) Update(msg tea.Msg) tea.Cmd {
 		}
 	case ui.Show:
 		return t.show(msg)
+	}
+	if t.review != nil {
+		t.review.Scroll(msg)
+		return nil
+	}
+	switch msg := msg.(type) {
 	case tea.MouseClickMsg:
 		return t.click(msg.X, msg.Y)
 	case tea.MouseWheelMsg:
@@ -93,7 +97,7 @@ func (t *tab) Update(msg tea.Msg) tea.Cmd {
 func (t *tab) forget() {
 	t.rows = rows{turn: t.rows.turn + 1}
 	t.filter, t.search, t.versions, t.sessions = filter{}, nil, nil, nil
-	t.detail.open, t.detail.task = false, nil
+	t.detail.open, t.detail.task, t.detail.version, t.review = false, nil, nil, nil
 }
 
 func (t *tab) click(x, y int) tea.Cmd {
@@ -117,12 +121,18 @@ func (t *tab) click(x, y int) tea.Cmd {
 
 // show selects a task or a version that something else named.
 func (t *tab) show(to ui.Show) tea.Cmd {
-	t.search = nil
+	if t.search = nil; t.review != nil {
+		t.detail.open, t.review = t.review.overDetail, nil
+	}
 	switch {
 	case to.Task != 0:
 		return t.finder.Fetch(t.env, ui.Call(api.TaskShow, core.Ref{ID: to.Task.String()}, func(task core.TaskDetail) tea.Cmd {
 			t.detail.set(&task)
-			return t.seek(subject{task: task.ID})
+			cmd := t.seek(subject{task: task.ID})
+			if to.Review {
+				cmd = tea.Batch(cmd, t.startReview(task.TaskBrief))
+			}
+			return cmd
 		}))
 	case to.Version != "":
 		t.listed, t.filter.status, t.detail.open = false, "", false

@@ -16,13 +16,10 @@ func (t *tab) verbForm(task core.TaskBrief, verb, note string, submit func(ui.Va
 	e := t.env
 	return e.Open(&ui.Form{
 		Title: e.T("tasks."+verb+".title", task.ID), Verb: e.T("tasks." + verb),
-		Note:   strings.TrimSuffix(e.Bold.Render(e.Truncate(term.Line(task.Title), noteWidth))+"\n"+note, "\n"),
+		Note:   strings.TrimSuffix(e.Bold.Render(e.Truncate(term.Line(task.Title), ui.NoteWidth))+"\n"+note, "\n"),
 		Fields: fields, Submit: submit,
 	})
 }
-
-// noteWidth is the width of a form's note on a screen of 80 columns or more.
-const noteWidth = 72
 
 // changed says what became of a task, and what that made ready.
 func (t *tab) changed(change core.TaskChange) tea.Cmd {
@@ -31,6 +28,8 @@ func (t *tab) changed(change core.TaskChange) tea.Cmd {
 	switch {
 	case change.KeptAsNote:
 		text = e.T("tasks.kept_as_note", change.ID)
+	case change.Proof == core.ProofPending:
+		text = e.T("tasks.pending", change.ID)
 	case change.Merged:
 		text = change.ID.String() + " " + e.T("graph.merged", change.Version)
 	case change.Status == core.TaskAccepted:
@@ -49,16 +48,17 @@ func (t *tab) changed(change core.TaskChange) tea.Cmd {
 	return ui.Say(text)
 }
 
-func (t *tab) acceptForm(task core.TaskBrief) tea.Cmd {
+// acceptForm asks for evidence. With override the check has no say.
+func (t *tab) acceptForm(task core.TaskBrief, override bool) tea.Cmd {
 	// A version's name cannot hold a space.
 	const noMerge = "no merge"
 	e := t.env
 	var note []string
 	quote := func(label, text string) {
-		p := ui.Page{Env: e, Width: noteWidth}
-		p.Fact(label, e.Truncate(term.Line(text), 3*noteWidth))
+		p := ui.Page{Env: e, Width: ui.NoteWidth}
+		p.Fact(label, e.Truncate(term.Line(text), 3*ui.NoteWidth))
 		if len(p.Lines) > 2 {
-			p.Lines = []string{p.Lines[0], e.Truncate(p.Lines[1]+" "+strings.TrimSpace(p.Lines[2]), noteWidth)}
+			p.Lines = []string{p.Lines[0], e.Truncate(p.Lines[1]+" "+strings.TrimSpace(p.Lines[2]), ui.NoteWidth)}
 		}
 		note = append(note, p.Lines...)
 	}
@@ -66,19 +66,29 @@ func (t *tab) acceptForm(task core.TaskBrief) tea.Cmd {
 		quote(e.T("tasks.field.criteria"), detail.Criteria)
 		quote(e.T("tasks.section.report"), detail.Report.Summary)
 	}
+	verb := "accept"
+	switch detail := t.selectedDetail(); {
+	case override:
+		verb, note = "override", append(note, e.Warning().Label(e.T("tasks.override.note")))
+	case detail == nil:
+	case detail.Check != "":
+		note = append(note, e.Muted.Render(e.T("tasks.accept.checked", term.Line(detail.Check))))
+	default:
+		note = append(note, e.Muted.Render(e.T("tasks.accept.stated")))
+	}
 	into, targets := task.Version, append(t.plannedVersions(), ui.Choice{Value: noMerge, Label: e.T("tasks.no_merge")})
 	if into == "" {
 		into = noMerge
 	}
-	return t.verbForm(task, "accept", strings.Join(note, "\n"), func(v ui.Values) ui.Request {
-		terms := core.AcceptTerms{Evidence: v["evidence"], NoMerge: v["into"] == noMerge}
+	return t.verbForm(task, verb, strings.Join(note, "\n"), func(v ui.Values) ui.Request {
+		terms := core.AcceptTerms{Evidence: v["evidence"], NoMerge: v["into"] == noMerge, Override: override}
 		if !terms.NoMerge {
 			terms.Into = v["into"]
 		}
 		return ui.Call(api.TaskAccept, core.TaskAccept{ID: task.ID.String(), AcceptTerms: terms}, t.changed)
 	},
 		ui.Field{Name: "evidence", Label: e.T("tasks.field.evidence"), Hint: e.T("tasks.hint.evidence"), Multiline: true},
-		choice("into", e.T("tasks.field.into"), into, targets))
+		ui.ChoiceField("into", e.T("tasks.field.into"), into, targets))
 }
 
 // reasonForm asks why, for a verb that takes only that.

@@ -24,7 +24,7 @@ func (t *tab) addVersionForm() tea.Cmd {
 		for i, place := range places {
 			places[i].Label = e.T("tasks.before", place.Value)
 		}
-		fields = append(fields, choice("before", e.T("tasks.field.place"), "", append([]ui.Choice{{Label: e.T("tasks.last")}}, places...)))
+		fields = append(fields, ui.ChoiceField("before", e.T("tasks.field.place"), "", append([]ui.Choice{{Label: e.T("tasks.last")}}, places...)))
 	}
 	return e.Open(&ui.Form{
 		Title: e.T("tasks.add_version.title"), Verb: e.T("tasks.verb.add"), Fields: fields,

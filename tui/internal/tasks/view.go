@@ -6,8 +6,6 @@ import (
 
 	"wb/core"
 	"wb/internal/graphtext"
-	"wb/internal/i18n"
-	"wb/internal/term"
 	"wb/tui/internal/ui"
 )
 
@@ -25,24 +23,16 @@ const (
 
 // look is all, besides the data, that measured or wrapped text depends on.
 type look struct {
-	width    int
-	options  term.Options
-	language i18n.Language
-	minute   time.Time
+	ui.Look
+	minute time.Time
 }
 
-func (t *tab) look(width int) look {
-	return look{width, t.env.Options, t.env.Words.Language(), t.env.Now().Truncate(time.Minute)}
-}
+func (t *tab) look(width int) look { return look{t.env.Look(width), t.env.Now().Truncate(time.Minute)} }
 
 // measured keeps the columns of the fetched rows from one frame to the next.
 type measured struct {
 	look    look
 	picture *graphtext.Picture
-}
-
-func (t *tab) painter(width int) graphtext.Painter {
-	return graphtext.Painter{Theme: t.env.Theme, Words: t.env.Words, Now: t.env.Now(), Width: width, NeedLines: 1}
 }
 
 func (t *tab) split() bool { return t.width >= splitWidth && t.rows.Total > 0 }
@@ -64,6 +54,8 @@ func (t *tab) View(width, height int) ui.Frame {
 	switch {
 	case !t.rowLoader.Loaded:
 		return t.env.Waiting(&t.rowLoader, width, height)
+	case t.review != nil:
+		return t.review.View(width, height)
 	case t.detail.open:
 		var frame ui.Frame
 		frame.Append(t.detailView(min(width-4, readingWidth), height), "  ", "  ")
@@ -94,9 +86,9 @@ func (t *tab) picture(width int) *graphtext.Picture {
 			for i, row := range r.Rows {
 				tasks[i] = *row.Task
 			}
-			r.drawn.picture = t.painter(width).List(tasks)
+			r.drawn.picture = t.env.Painter(width).List(tasks)
 		} else {
-			r.drawn.picture = t.painter(width).Graph(r.Graph)
+			r.drawn.picture = t.env.Painter(width).Graph(r.Graph)
 		}
 	}
 	return r.drawn.picture

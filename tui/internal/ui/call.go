@@ -30,6 +30,22 @@ func Call[In, Out any](endpoint api.Endpoint[In, Out], in In, then func(Out) tea
 	}
 }
 
+// Keep describes a call that keeps a list's items.
+func Keep[In, Item any](endpoint api.Endpoint[In, core.List[Item]], in In, items *[]Item) Request {
+	return Call(endpoint, in, func(list core.List[Item]) tea.Cmd {
+		*items = list.Items
+		return nil
+	})
+}
+
+// Then adds a step, which runs after the request's own if it succeeds.
+func (r Request) Then(next Step) Request {
+	return func(ctx context.Context, c *client.Client) (Step, error) {
+		step, err := r(ctx, c)
+		return func() tea.Cmd { return tea.Batch(step(), next()) }, err
+	}
+}
+
 // run makes the request off the UI loop, then calls done on it, ahead of the request's own step.
 func (e *Env) run(request Request, key string, done func(error) tea.Cmd) tea.Cmd {
 	parent, c, silent := e.Context, e.Client, e.T("shell.silent")

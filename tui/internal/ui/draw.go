@@ -3,6 +3,7 @@ package ui
 import (
 	"strings"
 
+	"wb/internal/graphtext"
 	"wb/internal/term"
 )
 
@@ -26,6 +27,19 @@ func (e *Env) Heading(title, aside string, width int) string {
 // Hint draws a key and what it does.
 func (e *Env) Hint(key, label string) string {
 	return e.Accent.Render(e.Punctuation(key)) + " " + e.Muted.Render(label)
+}
+
+// WriteHint is Hint for a key that writes, with a label of the catalogue. A viewer gets none.
+func (e *Env) WriteHint(key, label string) string {
+	if !e.CanWrite() {
+		return ""
+	}
+	return e.Hint(key, e.T(label))
+}
+
+// Painter draws tasks and versions in width columns.
+func (e *Env) Painter(width int) graphtext.Painter {
+	return graphtext.Painter{Theme: e.Theme, Words: e.Words, Now: e.Now(), Width: width, NeedLines: 1}
 }
 
 // Meter draws a share, from 0 to 1, as a bar. Any share above 0 shows.

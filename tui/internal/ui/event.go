@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
 	"wb/core"
@@ -16,7 +17,7 @@ func (e *Env) EventMark(kind string) term.Mark {
 		return e.Task(core.TaskDoing, false)
 	case "task.blocked":
 		return e.Task(core.TaskBlocked, false)
-	case "task.reported":
+	case "task.reported", "task.accepting":
 		return e.Task(core.TaskDone, false)
 	case "task.accepted", "task.integrated":
 		return e.Task(core.TaskAccepted, false)
@@ -30,14 +31,18 @@ func (e *Env) EventMark(kind string) term.Mark {
 		return e.Failure()
 	case "incident.recovered":
 		return e.Fact(true)
-	case "session.paused":
+	case "budget.warning", "budget.spent", "channel.dropped":
+		return e.Warning()
+	case "pipeline.completed", "pipeline.failed", "pipeline.cancelled", "pipeline.paused":
+		return RunMark(e, strings.TrimPrefix(kind, "pipeline."))
+	case "session.paused", "schedule.paused":
 		return e.Paused()
 	case "decision.submitted", "decision.accepted", "decision.implemented", "decision.answered", "decision.approved",
 		"decision.refused", "decision.withdrawn", "decision.expired":
 		return e.Decision(core.DecisionStatus(strings.TrimPrefix(kind, "decision.")))
 	case "version.added":
 		return e.Version(core.VersionPlanned)
-	case "version.released":
+	case "version.released", "version.landed":
 		return e.Version(core.VersionReleased)
 	case "message.failed", "message.unknown":
 		return e.Message(core.MessageStatus(strings.TrimPrefix(kind, "message.")))
@@ -47,13 +52,14 @@ func (e *Env) EventMark(kind string) term.Mark {
 
 // ShowEvent says where the thing that an event names is shown, if anywhere.
 func ShowEvent(event core.Event) (Show, bool) {
-	if show, ok := ShowSubject(event.Subject); ok && (strings.HasPrefix(event.Kind, "decision.") || strings.HasPrefix(event.Kind, "notice.")) {
+	noun, _, _ := strings.Cut(event.Kind, ".")
+	if show, ok := ShowSubject(event.Subject); ok && slices.Contains([]string{"decision", "notice", "schedule", "spec", "pipeline"}, noun) {
 		return show, true
 	}
 	switch {
-	case strings.HasPrefix(event.Kind, "version."):
+	case noun == "version":
 		return Show{Tab: Tasks, Version: event.Subject}, true
-	case strings.HasPrefix(event.Kind, "incident."):
+	case noun == "incident" || noun == "budget":
 		return Show{Tab: Overview}, true
 	case event.Task != 0:
 		return Show{Tab: Tasks, Task: event.Task}, true
@@ -61,13 +67,21 @@ func ShowEvent(event core.Event) (Show, bool) {
 	return Show{Tab: Chat, Session: event.Session}, event.Session != 0
 }
 
-// ShowSubject says where a task or a decision is shown, given its id in full.
+// ShowSubject says where a task, a session, a decision, a schedule, a spec or a pipeline is shown, given its id in full.
 func ShowSubject(subject string) (show Show, ok bool) {
 	switch prefix, _, _ := strings.Cut(subject, "-"); prefix {
 	case "T":
 		show.Tab, ok = Tasks, show.Task.UnmarshalText([]byte(subject)) == nil
 	case "D":
 		show.Tab, ok = Decisions, show.Decision.UnmarshalText([]byte(subject)) == nil
+	case "S":
+		show.Tab, ok = Chat, show.Session.UnmarshalText([]byte(subject)) == nil
+	case "SC":
+		show.Tab, ok = Tasks, show.Schedule.UnmarshalText([]byte(subject)) == nil
+	case "SP":
+		show.Tab, ok = Tasks, show.Spec.UnmarshalText([]byte(subject)) == nil
+	case "P":
+		show.Tab, ok = Chat, show.Pipeline.UnmarshalText([]byte(subject)) == nil
 	}
 	return show, ok
 }

@@ -1,14 +1,16 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
-
-	"wb/internal/client"
 )
+
+// NoteWidth is the width of a form's note on a screen of 80 columns or more.
+const NoteWidth = 72
 
 // Form asks for the input of one write; with no fields it asks for confirmation. Open it with
 // Env.Open. It stays open, with what was typed, until the server has accepted. Its texts are
@@ -63,6 +65,26 @@ type Choice struct{ Value, Label string }
 
 // Values holds each field's text or choice by its name.
 type Values map[string]string
+
+// Number reads a field as a whole number, or gives nil.
+func (v Values) Number(name string) *int {
+	n, err := strconv.Atoi(strings.TrimSpace(v[name]))
+	if err != nil {
+		return nil
+	}
+	return &n
+}
+
+// Changed holds the values that differ from those with which the fields started.
+func (v Values) Changed(fields []Field) Values {
+	changed := Values{}
+	for _, field := range fields {
+		if value := v[field.Name]; value != field.Value {
+			changed[field.Name] = value
+		}
+	}
+	return changed
+}
 
 // Start readies the form. If the last one was the same and was dismissed, what was typed comes back.
 func (f *Form) Start(env *Env, last *Form) {
@@ -171,9 +193,5 @@ func (f *Form) submit() tea.Cmd {
 		f.closed = true
 		return f.Apply(values)
 	}
-	request := f.Submit(values)
-	return f.writer.Write(f.env, fmt.Sprintf("%q", values), func(ctx context.Context, c *client.Client) (Step, error) {
-		step, err := request(ctx, c)
-		return func() tea.Cmd { f.closed = true; return step() }, err
-	})
+	return f.writer.Write(f.env, fmt.Sprintf("%q", values), f.Submit(values).Then(func() tea.Cmd { f.closed = true; return nil }))
 }

@@ -137,6 +137,12 @@ type Scroll struct{ top, height int }
 // Move scrolls by a key or the wheel.
 func (s *Scroll) Move(msg tea.Msg) { s.top = max(s.top+Movement(msg, s.height), 0) }
 
+// Top is the first line in view.
+func (s *Scroll) Top() int { return s.top }
+
+// GoTo puts a line at the top, or as near to it as the text allows.
+func (s *Scroll) GoTo(line int) { s.top = line }
+
 // Window gives the lines to draw in height lines.
 func (s *Scroll) Window(lines []string, height int) []string {
 	s.height = max(height, 0)

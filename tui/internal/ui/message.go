@@ -20,13 +20,19 @@ const (
 )
 
 // Show opens a tab, which then gets it in Update, before Load. Tasks selects the task or the
-// version, Chat opens the session, Decisions the card, and Log filters by the task or the session.
+// version, or opens the schedule or the spec; Chat opens the session or the pipeline, Decisions the card,
+// and Log filters by the task or the session.
 type Show struct {
 	Tab      TabID
 	Task     core.TaskID
 	Version  string
 	Session  core.SessionID
 	Decision core.DecisionID
+	Schedule core.ScheduleID
+	Spec     core.SpecID
+	Pipeline core.PipelineID
+	// Review opens the task's review.
+	Review bool
 }
 
 // Pulse is what the event stream brought since the last one. Every tab gets it, and must not

@@ -2,7 +2,10 @@ package ui
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"wb/core"
 	"wb/internal/term"
@@ -37,6 +40,37 @@ func (p *Page) Barred(bar, harmless string) {
 	for _, line := range term.Wrap(harmless, p.Width-term.Width(bar)) {
 		p.Add(bar + line)
 	}
+}
+
+// Verbatim adds harmless text in which every space counts, such as code. A long line goes on below its lead.
+func (p *Page) Verbatim(lead string, style term.Style, harmless string) {
+	indent := term.Width(lead)
+	for line := range strings.SplitSeq(ansi.Hardwrap(harmless, max(p.Width-indent, 2), true), "\n") {
+		p.Add(lead + style.Render(line))
+		lead = strings.Repeat(" ", indent)
+	}
+}
+
+// Numbered adds anyone's file, with the number of each line.
+func (p *Page) Numbered(text string) {
+	lines := strings.Split(strings.TrimSuffix(term.Text(text), "\n"), "\n")
+	digits := len(strconv.Itoa(len(lines)))
+	for i, line := range lines {
+		p.Verbatim(p.Env.Muted.Render(term.PadLeft(strconv.Itoa(i+1), digits))+"  ", term.Style{}, line)
+	}
+}
+
+// Indent adds lines that were laid out two columns narrower.
+func (p *Page) Indent(lines []string) {
+	for _, line := range lines {
+		p.Add("  " + line)
+	}
+}
+
+// Title starts the page of one thing with its harmless id and name.
+func (p *Page) Title(id, name string) {
+	e := p.Env
+	p.Hang(e.Accent.With(e.Bold).Render(id)+"  ", e.Bold.Render(e.Truncate(name, 2*p.Width)))
 }
 
 // Fact adds a labelled value, unless that is empty.

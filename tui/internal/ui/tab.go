@@ -4,6 +4,8 @@ package ui
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -35,6 +37,9 @@ type Typist interface{ Typing() bool }
 // Poller is a Tab that shows values which change without an event. It is loaded again after
 // Interval, unless that is 0.
 type Poller interface{ Interval() time.Duration }
+
+// Drafter is a Tab that may hold text which was typed and not sent.
+type Drafter interface{ Unsent() bool }
 
 // Leaver is a Tab that has something to do when the person leaves it or quits.
 type Leaver interface{ Leave() tea.Cmd }
@@ -85,6 +90,10 @@ type Env struct {
 	Context context.Context
 	Client  *client.Client
 	Status  core.Status
+	// Agents are what a session can be started from.
+	Agents []core.Agent
+	// Environ is the environment of the person's shell.
+	Environ []string
 	// Live holds the latest text of each session's turn, which may have ended since.
 	Live map[core.SessionID]core.LiveReply
 	// Stale says that the link to the server is down.
@@ -96,6 +105,25 @@ type Env struct {
 	Showing func(*Form) bool
 
 	firstLoads int
+}
+
+// Getenv gives a variable of Environ.
+func (e *Env) Getenv(name string) string {
+	for _, pair := range e.Environ {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Path reads a path of this machine as the person typed it, perhaps starting with ~/.
+func (e *Env) Path(typed string) string {
+	typed = strings.TrimSpace(typed)
+	if rest, ok := strings.CutPrefix(typed, "~/"); ok && e.Getenv("HOME") != "" {
+		return filepath.Join(e.Getenv("HOME"), rest)
+	}
+	return typed
 }
 
 // Loading reports whether some view is being fetched for the first time.

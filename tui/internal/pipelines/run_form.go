@@ -1,0 +1,98 @@
+package pipelines
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"wb/core"
+	"wb/internal/api"
+	"wb/tui/internal/ui"
+)
+
+// mostAgents is how many the form has room for. A longer pipeline is run from a file.
+const mostAgents = 6
+
+// modeForm asks what decides the fields of the next form.
+func (t *tab) modeForm() tea.Cmd {
+	e, agents := t.Env, t.Env.AgentChoices()
+	if len(agents) == 0 {
+		return ui.Send(ui.Notice{Text: e.T("chat.no_bridge"), Failed: true})
+	}
+	modes := ui.Choices(e, "pipeline_mode", core.PipelineSequence, core.PipelineParallel, core.PipelineRace, core.PipelineRandom, core.PipelineConversation)
+	var counts []ui.Choice
+	for n := 2; n <= mostAgents; n++ {
+		counts = append(counts, ui.Choice{Value: strconv.Itoa(n)})
+	}
+	return e.Open(&ui.Form{
+		Title: e.T("pipelines.new_title"), Verb: e.T("pipelines.continue"),
+		Fields: []ui.Field{{Name: "mode", Label: e.T("pipelines.field.mode"), Choices: modes, Stacked: true}, {Name: "count", Label: e.T("pipelines.field.count"), Choices: counts}},
+		Apply: func(v ui.Values) tea.Cmd {
+			// Each step starts on another agent, as far as there are any.
+			seats := make([]ui.Field, *v.Number("count"))
+			for i := range seats {
+				seats[i] = ui.Field{Name: nth("agent", i), Value: agents[i%len(agents)].Value, Choices: agents}
+			}
+			return t.runForm(core.PipelineMode(v["mode"]), seats)
+		},
+	})
+}
+
+func nth(name string, i int) string { return fmt.Sprint(name, i) }
+
+// runForm asks for the rest. Each of seats chooses an agent.
+func (t *tab) runForm(mode core.PipelineMode, seats []ui.Field) tea.Cmd {
+	e, fields := t.Env, t.stepFields(mode, seats)
+	if mode == core.PipelineConversation {
+		fields = t.talkFields(seats)
+	}
+	return e.Open(&ui.Form{
+		Title: e.Join(e.T("pipelines.new_title"), ui.Name(e, "pipeline_mode", mode)), Topic: "pipeline", Verb: e.T("pipelines.run"),
+		Note:   e.Muted.Render(ui.Name(e, "pipeline_mode_hint", mode)),
+		Fields: append(fields, ui.Field{Name: "directory", Label: e.T("chat.directory"), Hint: e.T("chat.directory_hint")}),
+		Submit: func(v ui.Values) ui.Request {
+			in := core.PipelineRun{Mode: string(mode), Directory: strings.TrimSpace(v["directory"]), Topic: v["topic"], MaxTurns: v.Number("turns")}
+			if in.MaxTurns == nil && strings.TrimSpace(v["turns"]) != "" {
+				return ui.Refuse(e.T("pipelines.not_a_number"))
+			}
+			for i, seat := range seats {
+				if mode == core.PipelineConversation {
+					in.Participants, in.StopConditions = append(in.Participants, v[seat.Name]), []string{v["stop"]}
+				} else {
+					in.Steps = append(in.Steps, core.PlannedStep{Agent: v[seat.Name], Prompt: v[nth("prompt", i)], OutputAs: v[nth("output", i)]})
+				}
+			}
+			return ui.Call(api.PipelineRun, in, t.started)
+		},
+	})
+}
+
+func (t *tab) stepFields(mode core.PipelineMode, seats []ui.Field) (fields []ui.Field) {
+	e := t.Env
+	for i, seat := range seats {
+		seat.Label = e.T("pipelines.step", i+1)
+		fields = append(fields, seat, ui.Field{Name: nth("prompt", i), Label: "  " + e.T("pipelines.field.prompt"), Multiline: true})
+		if mode == core.PipelineSequence && i < len(seats)-1 {
+			fields = append(fields, ui.Field{Name: nth("output", i), Label: "  " + e.T("pipelines.field.output_as"), Hint: e.T("pipelines.hint.output_as")})
+		}
+	}
+	return fields
+}
+
+func (t *tab) talkFields(seats []ui.Field) []ui.Field {
+	e := t.Env
+	fields := []ui.Field{{Name: "topic", Label: e.T("pipelines.field.topic"), Multiline: true}}
+	for i, seat := range seats {
+		seat.Label = e.T("pipelines.speaker", i+1)
+		fields = append(fields, seat)
+	}
+	var stops []ui.Choice
+	for _, stop := range []core.Stop{core.StopDone, core.StopConsensus, core.StopNoProgress, core.StopMaxTurns} {
+		stops = append(stops, ui.Choice{Value: string(stop), Label: stopName(e, stop)})
+	}
+	return append(fields,
+		ui.Field{Name: "turns", Label: e.T("pipelines.field.max_turns"), Hint: e.T("tasks.default")},
+		ui.Field{Name: "stop", Label: e.T("pipelines.field.stop"), Choices: stops})
+}
