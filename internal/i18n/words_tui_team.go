@@ -2,6 +2,9 @@ package i18n
 
 // teamWords are the words of Pipelines and Definitions, under Chat.
 var teamWords = []entry{
+	{"noun.pipeline", "pipeline", "流水线"},
+	{"noun.dispatch", "dispatch", "派发"},
+
 	{"pipelines.empty", "No pipelines", "没有流水线"},
 	{"pipelines.explain", "A pipeline gives work to several agents: in sequence, in parallel, as a race, by chance, or as a conversation.", "流水线把工作交给多个智能体：串联、并行、竞速、随机，或让它们对话。"},
 	{"pipelines.new", "new pipeline", "新流水线"},

@@ -130,7 +130,7 @@ func (t *tab) askSearch() tea.Cmd {
 func (t *tab) askFilter() tea.Cmd {
 	e := t.env
 	kinds := []ui.Choice{{Label: e.T("log.any")}}
-	for _, noun := range []string{"task", "version", "session", "message", "decision", "notice", "incident", "schedule", "spec", "pipeline", "dispatch", "budget", "bridge", "token"} {
+	for _, noun := range []string{"task", "version", "session", "message", "decision", "notice", "incident", "schedule", "spec", "pipeline", "dispatch", "budget", "channel", "bridge", "token"} {
 		kinds = append(kinds, ui.Choice{Value: noun, Label: ui.Name(e, "noun", noun)})
 	}
 	for _, kind := range []string{"task.reported", "task.accepted", "task.rejected", "task.blocked", "task.handoff", "notice.escalated", "message.failed", "session.problem"} {

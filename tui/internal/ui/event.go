@@ -29,7 +29,7 @@ func (e *Env) EventMark(kind string) term.Mark {
 		return e.Warning()
 	case "incident.raised", "decision.undelivered", "decision.consult_archive_failed":
 		return e.Failure()
-	case "incident.recovered":
+	case "incident.recovered", "task.checked", "spec.approved", "spec.completed":
 		return e.Fact(true)
 	case "budget.warning", "budget.spent", "channel.dropped":
 		return e.Warning()
