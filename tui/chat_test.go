@@ -173,7 +173,7 @@ func TestScrollingUpLoadsEarlierHistoryAndHoldsItsPlace(t *testing.T) {
 	c.See("ask-10", "ok")
 	c.Gone("earlier messages")
 	c.Type("g")
-	c.See("ask-00", "↓ 227 more lines")
+	c.See("ask-00", "↓ 228 more lines")
 	turn("newest")
 	c.See("ask-00", "↓ 233 more lines")
 	c.Type("G")

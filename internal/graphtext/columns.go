@@ -12,11 +12,10 @@ const (
 	fairTitle  = 26
 	leastTitle = 20
 	// A column is no wider than this, however long one of its entries is.
-	maxTitle  = 64
-	maxStatus = 24
-	maxName   = 12
-	// From the width wide, the status of an accepted task may be longer.
-	wide, maxAcceptedStatus = 96, 34
+	maxTitle          = 64
+	maxStatus         = 24
+	maxName           = 12
+	maxAcceptedStatus = 34
 	// shortStatus holds the name of any status.
 	shortStatus = 9
 	priorityLen = len("P0")
@@ -41,7 +40,7 @@ func (p *Picture) measure() {
 		}
 		c.id = max(c.id, len(task.ID.String()))
 		c.title = max(c.title, min(title, maxTitle))
-		c.status = max(c.status, term.Width(p.status(*task, p.statusRoom(*task))))
+		c.status = max(c.status, term.Width(p.status(*task, maxStatus)))
 		c.assignee = max(c.assignee, min(term.Width(p.assignee(*task)), maxName))
 		c.time = max(c.time, term.Width(p.Words.Time(task.StatusAt, p.Now)))
 		if c.flat {
@@ -58,14 +57,13 @@ func (p *Picture) measure() {
 		c.status = min(c.status, max(c.status-lack, shortStatus))
 	}
 	c.title = max(min(c.title, p.titleRoom()), 1)
-}
-
-// statusRoom lets a wide picture say both where a task was merged and what its acceptance rests on.
-func (p *Picture) statusRoom(task core.TaskBrief) int {
-	if task.Status == core.TaskAccepted && p.Width >= wide {
-		return maxAcceptedStatus
+	// Room that is left over lets an accepted task say both where it was merged and what that rests on.
+	room := min(c.status+p.titleRoom()-c.title, maxAcceptedStatus)
+	for _, row := range p.rows {
+		if row.Task != nil && row.Task.Status == core.TaskAccepted {
+			c.status = max(c.status, term.Width(p.status(*row.Task, room)))
+		}
 	}
-	return maxStatus
 }
 
 // indent is the column at which titles start.
