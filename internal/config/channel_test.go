@@ -52,6 +52,7 @@ func TestAFaultInAChannelIsNamedWithoutItsCredential(t *testing.T) {
 	for text, want := range map[string]string{
 		"[[notify]]\nurl = 'a.test/private'":       "url must start with",
 		hook + "format = 'teams'":                  `format "teams" is unknown`,
+		hook + "[[Notify]]\nformat = 'desktop'":    "write it one way",
 		hook + "via = 'ssh'":                       "use server or bridge",
 		hook + "format = 'slack'\nsecret = 'x'":    "takes no secret",
 		hook + "name = 'a'\n" + hook + "name='A'":  "number 2: the name",
