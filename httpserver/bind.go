@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
+	"reflect"
 	"strings"
 
 	"github.com/gin-gonic/gin"
@@ -17,20 +19,28 @@ import (
 
 // bind fills in from the request, as package api describes.
 func bind(c *gin.Context, in any) error {
-	fields := map[string][]string{}
+	decode := decodeBody
 	if c.Request.Method == http.MethodGet {
-		fields = c.Request.URL.Query()
-		for name, values := range fields {
-			if len(values) == 1 && values[0] == "" {
-				delete(fields, name)
-			}
-		}
-	} else if err := decodeBody(c, in); err != nil {
+		decode = decodeQuery
+	}
+	if err := decode(c, in); err != nil {
 		return err
 	}
 	if id, found := c.Params.Get("id"); found {
-		fields["id"] = []string{id}
+		// Gin's own mapping would also give the id to each thing inside the input that has one.
+		input := reflect.ValueOf(in).Elem()
+		for _, field := range reflect.VisibleFields(input.Type()) {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name == "id" {
+				input.FieldByIndex(field.Index).SetString(id)
+			}
+		}
 	}
+	return nil
+}
+
+func decodeQuery(c *gin.Context, in any) error {
+	fields := c.Request.URL.Query()
+	maps.DeleteFunc(fields, func(_ string, values []string) bool { return len(values) == 1 && values[0] == "" })
 	if len(fields) == 0 {
 		return nil
 	}
