@@ -54,7 +54,8 @@ func Run(ctx context.Context, config Config) error {
 	look := term.Detect(env.Getenv)
 	look.ASCII = look.ASCII || config.ASCII
 	env.Theme, env.Words = term.New(look), i18n.New(i18n.Detect(config.Language, env.Getenv))
-	options := []tea.ProgramOption{tea.WithEnvironment(config.Environ)}
+	// A key is painted at the next tick, and 120 a second is the most that Bubble Tea gives.
+	options := []tea.ProgramOption{tea.WithEnvironment(config.Environ), tea.WithFPS(120)}
 	if config.Terminal != nil {
 		options = append(options, tea.WithInput(config.Terminal), tea.WithOutput(config.Terminal))
 	}

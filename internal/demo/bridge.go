@@ -4,8 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"strings"
+	"time"
 
 	"wb/core"
+)
+
+const (
+	directory = "/sample/paper-search"
+	// orderWait bounds the wait for an order that another goroutine is about to make.
+	orderWait = 10 * time.Second
 )
 
 // open opens the workbench, and connects to it as the bridge that runs the sample sessions.
@@ -26,7 +33,9 @@ func (s *stage) open(storage core.Storage) (err error) {
 	} {
 		host.Abilities = append(host.Abilities, core.Ability{Name: name, Supported: true})
 	}
-	s.orders = act(s, s.wb.Bridges.Connect, s.bridge, core.BridgeHello{Machine: "sample-laptop", Version: "sample", Hosts: []core.Host{host}})
+	claude := host
+	claude.Name = "claude"
+	s.orders = act(s, s.wb.Bridges.Connect, s.bridge, core.BridgeHello{Machine: "sample-laptop", Version: "sample", Hosts: []core.Host{host, claude}})
 	return s.err
 }
 
@@ -37,54 +46,67 @@ func (s *stage) authenticate(secret string) (actor core.Actor) {
 	return actor
 }
 
-// takeOrders gives the orders made since the last call, but holds back wake-ups: their turns run
-// on while the story does their sessions' work.
-func (s *stage) takeOrders() (others []core.Order) {
-	if s.err != nil {
-		return nil
-	}
-	var orders []core.Order
-	orders, s.err = s.orders.Next(s.ctx, 0)
-	for _, order := range orders {
-		if order.Message != nil && strings.HasPrefix(order.Message.Text, "[wb] Wake-up") {
-			s.woken = append(s.woken, order)
-		} else {
-			others = append(others, order)
+// serve answers the orders in which no model has a part, until there are no more, and keeps the turns for the story.
+// Wake-ups are kept apart: they run on while the story does their sessions' work. wait is for the first order.
+func (s *stage) serve(wait time.Duration) {
+	for s.err == nil {
+		var orders []core.Order
+		if orders, s.err = s.orders.Next(s.ctx, wait); len(orders) == 0 {
+			return
+		}
+		wait = 0
+		for _, order := range orders {
+			result := core.OrderResult{ID: order.ID, Outcome: core.OrderDone}
+			switch {
+			case order.Message != nil && strings.HasPrefix(order.Message.Text, "[wb] Wake-up"):
+				s.woken = append(s.woken, order)
+				continue
+			case order.Message != nil:
+				s.pending = append(s.pending, order)
+				continue
+			case order.Kind == core.OrderStart:
+				result.NativeID = "sample-" + order.Session.Name
+			case order.Kind == core.OrderGit:
+				result.Details = &core.OrderDetails{Git: s.git(order.Git)}
+			}
+			act(s, s.wb.Bridges.Result, s.bridge, result)
 		}
 	}
-	return others
-}
-
-// takeOrder gives the id of the first order that is no wake-up.
-func (s *stage) takeOrder() string {
-	if s.pending = append(s.pending, s.takeOrders()...); len(s.pending) == 0 {
-		s.err = cmp.Or(s.err, errors.New("the sample's bridge expected an order"))
-		return ""
-	}
-	id := s.pending[0].ID
-	s.pending = s.pending[1:]
-	return id
 }
 
 // rest ends every wake-up, each with a reply that says what its session did.
 func (s *stage) rest() {
-	for s.pending = append(s.pending, s.takeOrders()...); len(s.woken) > 0; s.pending = append(s.pending, s.takeOrders()...) {
+	for s.serve(0); len(s.woken) > 0; s.serve(0) {
 		order := s.woken[0]
 		reply := cmp.Or(strings.Join(s.did[order.Session.Name], " "), "Read. Nothing here needs me yet.")
 		s.woken, s.did[order.Session.Name] = s.woken[1:], nil
-		act(s, s.wb.Bridges.Result, s.bridge, core.OrderResult{ID: order.ID, Outcome: core.OrderDone, Reply: reply})
+		s.reply(order, reply)
 	}
 	clear(s.did)
 }
 
+// reply ends a turn, whose size grows with its reply. As with the real hosts, only Claude Code reports a cost.
+func (s *stage) reply(order core.Order, text string) {
+	output := int64(900 + 14*len(text))
+	usage := &core.TurnUsage{InputTokens: new(19 * output), OutputTokens: &output}
+	if order.Session.Host == "claude" {
+		usage.Cost = new(float64(output) * 72e-6)
+	}
+	act(s, s.wb.Bridges.Result, s.bridge, core.OrderResult{ID: order.ID, Outcome: core.OrderDone, Reply: text, Usage: usage})
+}
+
 func (s *stage) start(name string, role core.Role) {
-	act(s, s.wb.Sessions.New, s.actors[person], core.SessionNew{Name: name, Host: "codex", Role: string(role), Directory: "/sample/paper-search"})
+	host := "codex"
+	if role == core.RoleController || role == core.RoleDeputy {
+		host = "claude"
+	}
+	act(s, s.wb.Sessions.New, s.actors[person], core.SessionNew{Name: name, Host: host, Role: string(role), Directory: directory})
 	s.actors[name] = s.started(name)
 }
 
-// started reports that a session's host has started it, and gives the session as an actor.
+// started has a session's host start it, and gives the session as an actor.
 func (s *stage) started(name string) core.Actor {
-	act(s, s.wb.Bridges.Result, s.bridge, core.OrderResult{ID: s.takeOrder(), Outcome: core.OrderDone, NativeID: "sample-" + name})
+	s.serve(0)
 	return s.authenticate(act(s, s.wb.Bridges.SessionToken, s.bridge, core.Ref{ID: name}).Secret)
 }
 
@@ -96,10 +118,15 @@ func (s *stage) converse(from, to, text string, work func(), reply string) {
 
 // turn plays the turn last ordered, in which the session does its work, if any, and then replies.
 func (s *stage) turn(work func(), reply string) {
-	order := s.takeOrder()
-	act(s, s.wb.Bridges.Result, s.bridge, core.OrderResult{ID: order, Outcome: core.OrderDelivered})
+	if s.serve(0); len(s.pending) == 0 {
+		s.err = cmp.Or(s.err, errors.New("the sample's bridge expected a turn"))
+		return
+	}
+	order := s.pending[0]
+	s.pending = s.pending[1:]
+	act(s, s.wb.Bridges.Result, s.bridge, core.OrderResult{ID: order.ID, Outcome: core.OrderDelivered})
 	if work != nil {
 		work()
 	}
-	act(s, s.wb.Bridges.Result, s.bridge, core.OrderResult{ID: order, Outcome: core.OrderDone, Reply: reply})
+	s.reply(order, reply)
 }

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"slices"
 	"strings"
 
 	"wb/core"
@@ -62,5 +63,14 @@ func version(name, goal, due string, tasks ...core.PlanTask) core.Plan {
 }
 
 func task(key, needs, title, path, criteria string) core.PlanTask {
-	return core.PlanTask{Key: key, TaskAdd: core.TaskAdd{Title: title, Criteria: criteria, Needs: strings.Fields(needs), Paths: []string{path}}}
+	t := core.PlanTask{Key: key, TaskAdd: core.TaskAdd{Title: title, Criteria: criteria, Needs: strings.Fields(needs), Paths: []string{path}}}
+	if checked(key) {
+		t.Check = "test"
+	}
+	return t
+}
+
+// checked reports whether a task has a check, and so a diff in sample.
+func checked(key string) bool {
+	return slices.Contains([]string{"segment", "parser", "model", "flaky"}, key)
 }

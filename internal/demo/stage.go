@@ -21,13 +21,13 @@ type stage struct {
 
 	bridge core.Actor
 	orders *core.OrderStream
-	// woken holds the wake-ups whose turns run, and pending the other orders that have no result.
+	// woken holds the wake-ups whose turns run, and pending the other turns that were ordered.
 	woken, pending []core.Order
 	// did holds what each session will say of its wake-up.
 	did    map[string][]string
 	actors map[string]core.Actor
-	// ids holds each task's id by its key.
-	ids map[string]string
+	// ids holds each task's id by its key, and keys the reverse.
+	ids, keys map[string]string
 }
 
 // act runs one use case, which takes the story a little time.
@@ -55,7 +55,7 @@ func (s *stage) date(fromNow time.Duration) string { return s.now.Add(fromNow).F
 
 func (s *stage) apply(who string, plan core.Plan) {
 	for _, task := range act(s, s.wb.Tasks.Apply, s.actors[who], plan).Tasks {
-		s.ids[task.Key] = task.ID
+		s.ids[task.Key], s.keys[task.ID] = task.ID, task.Key
 	}
 }
 
@@ -82,9 +82,14 @@ func (s *stage) block(who, key, why string) {
 	act(s, s.wb.Tasks.Block, s.actors[who], core.TaskReason{ID: s.ids[key], Why: why})
 }
 
-func (s *stage) report(who, key, summary string) {
+func (s *stage) report(who, key, summary string, attachments ...core.Attachment) {
 	s.pass(47 * time.Minute)
-	act(s, s.wb.Tasks.Report, s.actors[who], core.TaskReport{ID: s.ids[key], Summary: summary})
+	report := core.TaskReport{ID: s.ids[key], Summary: summary, Attachments: attachments}
+	if checked(key) {
+		report.Commit = commit(summary)
+	}
+	act(s, s.wb.Tasks.Report, s.actors[who], report)
+	s.serve(0)
 	s.did[who] = append(s.did[who], "Reported "+s.ids[key]+".")
 }
 
@@ -97,6 +102,7 @@ func (s *stage) reject(key, why string) {
 func (s *stage) accept(key, evidence string) {
 	s.pass(18 * time.Minute)
 	act(s, s.wb.Tasks.Accept, s.actors[planner], core.TaskAccept{ID: s.ids[key], AcceptTerms: core.AcceptTerms{Evidence: evidence}})
+	s.serve(0)
 	s.did[planner] = append(s.did[planner], "Accepted "+s.ids[key]+". "+evidence)
 }
 

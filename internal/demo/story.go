@@ -20,7 +20,7 @@ const (
 const day = 24 * time.Hour
 
 // The story's text names tasks by id. Ids follow the order of the plans: T-1 to T-6 in v0.9, T-7
-// to T-16 in v1.0, T-17 to T-21 in v1.1, then the chores.
+// to T-16 in v1.0, T-17 to T-21 in v1.1, then the chores and what is imported.
 
 func (s *stage) shipFirstRelease() {
 	s.start(planner, core.RoleController)
@@ -67,6 +67,8 @@ func (s *stage) beginSecondRelease() {
 	s.start(reviewer, core.RoleDeputy)
 	s.start(desk, core.RoleLiaison)
 	s.apply(person, chores())
+	s.importOldWork()
+	s.setBudgets()
 
 	s.ago(9 * day)
 	s.finish(indexer, "tokenizer", "Tokenizer is now an interface. All 150 English queries give the same results.", "Compared make eval before and after: identical.")
@@ -88,11 +90,17 @@ func (s *stage) beginSecondRelease() {
 }
 
 func (s *stage) workToday() {
-	s.ago(6 * time.Hour)
+	s.ago(7 * time.Hour)
 	s.claim(api, "parser")
-	s.report(api, "parser", "Phrases, AND, OR and NOT work across scripts, with full-width quotes too. go test ./query passes (41 tests).")
+	s.report(api, "parser", "Phrases, AND, OR and NOT work across scripts, with full-width quotes too. go test ./query passes (41 tests).",
+		s.upload(api, "queries.log"))
 	s.claim(planner, "ligatures")
 	s.report(planner, "ligatures", "Text is normalised to NFKC on the way in. Old papers need the reindex in T-10.")
+
+	s.ago(300 * time.Minute)
+	s.claim(evals, "model")
+	s.report(evals, "model", "The medium model is within 0.01 of the large one's recall, at five times its speed.")
+	s.failACheck()
 
 	s.ago(3 * time.Hour)
 	s.converse(reviewer, api, "T-11 is ready. Please take it.", func() {
@@ -100,7 +108,7 @@ func (s *stage) workToday() {
 		s.report(api, "highlight", "Matches are wrapped in <mark>. go test ./api/snippet passes (9 tests).")
 	}, "Reported T-11. Each result now has a `snippet`, with its matches marked. It waits for review.")
 
-	s.ago(80 * time.Minute)
+	s.ago(100 * time.Minute)
 	s.look()
 	s.converse(planner, reviewer, "Please check T-9 and T-11.", func() {
 		s.reject("highlight", "A snippet is cut at 160 bytes, in the middle of 网. Cut by characters.")
@@ -112,17 +120,20 @@ func (s *stage) workToday() {
 		s.block(evals, "load", "Staging has 2 GB of memory and the index needs 6.")
 	}, "T-13 is **blocked**. The index does not fit in staging's memory, so a run there would measure swapping.\n\nI have no latency figure yet.")
 
-	s.ago(45 * time.Minute)
+	s.ago(65 * time.Minute)
 	s.converse(reviewer, indexer, "The evaluation waits for T-10. Please take it next.", func() {
 		s.claim(indexer, "reindex")
 		s.progress(indexer, "reindex", "31,000 of 58,000 papers are in the new index.", "3h")
 	}, "Started T-10. The new index is built beside the old one, and `index/current` is swapped in one rename.\n\nAbout three hours to go.")
 	s.progress(api, "highlight", "Cutting by characters now; adding Chinese cases.", "1h")
 
-	s.ago(30 * time.Minute)
+	s.ago(55 * time.Minute)
 	s.askThePerson()
+	s.writeSpecs()
+	s.addSchedules()
+	s.runPipelines()
 
-	s.ago(15 * time.Minute)
+	s.ago(8 * time.Minute)
 	s.converse(person, desk, "Will v1.0 ship on time?", nil, `It can, but wb has **no ETA** for it, since T-12 and T-16 have none.
 
 - Accepted: T-7 and T-8
@@ -133,4 +144,10 @@ func (s *stage) workToday() {
 
 1. **Accept or reject T-23.** I did it myself, so I cannot. To check it, run `+"`go test ./ingest -run Ligature`"+`.
 2. **A larger staging machine** for T-13. The release checklist waits for it.`)
+}
+
+// acceptWithNoBridge leaves an integration pending, since the sample's bridge has gone for good.
+func (s *stage) acceptWithNoBridge() {
+	s.orders.Close()
+	act(s, s.wb.Tasks.Accept, s.actors[person], core.TaskAccept{ID: s.ids["model"], AcceptTerms: core.AcceptTerms{Evidence: "Read the table; the medium model it is."}})
 }

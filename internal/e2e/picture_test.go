@@ -21,7 +21,7 @@ func TestTheDemoDrawsItsProjectAsSampleData(t *testing.T) {
 	term.waitFor("Overview", "sample data")
 	term.press("2")
 	term.waitForRow("T-8", "中文分词", "accepted")
-	term.waitForRow("T-9", "not yet accepted")
+	term.waitForRow("T-9", "done · check passed")
 	term.waitFor("sample data", "v0.9", "v1.0", "v1.1")
 
 	if *picturePath != "" {

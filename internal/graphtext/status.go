@@ -49,8 +49,11 @@ func (p Painter) wordings(task core.TaskBrief) []string {
 	case task.Status == core.TaskAccepted:
 		return p.acceptedWordings(task, name)
 	case task.Proof != "":
-		proof := i18n.Name(w, "proof", task.Proof)
-		return []string{name + " · " + proof, proof, i18n.Name(w, "graph.proof", task.Proof)}
+		proof, full := i18n.Name(w, "proof", task.Proof), name
+		if task.Status == core.TaskDone {
+			full = w.T("graph.done")
+		}
+		return []string{full + " · " + proof, name + " · " + proof, proof, i18n.Name(w, "graph.proof", task.Proof)}
 	case task.Status.Open() && task.Status != core.TaskDone && len(task.Jobs) > 0:
 		job := w.T("job.brief", task.Jobs[0].ID, i18n.Name(w, "job", task.Jobs[0].Status)) + more(len(task.Jobs)-1)
 		return []string{name + " · " + job, job, w.T("job.short", i18n.Name(w, "job", task.Jobs[0].Status)), name}
