@@ -38,8 +38,8 @@ func must[T any](value T, err error) func(*testing.T) T {
 
 func TestTheTasksAreAsTheConversationsSay(t *testing.T) {
 	tasks := must(seeded(t).Tasks.List(t.Context(), core.Owner(), core.TaskList{All: true}))(t).Items
-	if len(tasks) != 25 {
-		t.Fatalf("the sample has %d tasks, want 25", len(tasks))
+	if len(tasks) != 27 {
+		t.Fatalf("the sample has %d tasks, want 27", len(tasks))
 	}
 	for id, want := range map[int]string{
 		1: "accepted v0.9 schema", 8: "accepted v1.0 segment", 9: "done v1.0 parser", 10: "doing v1.0 reindex",
@@ -49,6 +49,13 @@ func TestTheTasksAreAsTheConversationsSay(t *testing.T) {
 		task := tasks[id-1]
 		if got := strings.Join([]string{string(task.Status), task.Version, task.Key}, " "); got != want || len(task.Flags) > 0 {
 			t.Errorf("%s = %q with flags %v, want %q and none", task.ID, got, task.Flags, want)
+		}
+	}
+	for id, want := range map[int]core.Proof{
+		7: core.ProofStated, 8: core.ProofChecked, 9: core.ProofCheckPassed, 17: core.ProofPending, 24: core.ProofSentBack, 26: "",
+	} {
+		if task := tasks[id-1]; task.Proof != want {
+			t.Errorf("%s has the proof %q, want %q", task.ID, task.Proof, want)
 		}
 	}
 }
@@ -70,7 +77,7 @@ func TestEverySessionHasTalkedAndOnlyCardsAndTheControllersWorkNeedThePerson(t *
 	for _, item := range overview.NeedsYou {
 		subjects = append(subjects, item.Subject)
 	}
-	if want := []string{"D-2", "D-3", "D-4", "T-23"}; !slices.Equal(subjects, want) {
+	if want := []string{"D-2", "D-3", "D-4", "D-6", "T-23"}; !slices.Equal(subjects, want) {
 		t.Errorf("needs you = %v, want %v", subjects, want)
 	}
 	if len(overview.Problems) == 0 || overview.Problems[0].Kind != core.AttentionIncident {
