@@ -39,9 +39,6 @@ type UsageReport struct {
 	Budgets       []Budget   `json:"budgets"`
 }
 
-// UsageSummary is the report that the overview carries.
-type UsageSummary = UsageReport
-
 // UsageQuery asks for a report.
 type UsageQuery struct {
 	Limit *int `json:"limit,omitempty" doc:"rows of each kind; 50 if absent; 0 means all"`

@@ -115,7 +115,7 @@ func (tx *tx) giveUpOn(session *Session, n *Notice) error {
 		}
 		return nil
 	}
-	if n.Quiet = true; session.Status != SessionActive || (n.Kind != NoticeOutcome && n.Kind != NoticeHandoff) {
+	if n.Quiet = true; session.Status != SessionActive || (n.Kind != NoticeOutcome && n.Kind != NoticeHandoff && n.Kind != NoticeResult) {
 		return nil
 	}
 	_, err := tx.raiseIncident(wakeIncident(session.ID), fmt.Sprintf("three wake-ups failed to tell %s of the %s of %s; it is told after its next good turn", session.Name, n.Kind, n.Subject), above)

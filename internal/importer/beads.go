@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -60,15 +61,17 @@ type dependency struct {
 	ShownType string `json:"dependency_type"`
 }
 
-// scalar is a JSON string's text, or any other value as it was written.
+// scalar is a JSON string's text, or any other value's JSON.
 type scalar string
 
 func (s *scalar) UnmarshalJSON(value []byte) error {
 	if value[0] == '"' || string(value) == "null" {
 		return json.Unmarshal(value, (*string)(s))
 	}
-	*s = scalar(value)
-	return nil
+	var compacted bytes.Buffer
+	err := json.Compact(&compacted, value)
+	*s = scalar(compacted.String())
+	return err
 }
 
 func (s scalar) trimmed() string { return strings.TrimSpace(string(s)) }
