@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // A longer result is cut in its notice, which says where the rest is.
@@ -81,8 +82,11 @@ func (tx *tx) requireSpec(d *Dispatch) error {
 		return err
 	}
 	if spec != nil {
-		d.Spec = spec.ID.String()
-		return tx.endDispatch(d, DispatchAnswered, "")
+		// The sender waits for the person's verdict, which a draft that was never handed in would not get.
+		if d.Spec = spec.ID.String(); spec.Signoff == 0 && tx.requireSignable(spec) == nil {
+			err = tx.askSignoff(spec, time.Time{})
+		}
+		return cmp.Or(err, tx.endDispatch(d, DispatchAnswered, ""))
 	}
 	target, err := tx.session(d.ToID)
 	if err != nil {

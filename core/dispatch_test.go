@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"wb/core"
 )
@@ -86,12 +87,9 @@ func TestARepeatedDispatchAndItsResultCountOnceAcrossRestarts(t *testing.T) {
 }
 
 func TestRoundsRunOutAndThePersonsNextMessageRenewsThem(t *testing.T) {
-	for _, limit := range []*int{nil, new(1), new(32)} {
-		t.Run(fmt.Sprint(limit != nil), func(t *testing.T) {
-			c, want := newCrew(t), 16
-			if limit != nil {
-				want = *limit
-			}
+	for want, limit := range map[int]*int{16: nil, 1: new(1), 32: new(32)} {
+		t.Run(fmt.Sprint(want), func(t *testing.T) {
+			c := newCrew(t)
 			c.send("boss", "go")
 			for round := 1; round <= want; round++ {
 				d := do(c.world, c.Dispatches.Add, c.boss, core.DispatchAdd{Agent: "ann", Text: "once more", Rounds: limit})
@@ -144,19 +142,20 @@ func TestADispatchThatRequiresASpecAsksOnceMore(t *testing.T) {
 		return do(c.world, c.Dispatches.Add, c.boss, core.DispatchAdd{Agent: to, Text: "Design coupons", NeedsSpec: true})
 	}
 	do(c.world, c.Specs.Add, c.bob, core.SpecAdd{Name: "earlier", Text: "# Something else"})
-	c.pass(1e9)
+	c.pass(time.Second)
 	written, ignored := needsSpec("ann"), needsSpec("bob")
 	c.says(c.replyWith("ann", "It is easy"), "A spec is required")
 	c.finish("bob")
 
 	c.says(c.finish("bob"), "last time of asking")
 	c.says(c.finish("boss"), "result X-2", "failed (a spec was required, and none came)")
-	spec := do(c.world, c.Specs.Add, c.ann, core.SpecAdd{Name: "coupons", Text: "# Coupons", Submit: true})
+	spec := do(c.world, c.Specs.Add, c.ann, core.SpecAdd{Name: "coupons", Text: "# Coupons"})
 	c.replyWith("ann", "Here it is")
 	c.says(c.woken("boss"), "answered with the spec "+spec.ID.String(), "It is easy", "Here it is")
 	equal(c.world, "statuses", fmt.Sprint(c.dispatched(written).Status, c.dispatched(ignored).Status), fmt.Sprint(core.DispatchAnswered, core.DispatchFailed))
 
-	do(c.world, c.Decisions.Answer, c.owner, core.DecisionAnswer{ID: spec.Signoff.String(), Response: core.Response{Verdict: core.VerdictApprove}})
+	card := do(c.world, c.Specs.Show, c.owner, core.Ref{ID: "coupons"}).Signoff
+	do(c.world, c.Decisions.Answer, c.owner, core.DecisionAnswer{ID: card.String(), Response: core.Response{Verdict: core.VerdictApprove}})
 	c.says(c.woken("ann boss"), "the person approved its spec "+spec.ID.String())
 }
 

@@ -83,6 +83,7 @@ func TestAnAgentReadsTheSameHoweverItWasSaved(t *testing.T) {
 	want := core.Persona{Name: "critic", Description: "Finds fault", Host: "codex", Role: core.RoleDeputy, Model: "5.10", Effort: "high"}
 	for name, text := range map[string]string{
 		"AGENT.md": clean,
+		"AGENT.MD": strings.ReplaceAll(clean, "\n", "\r"),
 		"agent.md": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"Agent.MD": "\n\n--- \n# who\nName: 'Code Critic'\n\nDescription: >\n  Finds\n  fault\nHOST: Codex\nrole: Deputy \nmodel: 5.10\nthinking:\n  enabled: true\n---\n\nBe terse.",
 	} {

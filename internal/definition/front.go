@@ -34,9 +34,10 @@ func plainKey(key string) string {
 }
 
 func readPage(file, text string) *page {
+	text = strings.ReplaceAll(text, "\r", "\n")
 	p := &page{file: file, body: strings.TrimSpace(text), entries: map[string]*ast.MappingValueNode{}}
 	lines := strings.Split(text, "\n")
-	isFence := func(line string) bool { return strings.TrimRight(line, " \t\r") == "---" }
+	isFence := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
 	start := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
 	if start < 0 || !isFence(lines[start]) {
 		return p

@@ -64,7 +64,7 @@ func renamed(kind core.DefinitionKind, files []core.DefinitionFile, name string)
 	files = slices.Clone(files)
 	for i, file := range files {
 		if p := readPage(file.Path, file.Text); partOf(kind, file.Path) == mainPart && p.entries["name"] != nil {
-			lines := strings.Split(file.Text, "\n")
+			lines := strings.Split(strings.ReplaceAll(file.Text, "\r", "\n"), "\n")
 			lines[p.line("name")-1] = "name: " + yamlText(name)
 			files[i].Text = strings.Join(lines, "\n")
 		}
