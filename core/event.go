@@ -10,13 +10,7 @@ import (
 type Event struct {
 	Seq int64     `json:"seq"`
 	At  time.Time `json:"at"`
-	// Kind is noun.verb: task.<kind of TaskRecord>, task.ready; version.added, .edited, .released;
-	// session.added, .started, .edited, .problem, .stopping, .archived; message.<status>;
-	// session.targeted, .paused, .resumed, .state, .replaced, .rewound, .compacted, .opened, .deleted;
-	// task.eta_passed; decision.<kind of DecisionRecord>;
-	// notice.escalated, .moved, .handled; incident.raised, .escalated, .recovered;
-	// token.created, .revoked, .rotated; bridge.online, .offline; workbench.restored;
-	// job.linked, .changed, .ended, .cancelling.
+	// Kind is noun.verb, such as task.accepted. docs/api.md lists them.
 	Kind  string `json:"kind"`
 	Actor string `json:"actor"`
 	// Subject is the id of what changed: T-12, v1.2, S-3, M-40, or a token's or bridge's name.
