@@ -93,6 +93,9 @@ func (row *TransferRow) leaveBehind() {
 		if t.Status.Open() {
 			t.Proof = ""
 		}
+		if t.Assignee == SystemName { // It was waiting for its worktree.
+			t.Assignee = ""
+		}
 		t.Flags = slices.DeleteFunc(t.Flags, func(flag TaskFlag) bool { return flag == FlagStale })
 	}
 	if d := row.Decision; d != nil {

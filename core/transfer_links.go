@@ -69,9 +69,10 @@ func (p *importPlan) linkTasks() error {
 		}
 		// derive expects the prerequisites first.
 		slices.SortFunc(t.Links, func(a, b TaskLink) int {
-			if a.Child == b.Child {
+			switch {
+			case a.Child == b.Child:
 				return cmp.Compare(a.ID, b.ID)
-			} else if a.Child {
+			case a.Child:
 				return 1
 			}
 			return -1

@@ -60,7 +60,7 @@ func readImport(lines io.Reader, now time.Time) (incomingRows, error) {
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		if export = cmp.Or(export, sent.Export); export != nil && export.Format != exportFormat {
+		if export = cmp.Or(export, sent.Export); export != nil && export.Format > exportFormat {
 			return rows, Errorf(Unsupported, "the export has format %d, and this wb reads format %d; update wb", export.Format, exportFormat)
 		}
 		if sent.Foreign != nil {

@@ -124,7 +124,7 @@ func compact(status string) string { return strings.ReplaceAll(keyword(status), 
 // stateOf follows Backlog.md, for which the last status is the final one, unless that is a way of giving up.
 func (p *backlogProject) stateOf(status, folder string) core.ForeignState {
 	givenUp := func(status string) bool {
-		return slices.Contains([]string{"cancelled", "canceled", "wontdo", "won'tdo", "wontfix", "won'tfix", "rejected", "dropped", "abandoned"}, compact(status))
+		return slices.Contains([]string{"cancelled", "canceled", "wontdo", "wontfix", "rejected", "dropped", "abandoned"}, compact(status))
 	}
 	flow := slices.DeleteFunc(slices.Clone(p.statuses), givenUp)
 	switch {

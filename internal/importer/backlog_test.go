@@ -105,6 +105,8 @@ func TestBacklogFilesFromBeforeItsMarkers(t *testing.T) {
 	broken := filepath.Join(dir, "tasks", "task-11 - Broken.md")
 	write(t, broken, "---\nid: task-11\ntitle: Fix: the parser\n---\n")
 	wantRefusal(t, dir, core.Invalid, "task-11 - Broken.md, line 3")
+	write(t, broken, "---\nlabels: "+strings.Repeat("[", 100)+"\n---\n")
+	wantRefusal(t, dir, core.TooLarge, "nests more than 64 deep")
 	write(t, broken, "id: task-11\n")
 	wantRefusal(t, dir, core.Invalid, "does not start with front matter")
 }

@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"wb/core"
 )
@@ -78,7 +81,8 @@ func (s scalar) trimmed() string { return strings.TrimSpace(string(s)) }
 
 // keyword gives a status or type as it is compared.
 func keyword(text string) string {
-	return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '-' || r == '_' }), "_"))
+	between := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }
+	return strings.ToLower(strings.Join(strings.FieldsFunc(norm.NFKC.String(text), between), "_"))
 }
 
 func readBead(raw []byte) (*core.ForeignRow, error) {

@@ -66,7 +66,7 @@ func TestBeadsIsReadHoweverItWasSaved(t *testing.T) {
 	ways := waysToSave()
 	ways["jq"] = indented
 	ways["an array"] = func(text string) string { return "[" + strings.ReplaceAll(strings.TrimSpace(text), "\n", ",\n") + "]" }
-	ways["other spellings"] = strings.NewReplacer(`"closed"`, `"Closed"`, `"in_progress"`, `"In Progress"`, `"priority":1`, `"priority":"P1"`, `"title"`, `"Title"`, `"parent-child"`, `"parent_child"`).Replace
+	ways["other spellings"] = strings.NewReplacer(`"closed"`, `"Closed"`, `"in_progress"`, `"In Progress"`, `"priority":1`, `"priority":"P1"`, `"title"`, `"Title"`, `"parent-child"`, `"parent_child"`, `"blocks"`, `"Ｂlocks."`).Replace
 	for way, change := range ways {
 		sameRows(t, way, beads, savedAs(t, beads, change))
 	}

@@ -11,8 +11,12 @@ import (
 	"github.com/goccy/go-yaml/parser"
 
 	"wb/core"
+	"wb/core/yamltext"
 	"wb/internal/textfile"
 )
+
+// The parser takes memory by the square of the depth.
+const deepestYAML = 64
 
 // fields are YAML's values as they were spelled, by their keys in lower case. A single value is a list of one.
 type fields map[string][]string
@@ -56,6 +60,9 @@ func parseDocument(path, text string) (d document, err error) {
 }
 
 func parseFields(path, text string, linesAbove int) (fields, error) {
+	if yamltext.Depth(text) > deepestYAML {
+		return nil, core.Errorf(core.TooLarge, "%s nests more than %d deep", path, deepestYAML)
+	}
 	file, err := parser.ParseBytes([]byte(text), 0)
 	if fault, ok := errors.AsType[yaml.Error](err); ok && fault.GetToken() != nil {
 		line := fault.GetToken().Position.Line

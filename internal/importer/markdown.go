@@ -40,13 +40,16 @@ func cutMarked(text, heading, mark string) (rest, inside string) {
 	if !found {
 		return text, ""
 	}
-	before = strings.TrimSuffix(strings.TrimRight(before, " \t\n"), "## "+heading)
+	before = strings.TrimRight(before, " \t\n")
+	if lastLine := strings.LastIndex(before, "\n") + 1; isHeading(before[lastLine:], heading) {
+		before = before[:lastLine]
+	}
 	return paragraphs(before, after), strings.TrimSpace(inside)
 }
 
 func isHeading(line, name string) bool {
-	text, found := strings.CutPrefix(line, "## ")
-	return found && (name == "" || strings.EqualFold(strings.TrimSpace(text), name))
+	text, found := strings.CutPrefix(strings.Join(strings.Fields(line), " "), "## ")
+	return found && (name == "" || strings.EqualFold(text, name))
 }
 
 // cutSection removes a heading and what follows it, up to the next.
