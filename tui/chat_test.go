@@ -40,6 +40,7 @@ func openChat(t *testing.T, sessions ...string) *chatBench {
 	return c
 }
 
+// next waits for an order, which must be of this kind unless that is empty.
 func (c *chatBench) next(kind core.OrderKind) core.Order {
 	c.t.Helper()
 	var order core.Order
@@ -48,7 +49,7 @@ func (c *chatBench) next(kind core.OrderKind) core.Order {
 	case <-time.After(30 * time.Second):
 		c.t.Fatalf("the bridge got no %s order:\n%s", kind, c.Text())
 	}
-	if order.Kind != kind {
+	if kind != "" && order.Kind != kind {
 		c.t.Fatalf("the bridge got a %s order, want %s", order.Kind, kind)
 	}
 	return order

@@ -81,16 +81,15 @@ func (s *stage) upload(who, name string) core.Attachment {
 	return core.Attachment{ID: file.ID, Name: name}
 }
 
-// failACheck starts a task in a worktree, whose executor claims too much and is sent back by wb.
-func (s *stage) failACheck() {
-	const executor = "t24"
+// startInWorktree gives a task a worktree, and an executor of this name.
+func (s *stage) startInWorktree(key, executor string) {
 	if s.err != nil {
 		return
 	}
 	// Starting waits for the bridge, which this goroutine plays.
 	started := make(chan error, 1)
 	go func() {
-		_, err := s.wb.Checks.Start(s.ctx, s.actors[person], core.TaskStart{ID: s.ids["flaky"], Host: "codex", Name: executor})
+		_, err := s.wb.Checks.Start(s.ctx, s.actors[person], core.TaskStart{ID: s.ids[key], Host: "codex", Name: executor})
 		started <- err
 	}()
 	s.serve(orderWait)
@@ -98,5 +97,4 @@ func (s *stage) failACheck() {
 		s.err = err
 	}
 	s.actors[executor] = s.started(executor)
-	s.report(executor, "flaky", "The test now waits longer for the server to stop. It passes.")
 }

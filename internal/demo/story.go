@@ -14,6 +14,7 @@ const (
 	indexer  = "indexer"
 	api      = "api"
 	evals    = "evals"
+	fixer    = "t24"
 	desk     = "front-desk"
 )
 
@@ -100,13 +101,16 @@ func (s *stage) workToday() {
 	s.ago(300 * time.Minute)
 	s.claim(evals, "model")
 	s.report(evals, "model", "The medium model is within 0.01 of the large one's recall, at five times its speed.")
-	s.failACheck()
+	s.startInWorktree("flaky", fixer)
 
-	s.ago(3 * time.Hour)
+	s.ago(215 * time.Minute)
 	s.converse(reviewer, api, "T-11 is ready. Please take it.", func() {
 		s.claim(api, "highlight")
 		s.report(api, "highlight", "Matches are wrapped in <mark>. go test ./api/snippet passes (9 tests).")
 	}, "Reported T-11. Each result now has a `snippet`, with its matches marked. It waits for review.")
+
+	s.ago(155 * time.Minute)
+	s.report(fixer, "flaky", "The test now waits longer for the server to stop. It passes.")
 
 	s.ago(100 * time.Minute)
 	s.look()
@@ -125,7 +129,7 @@ func (s *stage) workToday() {
 		s.claim(indexer, "reindex")
 		s.progress(indexer, "reindex", "31,000 of 58,000 papers are in the new index.", "3h")
 	}, "Started T-10. The new index is built beside the old one, and `index/current` is swapped in one rename.\n\nAbout three hours to go.")
-	s.progress(api, "highlight", "Cutting by characters now; adding Chinese cases.", "1h")
+	s.progress(api, "highlight", "Cutting by characters now; adding Chinese cases.", "2h")
 
 	s.ago(55 * time.Minute)
 	s.askThePerson()

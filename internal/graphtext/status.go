@@ -42,7 +42,8 @@ func (p Painter) wordings(task core.TaskBrief) []string {
 	name := i18n.Name(w, "task", task.Status)
 	switch {
 	case imported(task):
-		return []string{name + " · " + w.T("tasks.imported"), w.T("tasks.imported"), w.T("graph.imported")}
+		flag := i18n.Name(w, "flag", core.FlagImported)
+		return []string{name + " · " + flag, flag, w.T("graph.imported")}
 	case len(task.Flags) > 0:
 		flag := i18n.Name(w, "flag", task.Flags[0])
 		return []string{name + " · " + flag, flag, name + " " + p.Theme.Warning().Glyph}

@@ -21,6 +21,7 @@ var costWords = []entry{
 	{"cost.budget", "budget", "预算"},
 	{"cost.used", "%d%% of %s", "已用 %d%%，预算 %s"},
 	{"cost.used_unknown", "use unknown, of %s", "用量未知，预算 %s"},
+	{"cost.of", "%s of %s", "%s / %s"},
 	{"cost.holds", "holds %s", "已暂停 %s"},
 	{"cost.set", "set a budget", "设置预算"},
 	{"cost.set_title", "Set a budget", "设置预算"},

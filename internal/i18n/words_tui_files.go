@@ -16,5 +16,6 @@ var fileWords = []entry{
 	{"editor.not_saved", "%s was not saved", "%s 未保存"},
 	{"editor.kept", "Your text is kept in %s", "你的文字保留在 %s"},
 	{"editor.again", "edit it again", "继续编辑"},
+	{"editor.not_utf8", "the editor did not write UTF-8", "编辑器写入的不是 UTF-8"},
 	{"editor.failed", "the editor ended with %s", "编辑器异常退出：%s"},
 }

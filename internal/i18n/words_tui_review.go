@@ -33,7 +33,7 @@ var reviewWords = []entry{
 	{"review.uncommitted", "Changed in the worktree and not in the commit: %s", "工作树中已改动但未提交：%s"},
 	{"review.binary", "binary", "二进制"},
 	{"review.cut", "The rest of this file's diff is left out for its size.", "此文件的差异过大，其余部分已略去。"},
-	{"review.previous_pane", "previous pane", "上一栏"},
+	{"review.previous_pane", "previous pane", "上一面板"},
 	{"review.next_file", "next file", "下一个文件"},
 	{"review.previous_file", "previous file", "上一个文件"},
 
@@ -75,7 +75,7 @@ var reviewWords = []entry{
 	{"graph.proof.checking", "checking", "检查中"},
 	{"graph.proof.check_passed", "passed", "检查通过"},
 	{"graph.proof.not_checked", "unchecked", "未能检查"},
-	{"graph.proof.integration_pending", "merging", "等待合入"},
+	{"graph.proof.integration_pending", "pending", "等待合入"},
 	{"graph.proof.not_integrated", "unmerged", "未能合入"},
 	{"graph.proof.sent_back", "sent back", "被退回"},
 }

@@ -47,7 +47,9 @@ func (t *tab) Actions() []ui.Action {
 		}
 		offer("start", "s", "definitions.start", t.startForm)
 		offer("up", "u", "definitions.up", t.upForm)
-		offer("edit", "e", "tasks.edit", t.edit)
+		if len(d.Files) > 0 {
+			offer("edit", "e", "tasks.edit", t.edit)
+		}
 		offer("copy", "c", "definitions.copy", t.copyForm)
 		offer("delete", "x", "definitions.delete", t.deleteForm)
 	}

@@ -72,7 +72,7 @@ func page(p *ui.Page, d core.Definition) {
 			session = e.T("definitions.runs_as", term.Line(member.Session))
 		}
 		about := e.Muted.Render(e.Join(ui.Name(e, "role", member.Role), runsOn(member.Persona)))
-		p.Add(e.Spread(e.Fact(member.Session != "").String()+" "+term.Line(member.Name)+"  "+about, session, p.Width))
+		p.Add(e.Spread(e.Fact(member.Session != "").String()+" "+term.Pad(term.Line(member.Name), ui.LabelWidth)+"  "+about, session, p.Width))
 	}
 	for _, file := range d.Files {
 		if p.Heading(term.Line(file.Path), ""); file.Private {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -65,7 +66,7 @@ func (d *draft) open() tea.Cmd {
 	command.Env = e.Environ
 	return tea.ExecProcess(command, func(ended error) tea.Msg {
 		text, unread := os.ReadFile(d.file)
-		if unread != nil || string(text) == d.original {
+		if unread == nil && string(text) == d.original {
 			d.discard()
 		}
 		return ui.Step(func() tea.Cmd { return d.closed(string(text), ended, unread) })
@@ -81,6 +82,9 @@ func (d *draft) closed(text string, ended, unread error) tea.Cmd {
 		return ui.Send(ui.Notice{Text: e.T("editor.failed", ended.Error()), Failed: true})
 	case text == d.original:
 		return ui.Say(e.T("editor.unchanged", d.name))
+	case !utf8.ValidString(text):
+		d.refused(e.T("editor.not_utf8"))
+		return nil
 	case ended != nil:
 		d.refused(e.T("editor.failed", ended.Error()))
 		return nil

@@ -17,16 +17,18 @@ func budgetName(e *ui.Env, b core.Budget) string {
 	if b.Scope == core.ScopeSession {
 		return term.Line(b.Title)
 	}
-	return cmp.Or(term.Line(b.Subject), ui.Name(e, "cost.scope", b.Scope))
+	return cmp.Or(term.Line(b.Subject), ui.Name(e, "budget_scope", b.Scope))
 }
 
-func limits(e *ui.Env, a core.Allowance) string {
+// use sets what is used against each limit. A figure that leaves turns out says so itself.
+func use(e *ui.Env, b core.Budget) string {
 	var cost, tokens string
-	if a.Cost > 0 {
-		cost = core.Spending{Cost: &a.Cost}.CostText()
+	of := func(used, limit string) string { return e.T("cost.of", cmp.Or(used, e.T("word.unknown")), limit) }
+	if b.Cost > 0 {
+		cost = of(b.Used.CostText(), core.Spending{Cost: &b.Cost}.CostText())
 	}
-	if a.Tokens > 0 {
-		tokens = e.T("cost.tokens", core.Spending{InputTokens: &a.Tokens}.TokensText())
+	if b.Tokens > 0 {
+		tokens = e.T("cost.tokens", of(b.Used.TokensText(), core.Spending{InputTokens: &b.Tokens}.TokensText()))
 	}
 	return e.Join(cost, tokens)
 }
@@ -41,13 +43,15 @@ func (r rows) budget(b core.Budget) cells {
 	case b.Percent == nil:
 		mark = e.Activity(core.ActivityUnknown)
 	}
-	c := cells{key: "budget" + b.ID, mark: mark, name: e.Bold.Render(budgetName(e, b)), what: e.T("cost.used_unknown", limits(e, b.Allowance))}
+	c := cells{key: "budget" + b.ID, mark: mark, name: e.Bold.Render(budgetName(e, b)), what: e.Muted.Render(e.T("cost.budget")) + " " + use(e, b)}
 	if b.Percent != nil {
-		c.what = r.meter(float64(*b.Percent)/100, mark.Style) + " " + e.T("cost.used", *b.Percent, limits(e, b.Allowance))
-		c.state = mark.Render(ui.Name(e, "cost.status", b.Status))
+		c.what = r.meter(float64(*b.Percent)/100, mark.Style) + " " + c.what
+	}
+	if b.Status != core.BudgetWithin {
+		c.what = e.Join(c.what, mark.Render(ui.Name(e, "budget_status", b.Status)))
 	}
 	if len(b.Holds) > 0 {
-		c.state = e.Join(c.state, e.T("cost.holds", term.Line(strings.Join(b.Holds, ", "))))
+		c.what = e.Join(c.what, e.T("cost.holds", term.Line(strings.Join(b.Holds, ", "))))
 	}
 	if c.show = (&ui.Show{Tab: ui.Decisions, Decision: b.Decision}); b.Decision == 0 {
 		c.open = func() tea.Cmd { return showCost(e) }
@@ -71,7 +75,7 @@ func setBudget(e *ui.Env, b core.Budget) ui.Action {
 			Fields: []ui.Field{
 				{Name: "cost", Label: e.T("cost.dollars"), Value: cost, Hint: e.T("cost.dollars_hint")},
 				{Name: "tokens", Label: e.T("cost.token_limit"), Value: tokens, Hint: e.T("cost.token_limit_hint")},
-				{Name: "scope", Label: e.T("cost.scope"), Value: string(b.Scope), Choices: ui.Choices(e, "cost.scope", core.ScopeWorkbench, core.ScopeVersion, core.ScopeSession, core.ScopeTask)},
+				{Name: "scope", Label: e.T("cost.scope"), Value: string(b.Scope), Choices: ui.Choices(e, "budget_scope", core.ScopeWorkbench, core.ScopeVersion, core.ScopeSession, core.ScopeTask)},
 				{Name: "subject", Label: e.T("cost.subject"), Value: b.Subject, Hint: e.T("cost.subject_hint")},
 			},
 			Submit: func(v ui.Values) ui.Request {

@@ -41,9 +41,9 @@ func (r rows) cost() (all []cells) {
 			switch scope {
 			case core.ScopeVersion:
 				c.name, show = r.Bold.Render(term.Line(row.ID)), ui.Show{Tab: ui.Tasks, Version: row.ID}
-				c.what = r.Muted.Render(ui.Name(r.Env, "cost.scope", scope))
+				c.what = r.Muted.Render(ui.Name(r.Env, "budget_scope", scope))
 			case core.ScopeSession:
-				c.name, c.what = c.what, r.Muted.Render(ui.Name(r.Env, "cost.scope", scope))
+				c.name, c.what = c.what, r.Muted.Render(ui.Name(r.Env, "budget_scope", scope))
 			default:
 			}
 			c.show, c.state = &show, r.Join(figures(r.Env, row.Spending))

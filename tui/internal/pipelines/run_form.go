@@ -9,6 +9,7 @@ import (
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/term"
 	"wb/tui/internal/ui"
 )
 
@@ -22,6 +23,9 @@ func (t *tab) modeForm() tea.Cmd {
 		return ui.Send(ui.Notice{Text: e.T("chat.no_bridge"), Failed: true})
 	}
 	modes := ui.Choices(e, "pipeline_mode", core.PipelineSequence, core.PipelineParallel, core.PipelineRace, core.PipelineRandom, core.PipelineConversation)
+	for i, mode := range modes {
+		modes[i].Label = term.Pad(mode.Label, len(core.PipelineConversation)+2) + ui.Name(e, "pipeline_mode_hint", mode.Value)
+	}
 	var counts []ui.Choice
 	for n := 2; n <= mostAgents; n++ {
 		counts = append(counts, ui.Choice{Value: strconv.Itoa(n)})

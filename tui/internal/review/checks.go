@@ -50,8 +50,8 @@ func (p *Page) checksPage(page *ui.Page) {
 // outcome says what ran and how it ended.
 func outcome(page *ui.Page, run core.CheckRun) {
 	e := page.Env
-	mark, facts := ui.RunMark(e, run.Status), []string{}
-	facts = append(facts, mark.Render(ui.Name(e, "check", run.Status)))
+	mark := ui.RunMark(e, run.Status)
+	facts := []string{mark.Render(ui.Name(e, "check", run.Status))}
 	if run.Integrating {
 		facts = append(facts, e.T("review.integration"))
 	}

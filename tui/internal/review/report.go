@@ -48,7 +48,7 @@ func Verdict(p *ui.Page, task core.Task) {
 	if acceptance := task.Acceptance; acceptance != nil {
 		basis := e.Join(ui.Name(e, "proof", task.Proof), term.Line(acceptance.Check))
 		if acceptance.Imported {
-			basis = e.T("tasks.imported")
+			basis = ui.Name(e, "flag", core.FlagImported)
 		}
 		p.Heading(e.T("tasks.section.acceptance"), e.Stamp(acceptance.Stamp))
 		if p.Fact(e.T("tasks.field.basis"), basis); acceptance.Evidence != "" {

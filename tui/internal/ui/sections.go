@@ -81,6 +81,9 @@ func (s *sections) View(width, height int) Frame {
 	for i, section := range s.all {
 		name := " " + e.T(section.Label) + " "
 		if i == s.current {
+			if e.NoColor {
+				name = "[" + e.T(section.Label) + "]"
+			}
 			line += e.Selected.With(e.Accent).With(e.Bold).Render(name)
 		} else {
 			line += e.Muted.Render(name)

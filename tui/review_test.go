@@ -1,0 +1,103 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"wb/core"
+	"wb/internal/api"
+	"wb/internal/testbench"
+	"wb/tui/internal/tuitest"
+)
+
+// retitle would change the terminal's title, if it were sent as it is.
+const retitle = "\x1b]0;owned\a"
+
+func requireHarmless(t *testing.T, screen *tuitest.Screen) {
+	t.Helper()
+	if strings.Contains(screen.Output(), retitle) {
+		t.Error("an agent's escape sequence reached the terminal")
+	}
+}
+
+func (c *chatBench) git(result core.GitResult) {
+	c.t.Helper()
+	c.done(core.OrderGit, core.OrderDetails{Git: &result})
+}
+
+// reportedCommit has T-1 reported with a commit, whose diff the bridge has read and whose check it is running.
+func reportedCommit(t *testing.T) *chatBench {
+	t.Helper()
+	c := openChat(t)
+	worker := c.Register("worker", core.RoleExecutor)
+	log, err := worker.Upload(t.Context(), "run.log", []byte("loss 0.12\n"+retitle))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testbench.Call(t, c.Owner, api.VersionAdd, core.VersionAdd{Name: "v1"})
+	testbench.Call(t, c.Owner, api.TaskAdd, core.TaskAdd{Title: "Decode", Version: "v1", Criteria: "It streams", Check: "unit"})
+	testbench.Call(t, worker, api.TaskClaim, core.Ref{ID: "T-1"})
+	testbench.Call(t, worker, api.TaskReport, core.TaskReport{ID: "T-1", Summary: "All tests pass", Commit: "abcdef1234", Attachments: []core.Attachment{log}})
+	c.git(core.GitResult{Diff: &core.Diff{Status: core.DiffReady, Commit: "abcdef1234", FilesTotal: 2, Uncommitted: []string{"notes.txt"}, Files: []core.DiffFile{
+		{Path: "a.go", Added: 40, Removed: 1, Patch: "@@ -7,1 +7,40 @@\n-old\r\n+" + retitle + "\n" + strings.Repeat("+filler\n", 39)},
+		{Path: "解码.go", Added: 30, Patch: "@@ -0,0 +1,30 @@\n+" + strings.Repeat("长", 40) + "尾\n" + strings.Repeat("+more\n", 29), Cut: true},
+	}}})
+	return c
+}
+
+func TestAReviewShowsWhatWBSawAndAcceptanceWaitsForTheMerge(t *testing.T) {
+	t.Parallel()
+	c := reportedCommit(t)
+	c.Type("1")
+	c.git(core.GitResult{Check: &core.CheckOutcome{Status: core.CheckPassed, ExitCode: new(0), Millis: new(int64(1500)), Output: "ok" + retitle}})
+	c.See("w review")
+	c.Type("w")
+	c.See("not yet accepted · check passed", "It streams", "All tests pass", "passed · check unit · exit 0 · 1.5 s", "not in the commit: notes.txt")
+	c.Type(tuitest.Tab)
+	c.See(`- old\x0d`, `7 + \x1b]0;owned\x07`, "8 + filler")
+	c.Type("nn")
+	c.See("解码.go +30 -0", "尾")
+	c.Type("G")
+	c.See("left out for its size")
+
+	c.Type(tuitest.Tab, tuitest.Tab)
+	c.See("loss 0.12", "s save the file")
+	taken := filepath.Join(t.TempDir(), "taken")
+	if err := os.WriteFile(taken, []byte("mine"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c.Type("s\x15", taken, "\r")
+	c.See("exists")
+	c.Type("2\r")
+	c.See("Saved")
+	if saved, err := os.ReadFile(taken + "2"); string(saved) != "loss 0.12\n"+retitle {
+		t.Errorf("the saved attachment = %q, %v; want its bytes", saved, err)
+	}
+
+	c.Type("aread it\r")
+	c.See("T-1 is not accepted yet", "not yet accepted · integration pending")
+	c.git(core.GitResult{Check: &core.CheckOutcome{Status: core.CheckMerged, Branch: "wb/v1", Merge: "0123456789"}})
+	c.See("accepted into v1 · checked by wb")
+	requireHarmless(t, c.Screen)
+}
+
+func TestAFailedCheckIsShownAndItsOverrideIsNeverCalledChecked(t *testing.T) {
+	t.Parallel()
+	c := reportedCommit(t)
+	c.git(core.GitResult{Check: &core.CheckOutcome{Status: core.CheckFailed, ExitCode: new(3), Output: "FAIL TestStream"}})
+	c.Type("2")
+	c.See("sent back by wb", "w review")
+	c.Type("w")
+	c.See("All tests pass", "failed · check unit · exit 3", "│ FAIL TestStream")
+	c.Type("a")
+	c.See(`"accept" is not available`)
+	c.Type("O")
+	c.See("without its check")
+	c.Type("the test is wrong\r")
+	c.git(core.GitResult{Check: &core.CheckOutcome{Status: core.CheckMerged, Branch: "wb/v1", Merge: "0123456789"}})
+	if shown := c.See("accepted into v1 · check overridden by the person"); strings.Contains(shown, "checked by wb") {
+		t.Errorf("an overridden check reads as one that passed:\n%s", shown)
+	}
+}

@@ -1,0 +1,118 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+
+	"wb/core"
+	"wb/internal/api"
+	"wb/internal/definition"
+	"wb/internal/testbench"
+	"wb/tui/internal/tuitest"
+)
+
+// nextTurn answers the orders that start and release sessions, up to one that delivers a message.
+func (c *chatBench) nextTurn() core.Order {
+	c.t.Helper()
+	for {
+		order := c.next("")
+		if order.Kind == core.OrderDeliver {
+			return order
+		}
+		c.answer(order, core.OrderResult{Outcome: core.OrderDone, NativeID: order.ID})
+	}
+}
+
+func TestAPipelineIsFollowedLiveSteeredAndRerun(t *testing.T) {
+	t.Parallel()
+	c := openChat(t)
+	c.Type("]")
+	c.See("No pipelines")
+	c.Type("n\r\tWrite it\tdraft\t\tReview {{draft}}")
+	c.See("Review {{draft}}")
+	c.Type(tuitest.Esc)
+	c.Gone("Review {{draft}}")
+	c.Type("n\r")
+	c.See("Write it", "Review {{draft}}")
+	c.Type(tuitest.Enter)
+
+	first := c.nextTurn()
+	c.answer(first, core.OrderResult{Outcome: core.OrderDelivered})
+	testbench.Call(t, c.Bridge, api.OrderText, core.OrderText{ID: first.ID, Text: "写到一半" + retitle})
+	c.See("Started P-1", "写到一半", "not started", "p pause")
+	c.Type("p")
+	c.See("‖ paused", "p resume")
+	c.answer(first, core.OrderResult{Outcome: core.OrderDone, Reply: "the draft"})
+	c.Type("ibe brief\r")
+	c.See("Injected into P-1", "completed")
+	c.Type("p")
+	second := c.nextTurn()
+	if text := second.Message.Text; !strings.Contains(text, "Review the draft") || !strings.Contains(text, "be brief") {
+		t.Errorf("the second step got %q, want the first's result and the injected words", text)
+	}
+	c.answer(second, core.OrderResult{Outcome: core.OrderFailed, Reason: "out of quota"})
+	c.See("! failed", "out of quota", "r rerun")
+
+	c.Type("r\r")
+	c.See("Started P-2", "Rerun of   P-1", "from the earlier run", "x cancel")
+	c.Type("x\r")
+	c.See("✕ cancelled")
+	requireHarmless(t, c.Screen)
+}
+
+func TestDefinitionsShowTheirFaultsAndStartSessions(t *testing.T) {
+	t.Parallel()
+	c := openChat(t)
+	agent := func(name, text string) definition.Folder {
+		return definition.Folder{Kind: core.DefinitionAgent, Scope: core.ScopeProject, Name: name, Dir: "/p/" + name, Files: map[string]string{"AGENT.md": text}}
+	}
+	testbench.Call(t, c.Bridge, api.DefinitionShare, definition.Library{}.Share([]definition.Folder{
+		agent("critic", "---\ndescription: Finds faults\n---\nBe strict."+retitle),
+		agent("wrong", "---\ndescription: Has none\nrole: king\n---\nRule."),
+	}))
+	// A cockpit that starts now has the agents from its first look.
+	c.Screen = start(t, Config{Client: c.Owner})
+	c.Type("4[")
+	c.See("Finds faults", "AGENT.md:3", "s start a session")
+	c.Type(tuitest.Enter)
+	c.See("4  Be strict.")
+	c.Type("s\r")
+	c.See("Press enter to write to critic")
+	if s := testbench.Call(t, c.Owner, api.SessionShow, core.Ref{ID: "critic"}); s.Agent != "critic" {
+		t.Errorf("the session's agent = %q, want critic", s.Agent)
+	}
+	c.Type("n")
+	c.See("critic (codex)")
+	c.Type("second\t", tuitest.Right, tuitest.Enter)
+	c.See("Message second")
+	if s := testbench.Call(t, c.Owner, api.SessionShow, core.Ref{ID: "second"}); s.Agent != "critic" {
+		t.Errorf("the agent chosen for a new session = %q, want critic", s.Agent)
+	}
+	requireHarmless(t, c.Screen)
+}
+
+func TestOverviewShowsUnknownCostAsUnknownAndSetsABudget(t *testing.T) {
+	t.Parallel()
+	c := openChat(t, "lead")
+	turn := func(usage core.TurnUsage) {
+		testbench.Call(t, c.Owner, api.MessageSend, core.MessageSend{Session: "lead", Text: "go"})
+		c.answer(c.nextTurn(), core.OrderResult{Outcome: core.OrderDone, Reply: "ok", Usage: &usage})
+	}
+	turn(core.TurnUsage{InputTokens: new(int64(1500))})
+	c.Type("1")
+	c.See("Cost cost unknown · 1.5k tokens · 1 turn")
+	c.Type("b1o\r")
+	c.See("! ", "1o")
+	c.Type("\x7f0\r")
+	c.See("budget unknown of $10.00")
+	turn(core.TurnUsage{Cost: new(8.5)})
+	c.See("budget $8.50+ of $10.00 · nearly spent")
+	c.Type("$")
+	c.See("S-1  lead", "leaves out turns")
+	c.Type(tuitest.Esc)
+	c.Gone("leaves out turns")
+	c.Click("budget $8.50+")
+	c.See("x remove the budget")
+	c.Type("x\r")
+	c.Gone("budget $8.50+")
+}
