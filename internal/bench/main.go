@@ -1,5 +1,6 @@
-// Command bench times whole wb processes, each beside its baseline from the same run, and says
-// whether each target is met. Run it from the repository's root with `make bench`.
+// Command bench times a wb binary on workbenches of several sizes, prints each figure beside its
+// baseline from the same run, and says whether each target is met. Run it from the repository's
+// root with `make bench`.
 package main
 
 import (
@@ -9,65 +10,87 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
 )
 
+// part is a group of rows that can run alone.
+type part struct {
+	name    string
+	measure func(*run, context.Context) error
+}
+
+// parts has the writes last, since they leave the smallest workbench many times its size.
+func parts() []part {
+	return []part{
+		{"start-up", (*run).timeStartUp}, {"import", (*run).timeImports}, {"commands", (*run).timeCommands},
+		{"others", (*run).timeOtherTrackers}, {"views", (*run).timeViews}, {"search", (*run).timeSearch},
+		{"tui", (*run).timeCockpit}, {"stream", (*run).timeStream}, {"delivery", (*run).timeDelivery},
+		{"idle", (*run).measureIdle}, {"writes", (*run).timeWrites},
+	}
+}
+
 func main() {
-	tasks := flag.Int("tasks", 10_000, "tasks in the workbench")
-	rounds := flag.Int("rounds", 300, "times that each command is run; 0 leaves them out")
-	imports := flag.Int("imports", 3, "times that each size of import is run; 0 leaves them out")
+	if len(os.Args) == 2 && os.Args[1] == hostArgument {
+		serveAsHost()
+		return
+	}
+	var r run
+	partNames, shapeNames := namesOf(parts(), func(p part) string { return p.name }), namesOf(shapes(), func(s shape) string { return s.name })
+	only := flag.String("only", strings.Join(partNames, ","), "the parts to run")
+	on := flag.String("on", strings.Join(shapeNames, ","), "the workbenches to run them on")
+	flag.StringVar(&r.seeds, "keep", "", "keep the built databases in `DIR`, and use those that are there")
+	flag.StringVar(&r.earlier, "against", "", "also time the start-up of the wb at `PATH`")
+	flag.IntVar(&r.rounds, "rounds", 150, "times that each command is run")
+	flag.IntVar(&r.imports, "imports", 3, "times that each import is run")
 	flag.Parse()
-	if flag.NArg() != 1 || *tasks < 1 || *rounds < 0 || *imports < 0 {
-		fmt.Fprintln(os.Stderr, "usage: bench [-tasks N] [-rounds N] [-imports N] PATH-TO-WB")
+	wantedParts, wantedShapes := strings.Split(*only, ","), strings.Split(*on, ",")
+	if flag.NArg() != 1 || r.rounds < 1 || r.imports < 1 || !allAmong(wantedParts, partNames) || !allAmong(wantedShapes, shapeNames) {
+		fmt.Fprintln(os.Stderr, "usage: bench [flags] PATH-TO-WB")
+		flag.PrintDefaults()
 		os.Exit(2)
 	}
-	if err := run(flag.Arg(0), *tasks, *rounds, *imports); err != nil {
+	r.shapes = slices.DeleteFunc(shapes(), func(s shape) bool { return !slices.Contains(wantedShapes, s.name) })
+	if err := r.all(flag.Arg(0), slices.DeleteFunc(parts(), func(p part) bool { return !slices.Contains(wantedParts, p.name) })); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(binary string, tasks, rounds, imports int) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+func (r *run) all(binary string, wanted []part) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	if r.binary, err = filepath.Abs(binary); err != nil {
+		return err
+	}
+	// Beside the binary, since the temporary folder is often in memory, where an fsync is free.
+	if r.dir, err = os.MkdirTemp(filepath.Dir(r.binary), "bench"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.close()) }()
 	fmt.Printf("%s %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	if rounds > 0 {
-		fmt.Printf("\n%d tasks, %d rounds\n", tasks, rounds)
-		if err := timeCommands(ctx, binary, tasks, rounds); err != nil {
-			return err
+	start := time.Now()
+	for _, p := range wanted {
+		if err := p.measure(r, ctx); err != nil {
+			return fmt.Errorf("%s: %w", p.name, err)
 		}
 	}
-	if imports == 0 {
-		return nil
-	}
-	fmt.Printf("\nImports from Beads, %d rounds\n", imports)
-	return timeImports(ctx, os.Stdout, binary, imports)
+	fmt.Printf("\n%d targets met and %d missed, in %s\n", r.met, r.missed, time.Since(start).Round(time.Second))
+	return nil
 }
 
-func timeCommands(ctx context.Context, binary string, tasks, rounds int) (err error) {
-	bench, err := newWorkbench(binary)
-	if err != nil {
-		return err
+func namesOf[T any](items []T, name func(T) string) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = name(item)
 	}
-	defer func() { err = errors.Join(err, bench.close()) }()
-	if err := bench.start(tasks); err != nil {
-		return err
-	}
+	return names
+}
 
-	empty := &subject{name: "empty Go program", run: bench.timed(bench.empty)}
-	emptyOnPty := &subject{name: "empty Go program, silent pty", run: bench.timedOnPty(bench.empty)}
-	fsync := &subject{name: "one fsync", run: bench.timedFsync}
-	version := &subject{name: "wb --version", run: bench.timed(bench.binary, "--version")}
-	version.target = target{6, empty, nil}
-	subjects := []*subject{
-		empty, emptyOnPty, fsync, version,
-		{name: "wb --version, silent pty", run: bench.timedOnPty(bench.binary, "--version"), target: target{6, emptyOnPty, nil}},
-		{name: "wb task ready", run: bench.timed(bench.binary, "task", "ready"), target: target{2.5, version, nil}},
-		{name: "wb task show", run: bench.timed(bench.binary, "task", "show", fmt.Sprint("T-", (tasks+1)/2)), target: target{2.5, version, nil}},
-		{name: "wb task add", run: bench.timed(bench.binary, "task", "add", "Time a write"), target: target{2.5, version, fsync}},
-	}
-	if err := measure(ctx, subjects, rounds); err != nil {
-		return err
-	}
-	return report(os.Stdout, subjects)
+func allAmong(names, known []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(known, name) })
 }

@@ -7,46 +7,43 @@ import (
 	"time"
 )
 
-func taking(name string, milliseconds ...int) *subject {
-	s := &subject{name: name}
-	for _, n := range milliseconds {
-		s.times = append(s.times, time.Duration(n)*time.Millisecond)
+func TestAPercentileIsATimeThatWasMeasured(t *testing.T) {
+	var times samples
+	for n := 200; n > 0; n-- {
+		times = append(times, time.Duration(n)*time.Millisecond)
 	}
-	return s
+	if median, p99 := times.median(), times.percentile(99); median != 100 || p99 != 198 {
+		t.Errorf("median and p99 of 1 to 200 = %v and %v, want 100 and 198", median, p99)
+	}
 }
 
-func TestATargetIsJudgedOnMedians(t *testing.T) {
-	base, fsync := taking("base", 90, 4, 3), taking("fsync", 2)
+func TestARowIsMissedIfAnyOfItsFiguresIs(t *testing.T) {
 	for _, c := range []struct {
-		median int
-		plus   *subject
-		want   string
+		against      target
+		small, large float64
+		want         string
 	}{
-		{10, nil, "2.50\t10.00\tmet: 2.5 × base"},
-		{11, nil, "2.75\t10.00\tMISSED: 2.5 × base"},
-		{11, fsync, "2.25\t12.00\tmet: 2.5 × base + fsync"},
+		{under(50), 1, 49.9, "met: under 50"},
+		{under(50), 1, 50, "MISSED: under 50"},
+		{under(50), 51, 1, "MISSED: under 50"},
+		{atMost(12, "2 × base"), 12, 3, "met: at most 12.0, 2 × base"},
+		{atMost(12, ""), 3, 12.1, "MISSED: at most 12.0"},
+		{atLeast(3000, ""), 3000, 2999, "MISSED: at least 3000"},
+		{target{}, 1, 999, "999"},
 	} {
-		s := taking("write", 1, 500, c.median)
-		s.target = target{2.5, base, c.plus}
-		if got := s.verdict(); got != c.want {
-			t.Errorf("verdict = %q, want %q", got, c.want)
+		var out strings.Builder
+		var figures table
+		figures.column("small").judge("row", c.small, c.against)
+		figures.column("large").judge("row", c.large, c.against)
+		if err := figures.write(&out); err != nil || !strings.HasSuffix(strings.TrimSpace(out.String()), c.want) {
+			t.Errorf("%v and %v gave (%v)%swant it to end in %q", c.small, c.large, err, out.String(), c.want)
 		}
 	}
 }
 
 func TestAFailingCommandIsNeverTimed(t *testing.T) {
 	s := &subject{name: "wb task add", run: func() (time.Duration, error) { return 1, errors.New("exit status 6") }}
-	if err := measure(t.Context(), []*subject{s}, 3); err == nil || !strings.Contains(err.Error(), s.name) || s.times != nil {
-		t.Errorf("measure = %v with times %v, want an error that names the command", err, s.times)
-	}
-}
-
-func TestImportsAreJudgedByTimeAndByRatio(t *testing.T) {
-	for _, c := range []struct{ small, large, missed int }{{2000, 24000, 0}, {2000, 24001, 1}, {3001, 24000, 1}} {
-		var out strings.Builder
-		small, large := &importRuns{wall: *taking("", c.small), cpu: *taking("", 1)}, &importRuns{wall: *taking("", c.large), cpu: *taking("", 1)}
-		if err := reportImports(&out, small, large); err != nil || strings.Count(out.String(), "MISSED") != c.missed {
-			t.Errorf("%d and %d ms gave (%v)\n%swant %d missed", c.small, c.large, err, out.String(), c.missed)
-		}
+	if err := measure(t.Context(), 3, s); err == nil || !strings.Contains(err.Error(), s.name) || s.samples != nil {
+		t.Errorf("measure = %v with times %v, want an error that names the command", err, s.samples)
 	}
 }

@@ -1,14 +1,18 @@
 package main
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/creack/pty"
+	"github.com/shirou/gopsutil/v4/process"
 )
 
 // timed runs a program from its start to its exit, with its output thrown away.
@@ -16,7 +20,7 @@ func (w *workbench) timed(program string, args ...string) func() (time.Duration,
 	return func() (time.Duration, error) {
 		cmd := w.command(program, args...)
 		cmd.Stderr = os.Stderr
-		return timeRun(cmd)
+		return timeOf(cmd.Run)
 	}
 }
 
@@ -33,14 +37,28 @@ func (w *workbench) timedOnPty(program string, args ...string) func() (time.Dura
 		cmd := w.command(program, args...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-		return timeRun(cmd)
+		return timeOf(cmd.Run)
 	}
 }
 
-func timeRun(cmd *exec.Cmd) (time.Duration, error) {
-	start := time.Now()
-	err := cmd.Run()
-	return time.Since(start), err
+// output runs a command that must succeed.
+func output(cmd *exec.Cmd) (string, error) {
+	var complaint bytes.Buffer
+	cmd.Stderr = &complaint
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, &complaint)
+	}
+	return string(out), nil
+}
+
+// cpuTime is what a running process has used so far, in steps of 10 ms.
+func cpuTime(p *process.Process) (time.Duration, error) {
+	used, err := p.Times()
+	if err != nil {
+		return 0, err
+	}
+	return time.Duration((used.User + used.System) * float64(time.Second)), nil
 }
 
 // timedFsync appends one page to a file on the database's disk, and waits until it is there.

@@ -1,76 +1,129 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
+	"context"
+	"errors"
 	"fmt"
-	"math/rand/v2"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"wb/core"
+	"wb/internal/api"
+	"wb/internal/client"
+	"wb/internal/home"
+	"wb/internal/snapshot"
 )
 
 // workbench is a throwaway workbench, run by the binary under test.
 type workbench struct {
-	dir, binary, empty string
-	running            bool
+	shape
+	dir, binary string
+	home        *home.Home
+	// The rest are set once it runs. owner calls over the socket.
+	owner       *client.Client
+	url, secret string
+	server      *process.Process
+	// firstOverview is how long the server took to give its first, for which it reads every task's outline.
+	firstOverview time.Duration
 }
 
-func newWorkbench(binary string) (*workbench, error) {
-	binary, err := filepath.Abs(binary)
+func (r *run) newWorkbench() (*workbench, error) {
+	dir, err := os.MkdirTemp(r.dir, "w")
 	if err != nil {
 		return nil, err
 	}
-	// Beside the binary, since the temporary folder is often in memory, where an fsync is free.
-	dir, err := os.MkdirTemp(filepath.Dir(binary), "bench")
-	return &workbench{dir: dir, binary: binary, empty: filepath.Join(dir, "empty")}, err
+	w := &workbench{dir: dir, binary: r.binary}
+	w.home, err = home.Init(filepath.Join(dir, "home"), home.Changes{Port: new(0), Directories: []string{dir}})
+	return w, err
 }
 
-// start builds the empty program, starts the server and fills it with tasks.
-func (w *workbench) start(tasks int) error {
-	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", w.empty, "./internal/bench/testdata/empty").CombinedOutput(); err != nil {
-		return fmt.Errorf("build the empty program: %w\n%s", err, out)
-	}
-	if err := w.serve(); err != nil {
-		return err
-	}
-	input, err := json.Marshal(plan(tasks))
+// startFrom starts a server and a bridge on a copy of a seeded database.
+func (w *workbench) startFrom(ctx context.Context, s shape, seed string) error {
+	w.shape = s
+	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	if _, err := w.wb(input, "apply", "-"); err != nil {
+	config, err := os.ReadFile(w.home.ConfigFile())
+	if err != nil {
 		return err
 	}
-	status, err := w.status()
-	if err == nil && (status.Tasks.Total != tasks || status.Tasks.Ready == 0) {
-		err = fmt.Errorf("the workbench should hold %d tasks, some of them ready; it has %+v", tasks, status.Tasks)
+	config = fmt.Appendf(config, "\n[hosts]\n%s = { kind = \"acp\", command = %q, args = [%q] }\n", hostName, self, hostArgument)
+	err = errors.Join(
+		os.WriteFile(w.home.ConfigFile(), config, 0o600),
+		copyFile(seed, w.home.Database()),
+		// A recent snapshot puts off the hourly one, and the marker the cockpit's first-run dialog.
+		os.MkdirAll(w.home.Snapshots(), 0o700),
+		os.WriteFile(snapshot.Path(w.home.Snapshots(), snapshot.Hourly, time.Now()), nil, 0o600),
+		os.WriteFile(filepath.Join(w.home.Dir, "set-up"), nil, 0o600),
+	)
+	if err != nil {
+		return err
+	}
+	if err := w.up(ctx); err != nil {
+		return err
+	}
+	var overview core.Overview
+	w.firstOverview, err = timeOf(func() (err error) {
+		overview, err = client.Call(ctx, w.owner, api.Overview, core.OverviewQuery{})
+		return err
+	})
+	if err == nil && (overview.Tasks.Total != s.tasks || overview.Tasks.Ready == 0 || len(overview.Sessions) != s.sessions || overview.Seq < 10*int64(s.tasks)) {
+		err = fmt.Errorf("it has %+v, %d sessions and %d events; delete %s", overview.Tasks, len(overview.Sessions), overview.Seq, seed)
 	}
 	return err
 }
 
-func (w *workbench) serve() error {
-	if _, err := w.wb(nil, "init"); err != nil {
+func (w *workbench) up(ctx context.Context, flags ...string) (err error) {
+	if w.secret, err = home.ReadSecret(w.home.TokenFile(core.OwnerTokenName)); err != nil {
 		return err
 	}
-	w.running = true
-	_, err := w.wb(nil, "up", "--no-bridge")
+	w.owner = client.New(client.Config{Dial: w.home.Dial, Secret: w.ownSecret})
+	if _, err := output(w.command(w.binary, append([]string{"up"}, flags...)...)); err != nil {
+		return err
+	}
+	status, err := client.Call(ctx, w.owner, api.Status, core.None{})
+	w.url, w.server = status.URL, &process.Process{Pid: int32(status.PID)}
 	return err
 }
 
-func (w *workbench) status() (status core.Status, err error) {
-	out, err := w.wb(nil, "status", "--json")
-	if err == nil {
-		err = json.Unmarshal(out, &status)
-	}
-	return status, err
+func (w *workbench) ownSecret() (string, error) { return w.secret, nil }
+
+// overTCP gives a client with connections of its own, which acts as a session unless that is empty.
+func (w *workbench) overTCP(session string) *client.Client {
+	return client.New(client.Config{URL: w.url, Secret: w.ownSecret, Session: session})
+}
+
+// emptyRequest is the baseline of the rows that time a request.
+func (w *workbench) emptyRequest(ctx context.Context) *subject {
+	health := api.Endpoint[core.None, core.None]{Method: http.MethodGet, Path: api.PathHealth}
+	return request(ctx, w, "an empty request", health, core.None{}, func(core.None) bool { return true })
+}
+
+// request times a call. An answer that is not sound ends the run.
+func request[In, Out any](ctx context.Context, w *workbench, name string, endpoint api.Endpoint[In, Out], in In, sound func(Out) bool) *subject {
+	return &subject{name: name, run: func() (time.Duration, error) {
+		return timeOf(func() error {
+			out, err := client.Call(ctx, w.owner, endpoint, in)
+			if err == nil && !sound(out) {
+				err = fmt.Errorf("the answer is not what the workbench holds: %.300s", fmt.Sprintf("%+v", out))
+			}
+			return err
+		})
+	}}
 }
 
 func (w *workbench) close() error {
-	if w.running {
-		if _, err := w.wb(nil, "down"); err != nil {
+	if w.owner != nil {
+		w.owner.Close()
+		if _, err := output(w.command(w.binary, "down")); err != nil {
 			return err
 		}
 	}
@@ -86,42 +139,21 @@ func (w *workbench) command(program string, args ...string) *exec.Cmd {
 	}
 	cmd := exec.Command(program, args...)
 	cmd.Dir = w.dir
-	cmd.Env = []string{"HOME=" + w.dir, "WB_HOME=" + filepath.Join(w.dir, "home"), "PATH=" + strings.Join(path, ":"), "TERM=xterm-256color", "LANG=C.UTF-8"}
+	cmd.Env = []string{"HOME=" + w.dir, "WB_HOME=" + w.home.Dir, "PATH=" + strings.Join(path, ":"), "TERM=xterm-256color", "LANG=C.UTF-8"}
 	return cmd
 }
 
-func (w *workbench) wb(input []byte, args ...string) ([]byte, error) {
-	cmd := w.command(w.binary, args...)
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
-	out, err := cmd.Output()
+// copyFile also syncs the copy, or the first timed fsync would wait for it.
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
 	if err != nil {
-		return nil, fmt.Errorf("wb %s: %w", strings.Join(args, " "), err)
+		return err
 	}
-	return out, nil
-}
-
-// plan has a version for each thousand tasks. A task has a body of about 500 bytes and, but for
-// every fifth, one or two prerequisites among the twenty before it.
-func plan(tasks int) core.Plan {
-	random := rand.New(rand.NewPCG(1, 1))
-	var p core.Plan
-	for i := range tasks {
-		version := fmt.Sprint("v", i/1000+1)
-		if i%1000 == 0 {
-			p.Versions = append(p.Versions, core.VersionAdd{Name: version})
-		}
-		task := core.PlanTask{Key: fmt.Sprint("k", i), TaskAdd: core.TaskAdd{
-			Title:    fmt.Sprintf("Handle case %d in the parser", i),
-			Body:     strings.Repeat("Read the input, check each field and report the line. ", 9),
-			Version:  version,
-			Priority: new(random.IntN(5)),
-		}}
-		if i%5 != 0 {
-			for range 1 + random.IntN(2) {
-				task.Needs = append(task.Needs, fmt.Sprint("k", i-1-random.IntN(min(i, 20))))
-			}
-		}
-		p.Tasks = append(p.Tasks, task)
+	defer func() { _ = source.Close() }()
+	copied, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
 	}
-	return p
+	_, err = io.Copy(copied, source)
+	return errors.Join(err, copied.Sync(), copied.Close())
 }
