@@ -123,6 +123,8 @@ type ChannelTable interface {
 	UpdatePost(*Post) error
 	// SetPostDue changes only a post's DueAt.
 	SetPostDue(id int64, at time.Time) error
+	// HurryPosts makes due now all that are due later, and are not with a bridge.
+	HurryPosts(now time.Time) error
 	DeletePost(id int64) error
 	// DeletePosts drops those of every channel but the ones named.
 	DeletePosts(except []string) error

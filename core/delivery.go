@@ -198,8 +198,10 @@ func (tx *tx) requeue(message *Message, why string) error {
 	return tx.Messages.Update(message)
 }
 
-func (tx *tx) retryMessages() error {
-	due, err := tx.Messages.List(MessageFilter{RetryBy: tx.now}, Window{})
+func (tx *tx) retryMessages() error { return tx.retryMessagesDueBy(tx.now) }
+
+func (tx *tx) retryMessagesDueBy(limit time.Time) error {
+	due, err := tx.Messages.List(MessageFilter{RetryBy: limit}, Window{})
 	for i := 0; err == nil && i < len(due.Items); i++ {
 		due.Items[i].RetryAt = time.Time{}
 		err = tx.leaveFlight(&due.Items[i])

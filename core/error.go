@@ -25,6 +25,8 @@ const (
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
+	// Storage marks an Internal error of the server's disk or database, which says nothing against the request.
+	Storage bool `json:"storage,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -43,8 +43,9 @@ func (w *Workbench) Run(ctx context.Context) {
 	for {
 		changed, nap := e.due.next(), longestNap
 		next, err := w.RunDue(ctx)
-		if err == nil && e.now().Sub(swept).Abs() > 24*time.Hour {
-			swept = e.now()
+		// The day is measured as it passes, so that a clock that jumps ahead does not sweep keys that are in use.
+		if err == nil && time.Since(swept) > 24*time.Hour {
+			swept = time.Now()
 			err = e.commit(ctx, system(), func(tx *tx) error { return tx.Keys.DeleteBefore(tx.now.Add(-keyRetention)) })
 		}
 		if err != nil && ctx.Err() == nil {
@@ -67,6 +68,9 @@ func (w *Workbench) RunDue(ctx context.Context) (time.Time, error) {
 	var earliest time.Time
 	if err := e.watchDisk(ctx); err != nil && ctx.Err() == nil {
 		e.Log.Error("watch the database's disk", "error", err)
+	}
+	if err := e.watchClock(ctx); err != nil {
+		return time.Time{}, err
 	}
 	for _, work := range allDueWork() {
 		var next time.Time

@@ -73,6 +73,7 @@ type engine struct {
 	revocations atomic.Int64
 	// diskUnrecorded says that the disk was too full to record its own incident.
 	diskUnrecorded atomic.Bool
+	clock          clockWatch
 }
 
 // Open starts a workbench on its storage, which no other workbench may be using.
@@ -88,6 +89,9 @@ func Open(ctx context.Context, options Options) (*Workbench, error) {
 	e.startedAt = e.now()
 	err := e.commit(ctx, system(), func(tx *tx) (err error) {
 		if e.epoch, err = tx.Events.Epoch(); err != nil {
+			return err
+		}
+		if err := e.clock.recall(tx.Tables); err != nil {
 			return err
 		}
 		return tx.forgetConnections()

@@ -42,6 +42,9 @@ func (s *server) refuse(c *gin.Context, err error) {
 // refusal gives an error as its caller sees it, and logs one that is the server's own fault.
 func (s *server) refusal(c *gin.Context, err error) *core.Error {
 	if refusal, ok := errors.AsType[*core.Error](err); ok {
+		if refusal.Storage {
+			s.log.Error("use the database", "error", err)
+		}
 		return refusal
 	}
 	if c.Request.Context().Err() == nil {

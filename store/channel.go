@@ -79,6 +79,10 @@ func (s channels) SetPostDue(id int64, at time.Time) error {
 	return s.exec("UPDATE posts SET due_at = ? WHERE id = ?", millis{&at}, id)
 }
 
+func (s channels) HurryPosts(now time.Time) error {
+	return s.exec("UPDATE posts SET due_at = ?1 WHERE due_at > ?1 AND bridge_order = ''", millis{&now})
+}
+
 func (s channels) DeletePost(id int64) error { return s.exec("DELETE FROM posts WHERE id = ?", id) }
 
 func (s channels) DeletePosts(except []string) error {

@@ -14,7 +14,7 @@ import (
 // appears there only once it is complete and on disk.
 func (s *Store) Snapshot(ctx context.Context, path string) error {
 	if err := snapshot(ctx, s.path, path); err != nil {
-		return fmt.Errorf("write the snapshot %s: %w", path, err)
+		return fmt.Errorf("write the snapshot %s: %w", path, s.health.note(err))
 	}
 	return nil
 }
@@ -55,8 +55,11 @@ func Check(ctx context.Context, path string) error {
 	if err == nil {
 		err = refuseForeign(ctx, path)
 	}
+	if showsDamage(err) {
+		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
 	if err != nil {
-		return fmt.Errorf("check %s: %w", path, err)
+		return fmt.Errorf("check %s: %w", path, explained(err))
 	}
 	return readOnly(path, func(db *sql.DB) error {
 		var verdict string

@@ -30,6 +30,7 @@ type Store struct {
 	closing chan struct{}
 	stopped chan struct{}
 	close   func() error
+	health  health
 }
 
 // Open opens the database at path, creating or migrating it as needed. A database from a newer wb
@@ -43,7 +44,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		err = refuseForeign(ctx, path)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("open the database %s: %w", path, err)
+		return nil, fmt.Errorf("open the database %s: %w", path, explained(err))
 	}
 	db, err := sql.Open("sqlite", dsn(path, "rw", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)", "temp_store(MEMORY)"))
 	if err != nil {
@@ -54,7 +55,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		closing: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	if err := s.connect(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the database %s: %w", path, err), s.disconnect(len(s.readers)))
+		return nil, errors.Join(fmt.Errorf("open the database %s: %w", path, explained(err)), s.disconnect(len(s.readers)))
 	}
 	s.close = sync.OnceValue(func() error {
 		close(s.closing)
@@ -127,7 +128,7 @@ func (s *Store) Read(ctx context.Context, fn func(core.Tables) error) (err error
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	defer func() { s.readers <- c }()
+	defer func() { s.readers <- c; err = s.health.note(err) }()
 	if err := c.exec("BEGIN"); err != nil {
 		return err
 	}

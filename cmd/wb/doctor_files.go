@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,7 +65,10 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 		d.note("database", findingUnknown, "it is not safe to open where it lies", "")
 		return
 	}
-	switch err := store.Check(ctx, h.Database()); {
+	err := store.Check(ctx, h.Database())
+	switch refusal, ok := errors.AsType[*core.Error](err); {
+	case ok && refusal.Storage:
+		d.note("database", findingFailed, refusal.Message, "make "+sshlink.Quote(h.DataDir())+" writable, and make room there")
 	case core.CodeOf(err) == core.Unsupported:
 		d.note("database", findingFailed, err.Error(), "use the wb that wrote it, or a newer one")
 	case err != nil:

@@ -17,7 +17,8 @@ import (
 var errVanished = errors.New("the database has vanished")
 
 func checkNotVanished(h *home.Home) error {
-	if h.HasDatabase() {
+	// SQLite would take a file that was cut to nothing for a new database.
+	if file, err := os.Stat(h.Database()); h.HasDatabase() && (err != nil || file.Size() > 0) {
 		return nil
 	}
 	files, err := snapshot.List(h.Snapshots())

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -93,7 +94,8 @@ func (d Daemon) spawn() (ended <-chan error, err error) {
 	result := make(chan error, 1)
 	go func() {
 		_ = cmd.Wait()
-		result <- &ExitError{Status: cmd.ProcessState.ExitCode(), Output: logSince(d.Log, start)}
+		silent := fmt.Sprintf("it ended (%v) and wrote nothing to %s; see whether that disk is full", cmd.ProcessState, d.Log)
+		result <- &ExitError{Status: cmd.ProcessState.ExitCode(), Output: cmp.Or(logSince(d.Log, start), silent)}
 	}()
 	return result, nil
 }

@@ -29,7 +29,7 @@ func (o Outbox) Drain(ctx context.Context, via *client.Client) (left []Entry, er
 			continue
 		}
 		failure := o.drainThrough(ctx, via, f, func(e Entry) { left = append(left, e) })
-		if core.CodeOf(failure) == core.Unreachable {
+		if outage(failure) {
 			return left, failure
 		}
 		heldUp[f.lane], err = failure != nil, errors.Join(err, failure)
@@ -76,7 +76,7 @@ func (o Outbox) sendStored(ctx context.Context, via *client.Client, f file, left
 	}
 	err := silence(ctx, e.sendLate(ctx, via))
 	switch {
-	case core.CodeOf(err) == core.Unreachable:
+	case outage(err):
 		return err
 	case err == nil:
 		e.Status, e.Problem = Delivered, nil
@@ -95,6 +95,12 @@ func (o Outbox) sendStored(ctx context.Context, via *client.Client, f file, left
 		left(*e)
 	}
 	return err
+}
+
+// outage reports whether the server can take no entry now, which is no fault of this one.
+func outage(err error) bool {
+	refusal, ok := errors.AsType[*core.Error](err)
+	return ok && (refusal.Code == core.Unreachable || refusal.Storage)
 }
 
 func transient(err error) bool {

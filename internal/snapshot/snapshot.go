@@ -31,7 +31,8 @@ func Path(dir, kind string, now time.Time) string {
 	return filepath.Join(dir, kind+"-"+now.UTC().Format("20060102T150405.000Z")+".db")
 }
 
-// List gives the snapshots in dir, newest first.
+// List gives the snapshots in dir, newest first. One that is dated well ahead of the clock was
+// taken before the clock was set back, so it comes after those that are not.
 func List(dir string) ([]File, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -51,7 +52,9 @@ func List(dir string) ([]File, error) {
 		files = append(files, File{filepath.Join(dir, entry.Name()), at})
 	}
 	slices.SortFunc(files, func(a, b File) int { return b.At.Compare(a.At) })
-	return files, nil
+	limit := time.Now().Add(time.Hour)
+	ahead := max(0, slices.IndexFunc(files, func(f File) bool { return f.At.Before(limit) }))
+	return slices.Concat(files[ahead:], files[:ahead]), nil
 }
 
 // Thin keeps the newest hourly snapshots and, of the rest, each day's last for a week of days. It

@@ -38,3 +38,19 @@ func TestThinningKeepsRecentHoursThenDaysAndEveryBackup(t *testing.T) {
 		t.Errorf("kept (day/hour) %v, %v; want %v", got, err, want)
 	}
 }
+
+func TestASnapshotFromAClockThatRanAheadIsNotTheNewest(t *testing.T) {
+	dir, now := t.TempDir(), time.Now()
+	want := []string{Path(dir, Hourly, now.Add(time.Minute)), Path(dir, Hourly, now.Add(-time.Hour)), Path(dir, Hourly, now.AddDate(1, 0, 0))}
+	for _, path := range want {
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	files, err := List(dir)
+
+	if err != nil || !slices.EqualFunc(files, want, func(f File, path string) bool { return f.Path == path }) {
+		t.Errorf("snapshots = %v, %v; want %v", files, err, want)
+	}
+}
