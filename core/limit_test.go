@@ -48,7 +48,9 @@ func TestEachLimitTakesItsLargestValueAndRefusesOneMore(t *testing.T) {
 		{"a message", "1 MiB", core.MaxTextBytes, func(n int) error {
 			return errorOf(w.Messages.Send(w.ctx, w.owner, core.MessageSend{Session: "ann", Text: ascii(n)}))
 		}},
-		{"a session's name", "64", 64, func(n int) error { return errorOf(w.Sessions.Register(w.ctx, w.owner, core.SessionRegister{Name: chinese(n)})) }},
+		{"a session's name", "64", 64, func(n int) error {
+			return errorOf(w.Sessions.Register(w.ctx, w.owner, core.SessionRegister{Name: chinese(n)}))
+		}},
 		{"a version's name", "64", 64, func(n int) error { return errorOf(w.Versions.Add(w.ctx, w.owner, core.VersionAdd{Name: chinese(n)})) }},
 		{"a token's name", "64", 64, func(n int) error { return errorOf(w.Tokens.Create(w.ctx, w.owner, core.TokenCreate{Name: ascii(n)})) }},
 		{"a key", "255", 255, func(n int) error {

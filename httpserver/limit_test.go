@@ -3,6 +3,7 @@ package httpserver_test
 import (
 	"bufio"
 	"context"
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -17,6 +18,8 @@ import (
 	"wb/internal/api"
 	"wb/internal/testbench"
 )
+
+var gibibyteFlag = flag.Bool("gibibyte", false, "also stream an import up to its limit")
 
 // countingListener counts the bytes that the server reads.
 type countingListener struct {
@@ -118,6 +121,9 @@ func TestAnEndlessRequestIsRefusedAndNotReadOn(t *testing.T) {
 		"a header":              {flood{tasks, owner, "", "Long: ", "x"}, 431, "Too Large", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if c.most == core.MaxImportBytes && !*gibibyteFlag {
+				t.Skip("sending 1 GiB is slow; -gibibyte runs this")
+			}
 			t.Parallel()
 			status, answer, read := c.send(t, b.Workbench)
 			if status != c.status || !strings.Contains(answer, c.says) || read > c.most+slack {

@@ -30,6 +30,9 @@ func NewDecoder(text string) *yaml.Decoder {
 	return yaml.NewDecoder(strings.NewReader(strings.Join(lines, "\n")), yaml.DisallowUnknownField())
 }
 
+// MaxDepth is a Depth that no file of wb's has reason to pass, and that is still cheap to decode.
+const MaxDepth = 64
+
 // Depth is how far a text's brackets, and the lists that open on one line, nest. Decoding takes
 // memory by its square.
 func Depth(text string) (deepest int) {

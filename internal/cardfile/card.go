@@ -39,6 +39,9 @@ const cardShape = "a card has title, context, kind, tasks and expires, and then 
 
 // Parse reads one decision card. A fault is an Invalid error that starts with name and the line.
 func Parse(name, text string) (core.DecisionAdd, error) {
+	if yamltext.Depth(text) > yamltext.MaxDepth {
+		return core.DecisionAdd{}, core.Errorf(core.TooLarge, "%s nests more than %d deep; %s", name, yamltext.MaxDepth, cardShape)
+	}
 	var c card
 	decoder := yamltext.NewDecoder(text)
 	err := decoder.Decode(&c)
