@@ -105,11 +105,11 @@ func rangeSize(text string) (tasks int) {
 	}
 	ranges, _, _ = strings.Cut(strings.TrimSuffix(ranges, "]"), "%")
 	for part := range strings.SplitSeq(ranges, ",") {
-		first, last, step := 0, 0, 1
+		var first, last, step uint32 = 0, 0, 1
 		if n, _ := fmt.Sscanf(part, "%d-%d:%d", &first, &last, &step); n < 2 || step < 1 || last < first {
 			last, step = first, 1
 		}
-		tasks += (last-first)/step + 1
+		tasks += int((last-first)/step) + 1
 	}
 	return tasks
 }
@@ -129,7 +129,8 @@ func parseAccounting(text string, now time.Time) (jobs []core.Job) {
 }
 
 func epoch(text string) time.Time {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil && n > 0 {
+	// JSON has no form for a time that is thousands of years ahead, and 36 bits end in 4147.
+	if n, err := strconv.ParseInt(text, 10, 37); err == nil && n > 0 {
 		return time.Unix(n, 0).UTC()
 	}
 	return time.Time{}
