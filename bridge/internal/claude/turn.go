@@ -65,7 +65,7 @@ func (t *turn) note(f *frame) {
 		t.steps.note(f.Message.Content, time.Now())
 	case "rate_limit_event":
 		if f.Limit.Status == "rejected" && f.Limit.ResetsAt > 0 {
-			t.resetsAt = time.Unix(f.Limit.ResetsAt, 0)
+			t.resetsAt = host.Time(1000 * f.Limit.ResetsAt)
 		}
 	case "system":
 		switch f.Subtype {

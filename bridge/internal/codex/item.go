@@ -3,7 +3,6 @@ package codex
 import (
 	"encoding/json"
 	"strings"
-	"time"
 
 	"wb/bridge/internal/host"
 	"wb/core/eval"
@@ -75,7 +74,7 @@ func (it item) messageUUID() string {
 
 // step describes the item if it is a tool's call.
 func (it item) step() (host.Step, bool) {
-	step := host.Step{ID: it.ID, Failed: it.Status == failed || it.Status == "declined", StartedAt: fromMillis(it.StartedAtMs), EndedAt: fromMillis(it.CompletedAtMs)}
+	step := host.Step{ID: it.ID, Failed: it.Status == failed || it.Status == "declined", StartedAt: host.Time(it.StartedAtMs), EndedAt: host.Time(it.CompletedAtMs)}
 	// Codex gives what its own tools did, and not the arguments that they were called with.
 	var title string
 	switch it.Type {
@@ -131,11 +130,4 @@ func oneLine(text string) string {
 		line.WriteString(word + " ")
 	}
 	return strings.TrimSpace(line.String())
-}
-
-func fromMillis(ms int64) time.Time {
-	if ms == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(ms)
 }

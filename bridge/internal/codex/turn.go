@@ -111,8 +111,8 @@ func (t *turn) progress() host.Progress {
 	}
 	if p.Problem == core.ProblemRateLimited {
 		written := time.Now()
-		if t.CompletedAt != 0 {
-			written = time.Unix(t.CompletedAt, 0)
+		if at := host.Time(1000 * t.CompletedAt); !at.IsZero() {
+			written = at
 		}
 		p.ResetsAt = resetIn(p.Reason, written)
 	}

@@ -62,10 +62,7 @@ func (r rateLimits) resetsAt() time.Time {
 	if r.Secondary.UsedPercent >= 100 {
 		last = max(last, r.Secondary.ResetsAt)
 	}
-	if last == 0 {
-		return time.Time{}
-	}
-	return time.Unix(last, 0)
+	return host.Time(1000 * last)
 }
 
 // resetIn reads the time in a usage limit's message, which is all that history keeps.
