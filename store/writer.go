@@ -20,11 +20,14 @@ type queuedWrite struct {
 // Write runs fn alone, and returns once its changes are on disk, or undone if it failed. ctx can
 // only keep it from starting.
 func (s *Store) Write(ctx context.Context, fn func(core.Tables) error) error {
+	if err := s.health.refusal(); err != nil {
+		return err
+	}
 	write := &queuedWrite{fn: fn, done: make(chan struct{})}
 	select {
 	case s.writes <- write:
 		<-write.done
-		return write.err
+		return s.health.note(write.err)
 	case <-s.closing:
 		return errClosed()
 	case <-ctx.Done():
