@@ -90,7 +90,7 @@ func (d *dashboard) route(r *http.Request) func(http.ResponseWriter, *http.Reque
 		return nil
 	}
 	name := strings.TrimPrefix(r.URL.Path, "/")
-	if tab, _, _ := strings.Cut(name, "/"); slices.Contains([]string{"", "tasks", "cluster", "chat", "decisions", "log"}, tab) {
+	if tab, _, _ := strings.Cut(name, "/"); slices.Contains([]string{"", "usage", "tasks", "cluster", "chat", "decisions", "log"}, tab) {
 		name = "index.html"
 	} else if info, err := fs.Stat(d.files.files, name); err != nil || info.IsDir() {
 		return nil

@@ -110,6 +110,13 @@ export async function download(id: string): Promise<Blob> {
   return (await request(`/api/v1/uploads/${encodeURIComponent(id)}`, {})).blob()
 }
 
+/** Hands an attachment to the browser as a download, which it never opens as a page. */
+export async function saveAttachment(file: Schema['Attachment']): Promise<void> {
+  const href = URL.createObjectURL(await download(file.id))
+  Object.assign(document.createElement('a'), { href, download: file.name }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}
+
 export async function logIn(credential: string): Promise<void> {
   const { secret } = await json<{ secret: string }>(await request('/web/login', { method: 'POST', body: JSON.stringify({ credential }) }))
   loginSecret.set(secret)

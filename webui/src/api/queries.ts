@@ -13,6 +13,8 @@ interface ViewOptions {
   keepPrevious?: boolean
   /** For live values, which have no events: fetches this often, in milliseconds, while the page is visible. */
   poll?: number
+  /** For what a bridge must be asked: fetches when it is shown or the window is returned to, and not after events. */
+  onDemand?: boolean
 }
 
 /** Reads a view, and keeps it current. */
@@ -23,8 +25,8 @@ export function useView<P extends Path<'get'>>(path: P, input: Input<'get', P>, 
     enabled: options.enabled,
     placeholderData: options.keepPrevious ? keepPreviousData : undefined,
     refetchInterval: options.poll,
-    staleTime: options.poll ?? Infinity,
-    meta: { live: !options.poll },
+    staleTime: options.onDemand ? 0 : (options.poll ?? Infinity),
+    meta: { live: !options.poll && !options.onDemand },
   })
 }
 

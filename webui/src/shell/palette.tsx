@@ -19,7 +19,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [text, setText] = useState('')
   const [place, setPlace] = useState(0)
   const search = text.trim()
-  const id = search.toUpperCase().replace(/^([TSD])?-?(\d+)$/, (_, letter: string | undefined, digits: string) => `${letter ?? 'T'}-${digits}`)
+  const id = search.toUpperCase().replace(/^([A-Z]{1,2})?-?(\d+)$/, (_, letter: string | undefined, digits: string) => `${letter ?? 'T'}-${digits}`)
   const matches = (label: string): boolean => search.toLowerCase().split(/\s+/).every((word) => label.toLowerCase().includes(word))
   const tasks = useView('/tasks', { search, all: true, limit: 6 }, { enabled: search !== '' }).data?.items ?? []
   const sessions = useView('/sessions', { limit: 0 }, { enabled: search !== '' }).data?.items ?? []

@@ -1,5 +1,5 @@
 import { Suspense, useEffect, type ReactNode } from 'react'
-import { Route, useLocation } from 'wouter'
+import { matchRoute, Route, useLocation, useRouter } from 'wouter'
 import { logOut, post } from '@/api/client'
 import { useView } from '@/api/queries'
 import { connect, connection } from '@/api/stream'
@@ -19,7 +19,8 @@ import { Header } from './header'
 import { Help, Hints } from './help'
 import { dispatchKey } from './keys'
 import { Palette } from './palette'
-import { tabs } from './tabs'
+import { Sections } from './sections'
+import { pages, tabs } from './tabs'
 import { t } from './words'
 
 /** The frame around the tabs, for a browser that is logged in. */
@@ -32,7 +33,9 @@ export function Shell({ secret }: { secret: string }): ReactNode {
   const status = useView('/status', {})
   const link = useStore(connection)
   const [location] = useLocation()
-  const index = tabs.findIndex(({ path }) => path === `/${location.split('/')[1]}`)
+  const { parser } = useRouter()
+  const page = pages.find(({ route }) => matchRoute(parser, route, location)[0])
+  const index = tabs.findIndex(({ name }) => name === page?.tab)
   const tab = tabs[index]
   const title = tab ? t(`tab.${tab.name}`) : t('shell.missing')
 
@@ -67,11 +70,12 @@ export function Shell({ secret }: { secret: string }): ReactNode {
           <ActionButton action={pause} size="sm" />
         </Banner>
       )}
+      <Sections page={page} location={location} />
       <main className="relative flex min-h-0 flex-1 flex-col">
         <h1 className="sr-only">{title}</h1>
-        <Boundary key={tab?.name}>
+        <Boundary key={page?.route}>
           <Suspense fallback={<Loading />}>
-            <Loaded query={status}>{() => (tab ? <Route path={index === 0 ? '/' : `${tab.path}/:id?`}><tab.Page /></Route> : <Empty title={title} />)}</Loaded>
+            <Loaded query={status}>{() => (page ? <Route path={page.route}><page.View /></Route> : <Empty title={title} />)}</Loaded>
           </Suspense>
         </Boundary>
       </main>

@@ -17,6 +17,8 @@ export interface Field<Name extends string = string> {
   options?: Option[]
   /** Takes half of the width, beside another such field. */
   half?: boolean
+  /** Shows it only while this holds of the fields before it. A field that is not shown is sent blank. */
+  when?: (values: Record<string, string | undefined>) => boolean
 }
 
 export interface Form<Name extends string = string> {
@@ -44,8 +46,13 @@ function FormDialog<Name extends string>({ form, onClose }: { form: Form<Name>; 
   const [error, setError] = useState<unknown>()
   const [busy, setBusy] = useState(false)
   const writable = useCanWrite() && !!form.submit
-  const fields = writable ? (form.fields ?? []) : []
-  const valueOf = (field: Field): string => typed[field.name] ?? field.value ?? field.options?.[0]?.value ?? ''
+  const values: Record<string, string> = {}
+  const fields: Field[] = []
+  for (const field of writable ? (form.fields ?? []) : []) {
+    const shown = field.when?.(values) ?? true
+    values[field.name] = shown ? (typed[field.name] ?? field.value ?? field.options?.[0]?.value ?? '') : ''
+    if (shown) fields.push(field)
+  }
 
   function change(name: string, value: string): void {
     drafts.set(draft, { ...typed, [name]: value })
@@ -57,7 +64,7 @@ function FormDialog<Name extends string>({ form, onClose }: { form: Form<Name>; 
     if (busy) return
     setBusy(true)
     try {
-      await form.submit?.(Object.fromEntries(fields.map((field) => [field.name, valueOf(field)])) as Record<Name, string>)
+      await form.submit?.(values as Record<Name, string>)
       drafts.delete(draft)
       onClose()
     } catch (refusal) {
@@ -77,7 +84,7 @@ function FormDialog<Name extends string>({ form, onClose }: { form: Form<Name>; 
       <form className="grid grid-cols-2 gap-3" onSubmit={submit} onKeyDown={submitOnChord}>
         {form.note && <div className="col-span-2 min-w-0 wrap-anywhere whitespace-pre-wrap">{form.note}</div>}
         {fields.map((field) => (
-          <FormField key={field.name} field={field} value={valueOf(field)} onChange={(value) => change(field.name, value)} />
+          <FormField key={field.name} field={field} value={values[field.name] ?? ''} onChange={(value) => change(field.name, value)} />
         ))}
         {writable && (
           <div className="sticky -bottom-5 col-span-2 -mb-5 flex flex-row-reverse flex-wrap gap-2 bg-popover pt-2 pb-5">

@@ -36,6 +36,11 @@ const task = among({ ready: ['ring', 'primary'], doing: ['half', 'active'], bloc
 const warning: Look = ['triangle', 'warn']
 const failure: Look = ['alert', 'bad']
 const holds: Look = ['check', 'good']
+const running: Look = ['half', 'active']
+const waiting: Look = ['ring', 'muted']
+const dropped: Look = ['cross', 'muted']
+const paused: Look = ['pause', 'warn']
+const unknown: Look = ['question', 'warn']
 
 /** The look of every status, as in the terminal. */
 export const looks = {
@@ -45,8 +50,17 @@ export const looks = {
   message: among({ queued: ['ring', 'warn'], sending: ['quarter', 'active'], delivered: ['half', 'active'], answered: ['check', 'muted'], failed: failure, cancelled: ['cross', 'muted'] }, ['question', 'warn']),
   decision: among({ open: warning, submitted: ['target', 'active'], accepted: ['disc', 'good'], implemented: holds, answered: holds, approved: holds, refused: ['barred', 'bad'] }, ['cross', 'muted']),
   job: among({ pending: ['ring', 'muted'], stuck: ['barred', 'bad'], running: ['half', 'active'], completed: holds, failed: failure, timeout: failure, cancelled: ['cross', 'muted'] }, ['question', 'warn']),
+  proof: among({ checking: running, check_passed: holds, checked: holds, integration_pending: ['quarter', 'active'], not_checked: unknown, not_integrated: failure, sent_back: ['barred', 'bad'], overridden: warning }, ['dash', 'muted']),
+  check: among({ waiting, running, passed: holds, merged: ['disc', 'good'], failed: failure, timed_out: failure, conflict: ['barred', 'bad'], withdrawn: dropped }, unknown),
+  /** A pipeline, one of its steps, or a schedule's run. */
+  run: among({ pending: waiting, queued: waiting, running, paused, completed: holds, succeeded: holds, failed: failure, cancelled: dropped, skipped: ['dash', 'muted'], missed: warning }, unknown),
+  schedule: among({ active: ['ring', 'primary'], paused, completed: holds }, dropped),
+  spec: among({ draft: waiting, approved: ['disc', 'good'], executing: running, completed: holds }, dropped),
+  definition: among({ ok: ['diamond', 'primary'], broken: failure }, ['dash', 'muted']),
+  budget: among({ warning, spent: ['barred', 'bad'] }, ['ring', 'good']),
+  channel: among({ working: holds, retrying: warning, failing: failure }, waiting),
   fact: (known: boolean): Look => (known ? holds : ['dash', 'muted']),
-  paused: ['pause', 'warn'] as Look,
+  paused,
   warning,
   failure,
 }
@@ -56,10 +70,11 @@ export function eventLook(kind: string): Look {
   const [noun, verb = ''] = kind.split('.')
   const states: Record<string, string> = { added: 'todo', unclaimed: 'todo', reopened: 'todo', ready: 'ready', claimed: 'doing', unblocked: 'doing', blocked: 'blocked', reported: 'done', accepted: 'accepted', integrated: 'accepted', cancelled: 'cancelled' }
   if (noun === 'task' && states[verb]) return task(states[verb])
-  if (/^(task\.(rejected|stale|flagged|eta_passed)|session\.problem|bridge\.offline|\w+\.escalated|decision\.(added|returned|relayed))$/.test(kind)) return warning
-  if (/^(incident\.raised|decision\.(undelivered|consult_archive_failed))$/.test(kind)) return failure
+  if (/^(task\.(rejected|stale|flagged|eta_passed)|session\.problem|bridge\.offline|\w+\.escalated|decision\.(added|returned|relayed)|budget\.warning)$/.test(kind)) return warning
+  if (/^(incident\.raised|budget\.spent|channel\.dropped|decision\.(undelivered|consult_archive_failed))$/.test(kind)) return failure
   if (/^decision\.(submitted|accepted|implemented|answered|approved|refused|withdrawn|expired)$/.test(kind)) return looks.decision(verb)
   if (/^version\.(added|released)$/.test(kind)) return looks.version(verb)
+  if (/^(pipeline|dispatch)\.(completed|failed|cancelled|unknown)$/.test(kind)) return looks.run(verb)
   if (/^message\.(failed|unknown)$/.test(kind)) return looks.message(verb)
   return kind === 'incident.recovered' ? holds : kind === 'session.paused' ? looks.paused : ['dot', 'muted']
 }

@@ -29,7 +29,7 @@ export function Section({ title, aside, controls, className, children }: Section
   )
 }
 
-/** An id, linked if it is a task's, a session's or a decision's. */
+/** An id, linked if what it names has a page. */
 export function IdLink({ id, className }: { id: string; className?: string }): ReactNode {
   const path = pathOf(id)
   const look = cn('font-medium whitespace-nowrap tabular-nums', className)

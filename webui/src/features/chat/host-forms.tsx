@@ -4,7 +4,7 @@ import { openForm } from '@/components/ui/form'
 import { runAction } from '@/lib/actions'
 import { joined, sentence } from '@/lib/words'
 import { awaitHost } from './await-host'
-import { copy } from './clipboard'
+import { copy } from '@/lib/clipboard'
 import { showSession } from './start'
 import { t } from './words'
 

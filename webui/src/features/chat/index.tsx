@@ -11,7 +11,7 @@ import { useActions, type Action } from '@/lib/actions'
 import { Phrase } from './phrase'
 import { SessionPane } from './session-pane'
 import { SessionRow } from './session-row'
-import { Split } from './split'
+import { Split } from '@/components/ui/split'
 import { askDiscover, askNew, hostsOf, unusedName } from './start'
 import { t } from './words'
 

@@ -7,9 +7,10 @@ import { looks } from '@/components/ui/mark'
 import { Section } from '@/components/ui/page'
 import { joined, nameOf, sentence } from '@/lib/words'
 import { needing } from './ability'
-import { Line } from './line'
+import { Line } from '@/components/ui/line'
 import { Steps } from './steps'
-import { amount, usageWords } from './usage'
+import { amount } from '@/lib/amounts'
+import { usageWords } from './usage'
 import { t } from './words'
 
 /** What wb knows of a session at once, and what its host says when that comes. */

@@ -4,7 +4,7 @@ import { useView } from '@/api/queries'
 import { Dialog, openDialog } from '@/components/ui/dialog'
 import { looks, type Look } from '@/components/ui/mark'
 import { joined, nameOf, sentence } from '@/lib/words'
-import { Line } from './line'
+import { Line } from '@/components/ui/line'
 import { t } from './words'
 
 /** Sends a nonce, and follows it there and back. */

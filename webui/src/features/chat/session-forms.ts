@@ -2,7 +2,7 @@ import { patch, post, put, type Schema } from '@/api/client'
 import { openForm } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
 import { joined } from '@/lib/words'
-import { leave } from './split'
+import { leave } from '@/components/ui/split'
 import { roleOptions } from './start'
 import { t } from './words'
 

@@ -3,7 +3,7 @@ import type { Schema } from '@/api/client'
 import { looks, Mark, toneText } from '@/components/ui/mark'
 import { nameOf } from '@/lib/words'
 import { hasContent, useDraft } from './drafts'
-import { SplitRow } from './split'
+import { SplitRow } from '@/components/ui/split'
 import { factsOf, stateOf } from './state'
 import { t } from './words'
 

@@ -1,6 +1,6 @@
 import { Paperclip } from 'lucide-react'
 import { memo, useState, type ReactNode } from 'react'
-import { download, type Schema } from '@/api/client'
+import { saveAttachment, type Schema } from '@/api/client'
 import { useLiveReply } from '@/api/stream'
 import { ActionButton } from '@/components/ui/action-button'
 import { Button } from '@/components/ui/button'
@@ -10,7 +10,7 @@ import { ActionMenu } from '@/components/ui/menu'
 import { runAction } from '@/lib/actions'
 import { duration, moment, useNow } from '@/lib/time'
 import { actorName, nameOf } from '@/lib/words'
-import { copy } from './clipboard'
+import { copy } from '@/lib/clipboard'
 import { inFlight, isTurn } from './history'
 import { cancelAction, resolveAction, turnActions } from './message-actions'
 import { Phrase } from './phrase'
@@ -46,7 +46,7 @@ export const Turn = memo(function Turn({ message, name, session, unfolded }: Tur
         </div>
         {message.wake_up ? <WakeUp text={message.text} unfolded={unfolded} /> : <p className="pr-2 leading-relaxed wrap-anywhere whitespace-pre-wrap">{message.text}</p>}
         {message.attachments?.map((file, index) => (
-          <Button key={index} size="sm" className="mt-2 mr-1.5 max-w-full" onClick={() => void runAction({ run: () => save(file) })}>
+          <Button key={index} size="sm" className="mt-2 mr-1.5 max-w-full" onClick={() => void runAction({ run: () => saveAttachment(file) })}>
             <Paperclip />
             <span className="truncate">{file.name}</span>
           </Button>
@@ -66,12 +66,6 @@ export const Turn = memo(function Turn({ message, name, session, unfolded }: Tur
     </article>
   )
 })
-
-async function save(file: Schema['Attachment']): Promise<void> {
-  const href = URL.createObjectURL(await download(file.id))
-  Object.assign(document.createElement('a'), { href, download: file.name }).click()
-  setTimeout(() => URL.revokeObjectURL(href), 60_000)
-}
 
 /** Folded, it is its first notices, one a line, without the instructions around them. */
 function WakeUp({ text, unfolded }: { text: string; unfolded: boolean }): ReactNode {

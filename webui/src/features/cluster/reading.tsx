@@ -8,12 +8,6 @@ import { t } from './words'
 
 type Reading = Pick<Schema['Reading'], 'value' | 'reason' | 'unknown'>
 
-export function bytes(count: number): string {
-  const power = Math.min(Math.floor(Math.log2(Math.max(count, 1)) / 10), 5)
-  const scaled = count / 1024 ** power
-  return `${scaled.toFixed(power > 0 && scaled < 100 ? 1 : 0)} ${['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'][power]}`
-}
-
 export function percent(value: number): string {
   return `${Math.round(value)}%`
 }

@@ -4,11 +4,9 @@ import { useParams } from 'wouter'
 import type { Schema } from '@/api/client'
 import { useView } from '@/api/queries'
 import { ActionButton } from '@/components/ui/action-button'
-import { Mark, toneText } from '@/components/ui/mark'
 import { Empty, Loaded } from '@/components/ui/state'
-import { Split, SplitRow } from '@/features/chat/split'
+import { Split, SplitRow, Summary } from '@/components/ui/split'
 import { useActions } from '@/lib/actions'
-import { time } from '@/lib/time'
 import { actorName, joined } from '@/lib/words'
 import { Detail } from './detail'
 import { stateOf } from './state'
@@ -73,14 +71,7 @@ function Row({ card, selected }: { card: Card; selected: boolean }): ReactNode {
   const [look, state] = stateOf(card)
   return (
     <SplitRow href={`/decisions/${card.id}`} selected={selected}>
-      <span className="flex gap-2">
-        <Mark look={look} className="mt-0.75" />
-        <span className="line-clamp-2 min-w-0 flex-1 font-medium wrap-anywhere">{card.title}</span>
-        <time className="mt-0.5 shrink-0 text-xs text-muted-foreground">{time(card.updated_at)}</time>
-      </span>
-      <span className="block truncate pl-5.5 text-xs text-muted-foreground">
-        <span className={toneText[look[1]]}>{state}</span> · {joined(card.id, actorName(card.asked.by))}
-      </span>
+      <Summary look={look} title={card.title} at={card.updated_at} state={state} detail={joined(card.id, actorName(card.asked.by))} />
     </SplitRow>
   )
 }

@@ -14,7 +14,7 @@ export interface Filter {
   search?: string
 }
 
-const nouns = ['task', 'version', 'session', 'message', 'decision', 'notice', 'incident', 'bridge', 'token']
+const nouns = ['task', 'version', 'session', 'message', 'decision', 'notice', 'incident', 'schedule', 'spec', 'pipeline', 'dispatch', 'budget', 'bridge', 'token']
 const kinds = ['task.reported', 'task.accepted', 'task.rejected', 'task.blocked', 'task.handoff', 'notice.escalated', 'message.failed', 'session.problem']
 
 /** The filter is the address's query, so it can be linked to. */

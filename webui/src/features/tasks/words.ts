@@ -19,7 +19,6 @@ export const t = withWords({
   'tasks.upstream': ['upstream', '上游'],
   'tasks.downstream': ['downstream', '下游'],
   'tasks.legend.merge': ['accepted and merged', '已验收并合入'],
-  'tasks.show_all': ['Show all %d', '显示全部 %d 项'],
   'tasks.show_version': ['show only its tasks', '只看它的任务'],
   'tasks.field.jobs': ['Jobs', '作业'],
   'tasks.section.records': ['Delivery', '交付记录'],

@@ -17,7 +17,7 @@ import type { TabActions } from '../actions'
 import type { TaskBrief, TaskDetail } from '../model'
 import { Jobs } from '../task-line'
 import { assigneeOf, flagWarning, standing, t } from '../words'
-import { Capped, Facts, Passage, stampOf, Step, Text } from './parts'
+import { Capped, Facts, Passage, stampOf, Step, Text } from '@/components/ui/facts'
 
 export function TaskDrawer({ id, actions, onClose }: { id: string; actions: TabActions; onClose: () => void }): ReactNode {
   const query = useView('/tasks/{id}', { id }, { keepPrevious: true })

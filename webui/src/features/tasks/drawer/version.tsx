@@ -13,7 +13,7 @@ import { progressOf } from '../graph/version-line'
 import type { Version } from '../model'
 import { changeView } from '../view'
 import { t } from '../words'
-import { Facts, stampOf } from './parts'
+import { Facts, stampOf } from '@/components/ui/facts'
 
 export function VersionDrawer({ name, actions, onClose }: { name: string; actions: TabActions; onClose: () => void }): ReactNode {
   const query = useView('/versions/{id}', { id: name })

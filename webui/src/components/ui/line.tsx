@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { Mark, type Look } from '@/components/ui/mark'
+import { Mark, type Look } from './mark'
 
 /** A mark, and text that hangs beside it. */
 export function Line({ look, children }: { look: Look; children: ReactNode }): ReactNode {

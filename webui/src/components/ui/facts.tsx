@@ -1,11 +1,11 @@
 import { Fragment, useState, type ReactNode } from 'react'
 import type { Schema } from '@/api/client'
-import { Button } from '@/components/ui/button'
-import { Section } from '@/components/ui/page'
 import { cn } from '@/lib/cn'
 import { moment } from '@/lib/time'
-import { actorName, joined } from '@/lib/words'
-import { t } from '../words'
+import { visible } from '@/lib/visible'
+import { actorName, joined, t } from '@/lib/words'
+import { Button } from './button'
+import { Section } from './page'
 
 export function stampOf({ by, at }: Pick<Schema['Stamp'], 'by' | 'at'>): string {
   return joined(actorName(by), moment(at))
@@ -30,6 +30,26 @@ export function Text({ className, children }: { className?: string; children: st
   return children && <p className={cn('wrap-anywhere whitespace-pre-wrap', className)}>{children}</p>
 }
 
+/** A path, a commit or a command. */
+export function Code({ children }: { children: string }): ReactNode {
+  return <code className="font-mono text-xs leading-5 wrap-anywhere">{children}</code>
+}
+
+/** What a program printed, scrolled to its end. Colour codes are dropped, and of a line that was redrawn the last state stays. */
+export function Output({ label, className, children }: { label: string; className?: string; children: string }): ReactNode {
+  // eslint-disable-next-line no-control-regex -- A colour code starts with ESC.
+  const lines = children.replace(/\x1b\[[\d;]*[mK]/g, '').trimEnd().split(/\r*\n/)
+  return (
+    <pre ref={showEnd} role="group" aria-label={label} tabIndex={0} className={cn('max-h-64 overflow-y-auto rounded-md border bg-surface px-3 py-2 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap', className)}>
+      {lines.map((line) => visible(line.slice(line.lastIndexOf('\r') + 1))).join('\n')}
+    </pre>
+  )
+}
+
+function showEnd(box: HTMLElement | null): void {
+  if (box) box.scrollTop = box.scrollHeight
+}
+
 export function Passage({ title, text }: { title: string; text: string | undefined }): ReactNode {
   return text && <Section title={title}><Text>{text}</Text></Section>
 }
@@ -42,7 +62,7 @@ export function Capped<T>({ items, children }: { items: T[]; children: (item: T,
   return (
     <>
       <ol>{(all ? items : items.slice(0, firstFew)).map(children)}</ol>
-      {!all && items.length > firstFew && <Button size="sm" className="mt-2" onClick={() => setAll(true)}>{t('tasks.show_all', items.length)}</Button>}
+      {!all && items.length > firstFew && <Button size="sm" className="mt-2" onClick={() => setAll(true)}>{t('web.show_all', items.length)}</Button>}
     </>
   )
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
-import { looks, type Look } from '@/components/ui/mark'
-import { Line } from '@/features/chat/line'
 import { cn } from '@/lib/cn'
+import { Line } from './line'
+import { looks, type Look } from './mark'
 
-/** Something that has happened to a card since it was asked. */
+/** Something that has happened to what the page shows. */
 export function Callout({ title, aside, look = looks.warning, children }: { title: string; aside?: string; look?: Look; children?: ReactNode }): ReactNode {
   return (
     <section aria-label={title} className={cn('rounded-lg border px-3 py-2', look[1] === 'warn' ? 'border-warn/40 bg-warn/5' : 'bg-surface')}>
