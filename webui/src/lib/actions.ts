@@ -33,6 +33,11 @@ function announce(): void {
   actionsChanged.set(actionsChanged.get() + 1)
 }
 
+/** The actions whose verbs the server offers, in their order here. All of them write. */
+export function offered(verbs: string[] | null | undefined, actions: Record<string, Action>): Action[] {
+  return Object.entries(actions).flatMap(([verb, action]) => (verbs?.includes(verb) ? [{ ...action, writes: true }] : []))
+}
+
 /** Leaves out the empty entries, and what the caller may not do. */
 export function useAllowed(actions: Actions): Action[] {
   const canWrite = useCanWrite()

@@ -42,7 +42,7 @@ export const t = withWords({
   'web.close': ['Close', '关闭'],
   'web.more': ['More actions', '更多操作'],
   'web.show_all': ['Show all %d', '显示全部 %d 项'],
-  'web.back': ['back', '返回'],
+  'web.actions': ['Actions on %s', '%s 的操作'],
   'web.earlier': ['show earlier ones', '显示更早的'],
   'web.image': ['image: %s', '图片：%s'],
   'web.unreachable': ['The server gave no answer. Trying again is safe.', '服务器没有应答，可以放心重试。'],

@@ -13,10 +13,10 @@ export function Sections({ page, location }: { page: Page | undefined; location:
   const step = (by: number) => (): void => navigate(siblings.at((at + by) % siblings.length)?.path ?? '/')
   useActions(
     [
-      at >= 0 && { key: '[', label: t('shell.previous_page'), quiet: true, run: step(-1) },
-      at >= 0 && { key: ']', label: t('shell.next_page'), quiet: true, run: step(1) },
+      at >= 0 && { key: '[', label: t('section.previous'), quiet: true, run: step(-1) },
+      at >= 0 && { key: ']', label: t('section.next'), quiet: true, run: step(1) },
       ...sections.map(({ name, tab, path }) => path !== `/${tab}` && { label: t('palette.go', t(`section.${name}`)), run: () => navigate(path) }),
-      { label: t('palette.go', t('section.usage')), run: () => navigate('/usage') },
+      { label: t('palette.go', t('cost.title')), run: () => navigate('/usage') },
     ],
     'shell',
   )

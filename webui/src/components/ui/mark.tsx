@@ -57,7 +57,7 @@ export const looks = {
   schedule: among({ active: ['ring', 'primary'], paused, completed: holds }, dropped),
   spec: among({ draft: waiting, approved: ['disc', 'good'], executing: running, completed: holds }, dropped),
   definition: among({ ok: ['diamond', 'primary'], broken: failure }, ['dash', 'muted']),
-  budget: among({ warning, spent: ['barred', 'bad'] }, ['ring', 'good']),
+  budget: among({ within: ['ring', 'good'], warning, spent: ['barred', 'bad'] }, ['question', 'muted']),
   channel: among({ working: holds, retrying: warning, failing: failure }, waiting),
   fact: (known: boolean): Look => (known ? holds : ['dash', 'muted']),
   paused,

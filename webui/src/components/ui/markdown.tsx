@@ -4,7 +4,8 @@ import gfm from 'remark-gfm'
 import { cn } from '@/lib/cn'
 import { t } from '@/lib/words'
 
-function outward(href: string | undefined, text: ReactNode): ReactNode {
+/** A link to anyone's address, if it is a web or mail address, and otherwise only its text. */
+export function outward(href: string | undefined, text: ReactNode): ReactNode {
   if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{text}</span>
   return <a href={href} title={href} target="_blank" rel="noopener noreferrer">{text}</a>
 }

@@ -1,13 +1,15 @@
 import { ChevronLeft } from 'lucide-react'
 import { useEffect, useRef, type ReactNode } from 'react'
 import { Link, Redirect } from 'wouter'
-import { useActions } from '@/lib/actions'
+import { useActions, type Actions } from '@/lib/actions'
 import { cn } from '@/lib/cn'
 import { navigate } from '@/lib/paths'
 import { time } from '@/lib/time'
 import { withWords } from '@/lib/words'
+import { ActionButton } from './action-button'
 import { Button } from './button'
 import { Mark, toneText, type Look } from './mark'
+import { ActionMenu } from './menu'
 import { Toolbar } from './page'
 
 const t = withWords({
@@ -29,9 +31,12 @@ interface SplitProps {
 
 // The item that each tab showed last.
 const lastShown = new Map<string, string>()
+// The item that was just deleted, which its list holds until that has been fetched again.
+const gone = new Map<string, string | undefined>()
 
 /** Goes back to a list from an item that is gone. */
 export function leave(base: string): void {
+  gone.set(base, lastShown.get(base))
   lastShown.delete(base)
   navigate(base, { replace: true })
 }
@@ -47,7 +52,7 @@ export function Split({ base, label, ids, selected, list, children }: SplitProps
     { key: 'g', label: t('split.first'), quiet: true, run: () => go(ids[0]) },
     { key: 'G', label: t('split.last'), quiet: true, run: () => go(ids.at(-1)) },
   ])
-  const fallback = ids.find((id) => id === lastShown.get(base)) ?? ids[0]
+  const fallback = ids.find((id) => id === lastShown.get(base)) ?? ids.find((id) => id !== gone.get(base))
   if (!selected && fallback && matchMedia('(min-width: 48rem)').matches) return <Redirect to={`${base}/${fallback}`} replace />
   return (
     <div className="flex min-h-0 flex-1">
@@ -58,7 +63,7 @@ export function Split({ base, label, ids, selected, list, children }: SplitProps
 }
 
 /** A Split's list, under a bar with its name and controls. */
-export function SplitList({ title, count, controls, children }: { title: string; count: number; controls: ReactNode; children: ReactNode }): ReactNode {
+export function SplitList({ title, count, controls, onMore, children }: { title: string; count: number; controls: ReactNode; onMore?: () => void; children: ReactNode }): ReactNode {
   return (
     <>
       <Toolbar className="gap-0.5 pr-2">
@@ -67,8 +72,43 @@ export function SplitList({ title, count, controls, children }: { title: string;
         </h2>
         {controls}
       </Toolbar>
-      <ul className="min-h-0 flex-1 space-y-px overflow-y-auto p-2">{children}</ul>
+      <ul className="min-h-0 flex-1 space-y-px overflow-y-auto p-2">
+        {children}
+        {onMore && <li><ActionButton action={{ label: t('web.earlier'), run: onMore }} variant="ghost" className="w-full" /></li>}
+      </ul>
     </>
+  )
+}
+
+interface ItemBarProps {
+  base: string
+  /** The name of the way back to the list. */
+  back: string
+  name: string
+  /** These get buttons, and the others a menu. */
+  main: Actions
+  others: Actions
+  /** Takes the place of both. */
+  controls?: ReactNode
+  children: ReactNode
+}
+
+/** The bar over a Split's item. children follow its name. */
+export function ItemBar({ base, back, name, main, others, controls, children }: ItemBarProps): ReactNode {
+  return (
+    <Toolbar className="pr-2">
+      <Back href={base} label={back} />
+      <span className="max-w-48 truncate font-semibold tabular-nums">{name}</span>
+      {children}
+      <div className="ml-auto flex items-center gap-2">
+        {controls ?? (
+          <>
+            {main.map((action, index) => <ActionButton key={index} action={action} />)}
+            <ActionMenu actions={others} label={t('web.actions', name)} />
+          </>
+        )}
+      </div>
+    </Toolbar>
   )
 }
 

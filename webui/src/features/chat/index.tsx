@@ -5,13 +5,12 @@ import type { Schema } from '@/api/client'
 import { useStatus, useView } from '@/api/queries'
 import { ActionButton } from '@/components/ui/action-button'
 import { ActionMenu } from '@/components/ui/menu'
-import { Toolbar } from '@/components/ui/page'
+import { Split, SplitList } from '@/components/ui/split'
 import { Empty, Loaded } from '@/components/ui/state'
 import { useActions, type Action } from '@/lib/actions'
 import { Phrase } from './phrase'
 import { SessionPane } from './session-pane'
 import { SessionRow } from './session-row'
-import { Split } from '@/components/ui/split'
 import { askDiscover, askNew, hostsOf, unusedName } from './start'
 import { t } from './words'
 
@@ -27,8 +26,9 @@ export default function Chat(): ReactNode {
   const sessions = query.data?.items?.toSorted((a, b) => rank(a) - rank(b)) ?? []
   const selected = shown.data?.id ?? id
   const { hosts, why } = hostsOf(useStatus()?.bridges ?? [])
+  const defined = useView('/agents', {}).data?.items?.filter((agent) => agent.defined) ?? []
 
-  const start: Action = { key: 'n', label: t('chat.new'), writes: true, unsupported: why, run: () => askNew(hosts, unusedName(sessions)) }
+  const start: Action = { key: 'n', label: t('chat.new'), writes: true, unsupported: why, run: () => askNew(hosts, defined, unusedName(sessions)) }
   const discover: Action = { key: 'N', label: t('host.discover'), writes: true, unsupported: why, run: () => askDiscover(hosts, unusedName(sessions)) }
   const toggle: Action = { key: 'A', label: t(archived ? 'chat.hide_archived' : 'chat.show_archived'), run: () => setArchived(!archived) }
   // An open session lists these after its own, so that the footer hints at its keys first.
@@ -43,27 +43,22 @@ export default function Chat(): ReactNode {
       <ActionButton action={!archived && toggle} variant="ghost" />
     </Empty>
   )
-  const list = (
+  const controls = (
     <>
-      <Toolbar className="gap-0.5 pr-2">
-        <h2 className="flex-1 font-semibold">
-          {t('talk.sessions')} <span className="ml-1 font-normal text-muted-foreground">{sessions.length}</span>
-        </h2>
-        <ActionButton action={start} variant="ghost" size="icon">
-          <Plus />
-        </ActionButton>
-        <ActionMenu actions={[discover, toggle]} label={t('talk.list_actions')} />
-      </Toolbar>
-      <ul className="min-h-0 flex-1 space-y-px overflow-y-auto p-2">
-        {sessions.map((session) => <SessionRow key={session.id} session={session} selected={session.id === selected} />)}
-      </ul>
+      <ActionButton action={start} variant="ghost" size="icon"><Plus /></ActionButton>
+      <ActionMenu actions={[discover, toggle]} label={t('talk.list_actions')} />
     </>
+  )
+  const list = (
+    <SplitList title={t('section.sessions')} count={sessions.length} controls={controls}>
+      {sessions.map((session) => <SessionRow key={session.id} session={session} selected={session.id === selected} />)}
+    </SplitList>
   )
   return (
     <Loaded query={query}>
       {() =>
         sessions.length === 0 && !id ? none : (
-          <Split base="/chat" label={t('talk.sessions')} ids={sessions.map((session) => session.id)} selected={selected} list={list}>
+          <Split base="/chat" label={t('section.sessions')} ids={sessions.map((session) => session.id)} selected={selected} list={list}>
             {id && <Loaded query={shown}>{(session) => <SessionPane key={session.id} session={session} sessions={sessions} listActions={listActions} />}</Loaded>}
           </Split>
         )

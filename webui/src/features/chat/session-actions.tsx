@@ -2,7 +2,7 @@ import { patch, post, type Schema } from '@/api/client'
 import { openDialog } from '@/components/ui/dialog'
 import { toast } from '@/components/ui/toast'
 import type { Action, Actions } from '@/lib/actions'
-import { navigate } from '@/lib/paths'
+import { filePath, navigate } from '@/lib/paths'
 import { needing } from './ability'
 import { askFork, askModel, askOpen } from './host-forms'
 import { Inspector } from './inspector'
@@ -15,6 +15,11 @@ type Session = Schema['Session']
 
 export function inspectAction(session: Session): Action {
   return { key: 'i', label: t('host.inspect'), run: () => openDialog((close) => <Inspector session={session} onClose={close} />) }
+}
+
+/** A viewer may not read files either. */
+export function filesAction({ id, bridge }: Session): Action | false {
+  return !!bridge && { key: 'f', label: t('files.open'), writes: true, run: () => navigate(filePath(id)) }
 }
 
 export function pauseAction({ id, paused }: Session): Action {
@@ -40,6 +45,7 @@ export function sessionActions(session: Session, target: Schema['Target'] | unde
   return [
     active && pauseAction(session),
     inspectAction(session),
+    filesAction(session),
     session.notices > 0 && noticesAction(session),
     task && { key: 't', label: t('chat.its_task'), run: () => navigate(`/tasks/${task}`) },
     { key: 'l', label: t('chat.its_log'), run: () => navigate(`/log?session=${id}`) },

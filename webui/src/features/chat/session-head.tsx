@@ -1,4 +1,4 @@
-import { Info } from 'lucide-react'
+import { FolderOpen, Info } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Schema } from '@/api/client'
 import { ActionButton } from '@/components/ui/action-button'
@@ -9,7 +9,7 @@ import type { Actions } from '@/lib/actions'
 import { moment, time, useNow } from '@/lib/time'
 import { actorName, joined, nameOf, sentence } from '@/lib/words'
 import { resolveAction } from './message-actions'
-import { inspectAction, noticesAction, pauseAction, restartAction } from './session-actions'
+import { filesAction, inspectAction, noticesAction, pauseAction, restartAction } from './session-actions'
 import { Back } from '@/components/ui/split'
 import { factsOf, stateOf } from './state'
 import { usageWords } from './usage'
@@ -36,14 +36,17 @@ export function SessionHead({ session, target, unknown, actions }: HeadProps): R
         <h2 className="truncate font-semibold">{session.name}</h2>
         <Status look={look} className="text-xs">{state}</Status>
         <span title={session.directory} className="w-0 flex-1 truncate text-xs text-muted-foreground">
-          {joined(nameOf('role', session.role), [session.host, session.model, session.effort].filter(Boolean).join(' '), nameOf('mode', session.mode), session.directory)}
+          {joined(nameOf('role', session.role), session.agent && t('talk.defined_as', session.agent), [session.host, session.model, session.effort].filter(Boolean).join(' '), nameOf('mode', session.mode), session.directory)}
         </span>
         {session.tasks?.slice(0, 3).map((task) => <IdLink key={task} id={task} className="text-xs max-md:hidden" />)}
         <span className="shrink-0 text-xs text-muted-foreground tabular-nums max-md:hidden">{session.id}</span>
+        <ActionButton action={filesAction(session)} variant="ghost" size="icon" className="max-md:hidden">
+          <FolderOpen />
+        </ActionButton>
         <ActionButton action={inspectAction(session)} variant="ghost" size="icon" className="max-md:hidden">
           <Info />
         </ActionButton>
-        <ActionMenu actions={actions} label={t('talk.actions', session.name)} />
+        <ActionMenu actions={actions} label={t('web.actions', session.name)} />
       </Toolbar>
       <div className="flex shrink-0 flex-wrap justify-between gap-x-6 gap-y-1 border-b px-4 py-1.5 text-xs text-muted-foreground">
         <ul aria-label={t('talk.facts')} className="flex flex-wrap gap-x-4 gap-y-1 max-md:grid max-md:w-full max-md:grid-cols-2">

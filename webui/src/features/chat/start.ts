@@ -35,17 +35,21 @@ export function showSession({ id }: { id: string }): void {
   navigate(`/chat/${id}`)
 }
 
-export function askNew(hosts: Option[], suggested: string): void {
+export function askNew(hosts: Option[], defined: Schema['Agent'][], suggested: string): void {
+  const agents = defined.map(({ name, host }) => ({ value: `@${name}`, label: t('talk.defined', name, host) }))
   openForm({
     title: t('chat.new_title'),
     verb: t('chat.start'),
     fields: [
       { name: 'name', label: t('chat.name'), hint: suggested },
-      { name: 'host', label: t('chat.host'), options: hosts, half: true },
+      { name: 'host', label: t('chat.host'), options: [...hosts, ...agents], half: true },
       { name: 'role', label: t('chat.role'), options: [{ value: '', label: t('chat.role_auto') }, ...roleOptions()], half: true },
       { name: 'directory', label: t('chat.directory'), hint: t('chat.directory_hint') },
     ],
-    submit: ({ name, host, role, directory }) => post('/sessions', { name: name.trim() || suggested, role, directory: directory.trim(), ...placeOf(host) }).then(showSession),
+    submit({ name, host, role, directory }) {
+      const source = host.startsWith('@') ? { agent: host.slice(1) } : placeOf(host)
+      return post('/sessions', { name: name.trim() || suggested, role, directory: directory.trim(), ...source }).then(showSession)
+    },
   })
 }
 

@@ -42,7 +42,7 @@ export const Turn = memo(function Turn({ message, name, session, unfolded }: Tur
           <span className="min-w-0 flex-1 truncate">{message.mirrored && t('host.mirrored')}</span>
           {message.status === 'answered' && <Status look={looks.message(message.status)}>{t('message.answered')}</Status>}
           <span className="shrink-0 tabular-nums last:pr-2">{message.id}</span>
-          <ActionMenu actions={actions} label={t('talk.actions', message.id)} />
+          <ActionMenu actions={actions} label={t('web.actions', message.id)} />
         </div>
         {message.wake_up ? <WakeUp text={message.text} unfolded={unfolded} /> : <p className="pr-2 leading-relaxed wrap-anywhere whitespace-pre-wrap">{message.text}</p>}
         {message.attachments?.map((file, index) => (

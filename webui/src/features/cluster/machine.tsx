@@ -2,8 +2,9 @@ import type { ReactNode } from 'react'
 import type { Schema } from '@/api/client'
 import { Section } from '@/components/ui/page'
 import { joined } from '@/lib/words'
+import { bytes } from '@/lib/amounts'
 import { Chart } from './chart'
-import { bytes, Card, Disk, Gauge, percent, share, sourceLine, SourceNote, usage, why, written } from './reading'
+import { Card, Disk, Gauge, percent, share, sourceLine, SourceNote, usage, why, written } from './reading'
 import { t } from './words'
 
 export function Machine({ machine, local }: { machine: Schema['Machine']; local: boolean }): ReactNode {

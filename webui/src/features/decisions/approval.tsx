@@ -4,6 +4,7 @@ import { Kbd } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { openForm } from '@/components/ui/form'
 import { runAction, useActions, type Action } from '@/lib/actions'
+import { visible } from '@/lib/visible'
 import { actorName, joined, sentence } from '@/lib/words'
 import { t } from './words'
 
@@ -32,11 +33,6 @@ export function Operation({ card, terse }: { card: Card; terse?: boolean }): Rea
       )}
     </div>
   )
-}
-
-/** Spells out the characters that would hide or reorder part of a command. */
-function visible(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u${hidden.codePointAt(0)?.toString(16).padStart(4, '0')}`)
 }
 
 function answer({ id, revision }: Card, verdict: Verdict, text?: string): Promise<unknown> {

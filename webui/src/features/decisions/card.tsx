@@ -6,6 +6,7 @@ import { Markdown } from '@/components/ui/markdown'
 import { IdLink, Section } from '@/components/ui/page'
 import { toast } from '@/components/ui/toast'
 import { Line } from '@/components/ui/line'
+import { ProofBadge } from '@/features/tasks/proof'
 import { useActions, type Action } from '@/lib/actions'
 import { moment } from '@/lib/time'
 import { joined, nameOf, sentence } from '@/lib/words'
@@ -14,6 +15,7 @@ import { Operation, Verdicts } from './approval'
 import { Callout } from '@/components/ui/callout'
 import { ChangesSince } from './changes'
 import { ConsultState } from './consult'
+import { Signoff } from './signoff'
 import { stamped } from './state'
 import { t } from './words'
 
@@ -32,7 +34,7 @@ export function Card({ card, steps }: { card: Detail; steps: Action[] }): ReactN
       <header className="space-y-1">
         <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{card.title}</h2>
         <p className="wrap-anywhere text-muted-foreground">
-          {joined(sentence(nameOf('kind', card.kind)), t('decisions.revision', card.revision), stamped(card.asked), card.status === 'open' && card.expires_at && t('decisions.expires', moment(card.expires_at)))}
+          {joined(sentence(nameOf('kind', card.kind)), t('decisions.revision', card.revision), stamped(card.asked), card.origin && t('graph.imported'), card.status === 'open' && card.expires_at && t('decisions.expires', moment(card.expires_at)))}
         </p>
       </header>
       <Setback card={card} />
@@ -45,8 +47,10 @@ export function Card({ card, steps }: { card: Detail; steps: Action[] }): ReactN
       ) : (
         buttons
       )}
-      {card.context && <Markdown>{card.context}</Markdown>}
-      {card.kind === 'approval' ? (
+      {card.context && !card.signoff && <Markdown>{card.context}</Markdown>}
+      {card.signoff ? (
+        <Signoff card={card} signoff={card.signoff} />
+      ) : card.kind === 'approval' ? (
         <Section title={t('card.operation')} className="space-y-3">
           <Operation card={card} />
           {card.verbs?.includes('answer') && <Verdicts card={card} inView />}
@@ -106,6 +110,7 @@ function WaitingTask({ task, decision }: { task: Schema['TaskBrief']; decision: 
       <Mark look={look} />
       <IdLink id={task.id} />
       <span title={task.title} className="min-w-0 flex-1 truncate">{task.title}</span>
+      <ProofBadge task={task} terse />
       <span className={`shrink-0 text-xs ${toneText[look[1]]}`}>{task.ready ? t('task.ready') : waits ? t('graph.waits', decision) : nameOf('task', task.status)}</span>
     </li>
   )

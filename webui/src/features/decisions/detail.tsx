@@ -57,7 +57,7 @@ export function Detail({ card }: { card: Schema['DecisionDetail'] }): ReactNode 
           <Back href="/decisions" label={t('cards.back')} />
           <span className="font-semibold tabular-nums">{card.id}</span>
           <Status look={look} className="flex-1 text-xs">{state}</Status>
-          <ActionMenu actions={menu} label={t('cards.actions', card.id)} />
+          <ActionMenu actions={menu} label={t('web.actions', card.id)} />
         </Toolbar>
         <Toolbar className="gap-1 px-2 max-md:*:flex-1 xl:hidden">{switcher(['card', ...sides], pane)}</Toolbar>
         <div role="region" aria-label={t('decisions.card')} tabIndex={0} className={cn('relative min-h-0 flex-1 overflow-y-auto', pane !== 'card' && 'max-xl:hidden')}>

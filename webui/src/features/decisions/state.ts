@@ -11,6 +11,6 @@ export function stateOf({ status, with_person: withPerson, relay }: Schema['Deci
   return [looks.decision(status), words]
 }
 
-export function stamped({ by, at }: { by: string; at: string }): string {
+export function stamped({ by, at }: { by: string; at?: string }): string {
   return joined(actorName(by), moment(at))
 }

@@ -1,7 +1,7 @@
 import { post, type Schema } from '@/api/client'
 import { openForm } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
-import type { Action } from '@/lib/actions'
+import { offered, type Action } from '@/lib/actions'
 import { joined } from '@/lib/words'
 import { askRevise } from './revise'
 import { stateOf } from './state'
@@ -23,18 +23,17 @@ function reasoned({ id, title }: Card, verb: keyof typeof keys): Action {
       fields: [{ name: 'why', label: t('chat.why'), multiline: true }],
       submit: ({ why }) => post(`/decisions/{id}/${verb}`, { id, why }).then((after) => toast(`${id} ${stateOf(after)[1]}`)),
     })
-  return { key: keys[verb], label, writes: true, danger: verb === 'withdraw', run }
+  return { key: keys[verb], label, danger: verb === 'withdraw', run }
 }
 
 /** What the server says can be done to a card, besides answering and consulting. The usual next steps are in main. */
 export function verbsOf(card: Card): Record<'main' | 'others', Action[]> {
   const archive = (): Promise<void> => post('/decisions/{id}/archive', { id: card.id }).then(() => toast(t('decisions.archive_asked')))
-  const offered = (actions: Record<string, Action>): Action[] => Object.entries(actions).flatMap(([verb, action]) => (card.verbs?.includes(verb) ? [action] : []))
   return {
-    main: offered({ accept: reasoned(card, 'accept'), implemented: reasoned(card, 'implemented'), return: reasoned(card, 'return'), forward: reasoned(card, 'forward') }),
-    others: offered({
-      revise: { key: 'e', label: t('verb.revise'), writes: true, run: () => askRevise(card) },
-      archive: { key: 'X', label: t('verb.archive'), writes: true, run: archive },
+    main: offered(card.verbs, { accept: reasoned(card, 'accept'), implemented: reasoned(card, 'implemented'), return: reasoned(card, 'return'), forward: reasoned(card, 'forward') }),
+    others: offered(card.verbs, {
+      revise: { key: 'e', label: t('verb.revise'), run: () => askRevise(card) },
+      archive: { key: 'X', label: t('verb.archive'), run: archive },
       withdraw: reasoned(card, 'withdraw'),
     }),
   }

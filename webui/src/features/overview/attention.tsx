@@ -4,7 +4,7 @@ import { openForm } from '@/components/ui/form'
 import { looks, type Look } from '@/components/ui/mark'
 import { toast } from '@/components/ui/toast'
 import type { Action } from '@/lib/actions'
-import { pathOf, versionPath } from '@/lib/paths'
+import { pathOf, reviewPath, versionPath } from '@/lib/paths'
 import { moment } from '@/lib/time'
 import { actorName, joined, nameOf, t } from '@/lib/words'
 import type { Row } from './row'
@@ -17,7 +17,7 @@ const marks: Record<string, Look> = {
 }
 
 export function attentionRow(group: string, item: Attention, sessions: Schema['Session'][]): Row {
-  const path = pathOf(item.subject) ?? pathOf(item.session ?? '')
+  const path = item.kind === 'accept' ? reviewPath(item.subject) : item.notice?.kind === 'budget' ? '/usage' : (pathOf(item.subject) ?? pathOf(item.session ?? ''))
   let row: Row = {
     key: `${group} ${item.kind} ${item.subject}`, look: marks[item.kind] ?? looks.warning, name: item.subject, title: item.title,
     state: nameOf('attention', item.kind), detail: item.detail, at: item.at, opens: path ?? '/log',

@@ -8,10 +8,15 @@ import { ActionButton } from '@/components/ui/action-button'
 import { Button } from '@/components/ui/button'
 import { Section } from '@/components/ui/page'
 import { Empty, Loaded } from '@/components/ui/state'
+import { budgetRow, setBudgetAction } from '@/features/usage/budget'
+import { SpendingTables } from '@/features/usage/tables'
+import { spendingWords } from '@/features/usage/words'
 import { useActions, type Action } from '@/lib/actions'
+import { navigate } from '@/lib/paths'
 import { useSelection } from '@/lib/selection'
 import { joined, nameOf, sentence, t } from '@/lib/words'
 import { attentionRow, newsRow } from './attention'
+import { channelRow, testChannelsAction } from './channels'
 import { open, Rows, type Row } from './row'
 import { changeRow, teamRows, versionRow } from './rows'
 
@@ -20,7 +25,7 @@ export default function Overview(): ReactNode {
 }
 
 function Answers({ overview }: { overview: Schema['Overview'] }): ReactNode {
-  const { changes, tasks } = overview
+  const { changes, tasks, usage } = overview
   const sessions = overview.sessions ?? []
   const latest = changes.latest ?? []
   const needs = (overview.needs_you ?? []).map((item) => attentionRow('needs', item, sessions))
@@ -28,15 +33,19 @@ function Answers({ overview }: { overview: Schema['Overview'] }): ReactNode {
   const versions = (overview.versions ?? []).map(versionRow)
   const team = teamRows(overview.claimed ?? [], sessions)
   const problems = (overview.problems ?? []).map((item) => attentionRow('problem', item, sessions))
-  const all = [...needs, ...changed, ...versions, ...team, ...problems]
+  const budgets = (usage.budgets ?? []).map(budgetRow)
+  const channels = (useView('/channels', {}, { poll: 15_000 }).data?.items ?? []).map(channelRow)
+  const all = [...needs, ...changed, ...versions, ...team, ...problems, ...budgets, ...channels]
 
   const [selected, select] = useSelection(all.map((row) => row.key))
   const row = all.find(({ key }) => key === selected)
   const seen: Action | false = changes.total > 0 && { key: 'm', label: t('overview.seen'), writes: true, run: () => post('/overview/seen', { seq: overview.seq }) }
-  useActions([row && { key: 'enter', label: t('shell.open'), run: () => open(row) }, ...(row?.actions ?? []), seen])
+  const allCost: Action = { key: '$', label: t('cost.all'), run: () => navigate('/usage') }
+  const testChannels = channels.length > 0 && testChannelsAction()
+  useActions([row && { key: 'enter', label: t('shell.open'), run: () => open(row) }, ...(row?.actions ?? []), seen, allCost, setBudgetAction(), testChannels])
   useSeenOnLeaving(useCanWrite() && changes.total > 0 ? overview.seq : undefined)
 
-  if (all.length + tasks.total === 0) return <Welcome />
+  if (all.length + tasks.total + usage.total.turns === 0) return <Welcome />
   const list = (rows: Row[], none: string): ReactNode => <Rows rows={rows} none={none} selected={selected} onSelect={select} />
   const counts = joined(...(['ready', 'doing', 'blocked', 'done'] as const).map((state) => tasks[state] > 0 && `${tasks[state]} ${nameOf('task', state)}`))
   return (
@@ -54,7 +63,14 @@ function Answers({ overview }: { overview: Schema['Overview'] }): ReactNode {
           <Section title={t('overview.versions')} aside={counts}>{list(versions, t('overview.no_version'))}</Section>
           <Section title={t('overview.team')}>{list(team, t('overview.no_session'))}</Section>
           <Section title={t('overview.problems')} aside={problems.length || ''}>{list(problems, t('overview.none_known'))}</Section>
+          {budgets.length > 0 && <Section title={t('cost.budgets')}>{list(budgets, '')}</Section>}
+          {channels.length > 0 && <Section title={t('channels.title')} controls={<ActionButton action={testChannels} variant="ghost" size="sm" />}>{list(channels, '')}</Section>}
         </div>
+        {usage.total.turns > 0 && (
+          <Section title={t('cost.title')} aside={spendingWords(usage.total)} controls={<ActionButton action={allCost} variant="ghost" size="sm" />} className="xl:col-span-2">
+            <SpendingTables report={usage} />
+          </Section>
+        )}
       </div>
     </div>
   )

@@ -2,11 +2,12 @@ import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { ActionButton } from '@/components/ui/action-button'
 import { Mark, toneText, type Look } from '@/components/ui/mark'
+import { ActionMenu } from '@/components/ui/menu'
 import { runAction, type Action } from '@/lib/actions'
 import { cn } from '@/lib/cn'
 import { navigate } from '@/lib/paths'
 import { time } from '@/lib/time'
-import { sentence } from '@/lib/words'
+import { sentence, t } from '@/lib/words'
 
 /** One line of any section. */
 export interface Row {
@@ -24,6 +25,8 @@ export interface Row {
   /** An address, or something to do in place of going there. */
   opens: string | (() => unknown)
   actions?: Action[]
+  /** Puts the actions in a menu, for a row that asks for none of them. */
+  inMenu?: boolean
 }
 
 export function open({ opens }: Row): unknown {
@@ -49,7 +52,7 @@ function Line({ row }: { row: Row }): ReactNode {
   const opener = 'flex min-w-0 flex-1 gap-2 text-left outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:-outline-offset-2 focus-visible:after:outline-primary'
   const heading = (
     <>
-      {row.name && <span className={cn('max-w-36 shrink-0 truncate tabular-nums', /^[A-Z]-\d+$/.test(row.name) ? 'min-w-8 text-muted-foreground' : 'font-semibold')}>{row.name}</span>}
+      {row.name && <span className={cn('max-w-36 shrink-0 truncate tabular-nums', /^[A-Z]+-\d+$/.test(row.name) ? 'min-w-8 text-muted-foreground' : 'font-semibold')}>{row.name}</span>}
       <span className={row.compact ? 'truncate' : 'line-clamp-2 wrap-anywhere'} title={row.title}>{row.title}</span>
     </>
   )
@@ -70,9 +73,10 @@ function Line({ row }: { row: Row }): ReactNode {
         </div>
         {row.below}
         <div className="mt-1.5 flex flex-wrap gap-1.5 empty:hidden">
-          {row.actions?.map((action) => <ActionButton key={action.label} action={action} size="sm" className="relative" />)}
+          {!row.inMenu && row.actions?.map((action) => <ActionButton key={action.label} action={action} size="sm" className="relative" />)}
         </div>
       </div>
+      {row.inMenu && <span className="relative -mt-1 -mr-2"><ActionMenu actions={row.actions ?? []} label={t('web.actions', row.name)} /></span>}
       {row.at && <time dateTime={row.at} className="min-w-10 shrink-0 text-right text-xs leading-5 text-muted-foreground tabular-nums">{time(row.at)}</time>}
     </>
   )

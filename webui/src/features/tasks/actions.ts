@@ -3,23 +3,22 @@ import { useView } from '@/api/queries'
 import { toast } from '@/components/ui/toast'
 import type { Action } from '@/lib/actions'
 import { navigate } from '@/lib/paths'
-import { nameOf } from '@/lib/words'
 import type { Choices } from './forms/choices'
 import { addTask, editTask, unlinkDecision } from './forms/task'
-import { addNote, openVerb, type Verb } from './forms/verb'
-import { addVersion, editVersion, releaseVersion } from './forms/version'
+import { addNote } from './forms/verb'
+import { addVersion, editVersion, landVersion, releaseVersion } from './forms/version'
 import { idOf, type Selection, type TaskDetail } from './model'
+import { allVerbs, verbAction } from './verbs'
 import { t } from './words'
-
-const verbKeys: [Verb, string?][] = [['accept', 'a'], ['reject', 'r'], ['claim', 's'], ['report', 'd'], ['unblock'], ['block'], ['unclaim', 'u'], ['reopen', 'o'], ['cancel', 'x']]
 
 /** What can be done with the selection. Keys, the palette and the drawer all draw on it. */
 export interface TabActions {
-  /** The changes of status. Those that the server would refuse are quiet, and say so. */
+  /** What can be done to the task. Those that the server would refuse are quiet, and say so. */
   verbs: Action[]
   confirm?: Action
   edit?: Action
   release?: Action
+  land?: Action
   others: Action[]
   addTask: Action
   addVersion: Action
@@ -39,15 +38,12 @@ export function useTabActions(selection: Selection, drawerOpen: boolean, choices
     addTask: { key: 'n', label: t('tasks.add'), writes: true, run: () => add([]) },
     addVersion: { key: 'V', label: t('tasks.add_version'), writes: true, run: () => addVersion(choices, (name) => selection.select(`version:${name}`)) },
     release: planned && { key: 'R', label: t('tasks.release'), writes: true, quiet: !!id, run: () => releaseVersion(planned) },
+    land: version && { key: 'I', label: t('tasks.land'), writes: true, quiet: !!id, run: () => landVersion(version) },
   }
   if (!id) return { ...common, verbs: [], others: [], edit: version && { key: 'e', label: t('tasks.edit'), writes: true, run: () => editVersion(version) } }
 
   const withTask = (open: (task: TaskDetail) => void) => (): unknown => (task ? open(task) : get('/tasks/{id}', { id }).then(open))
-  const verbs = verbKeys.map(([verb, key]): Action => {
-    const label = t(`tasks.${verb}`)
-    const run = withTask((now) => (now.verbs?.includes(verb) ? openVerb(verb, now, choices) : toast(t('tasks.not_now', label, now.id, nameOf('task', now.status)))))
-    return { key, label, run, writes: true, quiet: !last?.verbs?.includes(verb), danger: verb === 'cancel' }
-  })
+  const verbs = allVerbs.map((verb) => verbAction(verb, last?.verbs, () => task ?? get('/tasks/{id}', { id }), choices))
   const decision = task?.waits_for_decisions?.[0]
   const others: (Action | '' | undefined)[] = [
     { key: 'm', label: t('tasks.note'), writes: true, run: withTask(addNote) },

@@ -5,6 +5,7 @@ import { useActions } from '@/lib/actions'
 import { joined, nameOf, sentence } from '@/lib/words'
 import { useTaskRows } from './list'
 import type { Selection, TaskBrief } from './model'
+import { proofOf } from './proof'
 import { RowList } from './row-list'
 import { Notes, Standing } from './task-line'
 import type { View } from './view'
@@ -81,8 +82,8 @@ function Card({ task }: { task: TaskBrief }): ReactNode {
       </span>
       <span title={task.title} className="truncate font-medium">{task.title}</span>
       <span className="flex h-5 items-center gap-1.5 overflow-hidden text-xs">
-        <Standing task={task} className="max-w-full shrink-0" />
-        <Notes task={task} />
+        <Standing task={task} className={proofOf(task) ? undefined : 'max-w-full shrink-0'} />
+        <Notes task={task} terse />
       </span>
     </div>
   )

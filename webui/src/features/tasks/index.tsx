@@ -39,7 +39,7 @@ export default function Tasks(): ReactNode {
   }
   const actions = useTabActions(selection, !!opened, choices)
   // What bears on the selection comes first in the footer.
-  useActions([!opened && cursor && { key: 'enter', label: t('shell.open'), run: () => selection.open(cursor) }, actions.confirm, ...actions.verbs, actions.edit, actions.release], 'panel')
+  useActions([!opened && cursor && { key: 'enter', label: t('shell.open'), run: () => selection.open(cursor) }, actions.confirm, ...actions.verbs, actions.edit, actions.release, actions.land], 'panel')
   useActions([
     isFiltered(view) ? { key: 'esc', label: t('tasks.clear'), run: () => changeView(noFilter) } : cursor && { key: 'esc', label: t('tasks.deselect'), quiet: true, run: () => setCursor(undefined) },
     actions.addTask,

@@ -25,6 +25,9 @@ export const t = withWords({
   'tasks.unreported': ['not reported', '尚未报告'],
   'tasks.unaccepted': ['not accepted', '尚未验收'],
   'tasks.unmerged': ['not merged', '未合入'],
+  'tasks.source.beads': ['Beads', 'Beads'],
+  'tasks.source.backlog': ['Backlog.md', 'Backlog.md'],
+  'tasks.source.wb': ['another workbench', '另一个工作台'],
   'tasks.no_tasks': ['None', '无'],
   // The terminal's wordings of these name a key, which a phone and a viewer lack.
   'tasks.warning.stale': ['Stale claim: its holder has gone silent.', '认领后长时间无动静。'],

@@ -5,19 +5,22 @@ import { useView } from '@/api/queries'
 import { ActionButton } from '@/components/ui/action-button'
 import { Badge } from '@/components/ui/badge'
 import { Drawer } from '@/components/ui/drawer'
-import { eventLook, looks, Mark, Status, toneText } from '@/components/ui/mark'
+import { Capped, Code, Facts, Passage, stampOf, Step, Text } from '@/components/ui/facts'
+import { eventLook, looks, Mark, Status } from '@/components/ui/mark'
 import { ActionMenu } from '@/components/ui/menu'
 import { IdLink, Section } from '@/components/ui/page'
 import { Loaded } from '@/components/ui/state'
 import { useAllowed, type Action } from '@/lib/actions'
+import { shortCommit } from '@/lib/commit'
 import { versionPath } from '@/lib/paths'
 import { age, moment, useNow } from '@/lib/time'
 import { joined, nameOf, sentence } from '@/lib/words'
 import type { TabActions } from '../actions'
-import type { TaskBrief, TaskDetail } from '../model'
+import type { TaskDetail } from '../model'
+import { ProofBadge, proofOf, warningsOf } from '../proof'
+import { Relatives } from '../relatives'
 import { Jobs } from '../task-line'
 import { assigneeOf, flagWarning, standing, t } from '../words'
-import { Capped, Facts, Passage, stampOf, Step, Text } from '@/components/ui/facts'
 
 export function TaskDrawer({ id, actions, onClose }: { id: string; actions: TabActions; onClose: () => void }): ReactNode {
   const query = useView('/tasks/{id}', { id }, { keepPrevious: true })
@@ -43,17 +46,18 @@ function Task({ task, actions }: { task: TaskDetail; actions: TabActions }): Rea
     <div className="space-y-4">
       <div className="space-y-2">
         <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{task.title}</h2>
-        <p className="flex flex-wrap items-center gap-x-2">
+        <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <Status look={looks.task(task.status, task.ready)} className="whitespace-normal wrap-anywhere">{standing({ ...task, eta: undefined })}</Status>
+          <ProofBadge task={task} />
           <span className="text-muted-foreground">{age(task.status_at, now)}</span>
         </p>
-        {task.flags?.map((flag) => (
+        {warningsOf(task).map((flag) => (
           <p key={flag} className="flex gap-1.5 text-warn"><Mark look={looks.warning} className="mt-0.75" />{flagWarning(flag)}</p>
         ))}
       </div>
       {verbs.length > 0 && (
         <div className="flex flex-wrap gap-2">
-          {verbs.map((verb) => <ActionButton key={verb.label} action={verb} variant={verb.key === 'a' ? 'primary' : 'outline'} />)}
+          {verbs.map((verb) => <ActionButton key={verb.label} action={verb} variant={verb.key === (task.status === 'done' ? 'w' : 'S') ? 'primary' : 'outline'} />)}
         </div>
       )}
       {task.relay && <Relayed relay={task.relay} confirm={actions.confirm} />}
@@ -81,7 +85,8 @@ function Task({ task, actions }: { task: TaskDetail; actions: TabActions }): Rea
 
 function TaskFacts({ task }: { task: TaskDetail }): ReactNode {
   const link = 'text-primary hover:underline'
-  const code = (text: string | undefined): ReactNode => text && <code className="font-mono text-xs leading-5">{text}</code>
+  const code = (text: string | undefined): ReactNode => text && <Code>{text}</Code>
+  const { worktree, origin } = task
   return (
     <Facts
       facts={[
@@ -97,6 +102,8 @@ function TaskFacts({ task }: { task: TaskDetail }): ReactNode {
         [t('tasks.field.repo'), code(task.repo)],
         [t('tasks.field.paths'), code(task.paths?.join('\n'))],
         [t('tasks.field.check'), code(task.check)],
+        [t('tasks.field.worktree'), worktree && <>{code(worktree.branch)}<span title={worktree.directory} className={worktree.why ? 'text-warn' : 'text-muted-foreground'}>{joined(nameOf('worktree', worktree.status), worktree.why)}</span></>],
+        [t('tasks.field.origin'), origin && joined(t(`tasks.source.${origin.source}`), origin.id)],
       ]}
     />
   )
@@ -115,41 +122,22 @@ function Relayed({ relay, confirm }: { relay: Schema['Relay']; confirm: Action |
 }
 
 /** Report, acceptance and integration are three records, and one that is missing says so. */
-function Records({ task: { report, acceptance, integration } }: { task: TaskDetail }): ReactNode {
+function Records({ task }: { task: TaskDetail }): ReactNode {
+  const { report, intent, acceptance, integration } = task
   const step = (title: string, record: Schema['Stamp'] | undefined, missing: string, text: ReactNode): ReactNode => (
     <Step mark={<Mark look={looks.fact(!!record)} />} title={title} aside={record ? stampOf(record) : missing}>{text}</Step>
   )
   const reported = <><Text>{report?.summary}</Text><Text className="font-mono text-xs text-muted-foreground">{report?.commit}</Text></>
+  const accepted = acceptance && <><Text>{acceptance.evidence}</Text><Text className="text-xs text-muted-foreground">{joined(proofOf(task)?.words, acceptance.check && t('review.check', acceptance.check))}</Text></>
+  const merged = integration && <><Text>{t('tasks.merged', integration.version)}</Text><Text className="font-mono text-xs text-muted-foreground">{joined(integration.branch, shortCommit(integration.commit))}</Text></>
   return (
     <Section title={t('tasks.section.records')}>
       <ol className="rounded-lg border bg-surface p-3 font-medium [&_p]:font-normal [&_.text-xs]:font-normal">
         {step(t('tasks.section.report'), report, t('tasks.unreported'), reported)}
-        {step(t('tasks.section.acceptance'), acceptance, t('tasks.unaccepted'), <Text>{acceptance?.evidence}</Text>)}
-        {step(t('tasks.section.integration'), integration, t('tasks.unmerged'), <Text>{integration && t('tasks.merged', integration.version)}</Text>)}
+        {intent && <Step mark={<Mark look={looks.proof('integration_pending')} />} title={t('tasks.section.intent')} aside={stampOf(intent)}><Text>{intent.evidence}</Text></Step>}
+        {step(t('tasks.section.acceptance'), acceptance, t('tasks.unaccepted'), accepted)}
+        {step(t('tasks.section.integration'), integration, t('tasks.unmerged'), merged)}
       </ol>
-    </Section>
-  )
-}
-
-function Relatives({ title, tasks }: { title: string; tasks: TaskBrief[] | null }): ReactNode {
-  if (!tasks?.length) return null
-  return (
-    <Section title={title} aside={tasks.length}>
-      <Capped items={tasks}>
-        {(task) => {
-          const look = looks.task(task.status, task.ready)
-          return (
-            <li key={task.id}>
-              <Link href={`/tasks/${task.id}`} className="-mx-2 flex h-7 items-center gap-2 rounded px-2 whitespace-nowrap hover:bg-muted max-md:h-9">
-                <Mark look={look} />
-                <span className="text-xs font-medium text-muted-foreground tabular-nums">{task.id}</span>
-                <span className="flex-1 truncate">{task.title}</span>
-                <span className={`text-xs ${toneText[look[1]]}`}>{nameOf('task', task.ready ? 'ready' : task.status)}</span>
-              </Link>
-            </li>
-          )
-        }}
-      </Capped>
     </Section>
   )
 }

@@ -1,8 +1,9 @@
-import { Fragment, type ReactNode } from 'react'
+import { Fragment, lazy, Suspense, type ReactNode } from 'react'
 import { useView } from '@/api/queries'
 import { ActionButton } from '@/components/ui/action-button'
 import { Badge } from '@/components/ui/badge'
 import { Drawer } from '@/components/ui/drawer'
+import { Facts, stampOf } from '@/components/ui/facts'
 import { looks, Status } from '@/components/ui/mark'
 import { IdLink, Meter, Section } from '@/components/ui/page'
 import { Loaded } from '@/components/ui/state'
@@ -13,7 +14,9 @@ import { progressOf } from '../graph/version-line'
 import type { Version } from '../model'
 import { changeView } from '../view'
 import { t } from '../words'
-import { Facts, stampOf } from '@/components/ui/facts'
+
+// The Markdown renderer is large, and the rest of the tab does without it.
+const ReleaseNotes = lazy(() => import('./notes'))
 
 export function VersionDrawer({ name, actions, onClose }: { name: string; actions: TabActions; onClose: () => void }): ReactNode {
   const query = useView('/versions/{id}', { id: name })
@@ -41,6 +44,7 @@ export function VersionDrawer({ name, actions, onClose }: { name: string; action
             </div>
             <div className="flex flex-wrap gap-2">
               <ActionButton action={actions.release} />
+              <ActionButton action={actions.land} />
               <ActionButton action={{ label: t('tasks.show_version'), run: () => narrow(version) }} />
             </div>
             <Facts
@@ -53,6 +57,7 @@ export function VersionDrawer({ name, actions, onClose }: { name: string; action
             <hr />
             <Progress version={version} />
             <CriticalPath version={version} />
+            <Suspense>{version.notes && <ReleaseNotes notes={version.notes} />}</Suspense>
           </div>
         )}
       </Loaded>

@@ -25,7 +25,7 @@ function taskFields(task: Partial<TaskDetail>, choices: Choices): Field<Name>[] 
     text('labels', task.labels?.join(', '), { half: true, hint: t('tasks.hint.commas') }),
     text('repo', task.repo, { half: true }),
     text('paths', task.paths?.join(', '), { half: true, hint: t('tasks.hint.commas') }),
-    text('check', task.check, { half: true, multiline: true, hint: t('tasks.hint.check') }),
+    text('check', task.check, { half: true, hint: t('tasks.hint.check') }),
   ]
 }
 

@@ -2,18 +2,25 @@ import type { ReactNode } from 'react'
 import { post, type Schema } from '@/api/client'
 import { openForm, type Field } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
-import { nameOf } from '@/lib/words'
-import type { TaskDetail } from '../model'
+import { navigate, reviewPath } from '@/lib/paths'
+import { joined, nameOf } from '@/lib/words'
+import { proofOf } from '../proof'
 import { t } from '../words'
 import { choice, type Choices } from './choices'
+import { startTask } from './start'
 
-export type Verb = 'accept' | 'reject' | 'claim' | 'report' | 'block' | 'unblock' | 'unclaim' | 'reopen' | 'cancel'
+type Asked = 'accept' | 'override' | 'reject' | 'claim' | 'report' | 'block' | 'unblock' | 'unclaim' | 'reopen' | 'cancel'
+export type Verb = Asked | 'start' | 'verify' | 'review'
+
+/** A task with the verbs that the server offers for it. */
+export type OfferedTask = Schema['TaskDetail'] | Schema['Review']
 
 /** Says what became of a task, and what that made ready. */
 function announce(change: Schema['TaskChange']): void {
   let text = t('tasks.changed', change.id, nameOf('task', change.status))
   if (change.kept_as_note) text = t('tasks.kept_as_note', change.id)
-  else if (change.status === 'accepted') text = `${change.id} ${change.merged ? t('graph.merged', change.version) : t('graph.unmerged')}`
+  else if (change.status === 'accepted') text = joined(`${change.id} ${change.merged ? t('graph.merged', change.version) : t('graph.unmerged')}`, proofOf(change)?.words)
+  else if (change.intent) text = t('tasks.pending', change.id)
   const ready = change.became_ready?.map(({ id }) => id) ?? []
   toast(ready.length > 0 ? text + t('tasks.now_ready', ready.join(', ')) : text)
 }
@@ -22,27 +29,29 @@ function quote(label: string, text: string | undefined): ReactNode {
   return text && <p className="mt-2 line-clamp-6 border-l-2 pl-3"><span className="block text-xs">{label}</span><span className="text-foreground">{text}</span></p>
 }
 
-function ask<Name extends string>(task: TaskDetail, verb: Verb | 'note', note: ReactNode, fields: Field<Name>[], submit: (values: Record<Name, string>) => Promise<void>): void {
+function ask<Name extends string>(task: OfferedTask, verb: Asked | 'note', note: ReactNode, fields: Field<Name>[], submit: (values: Record<Name, string>) => Promise<void>): void {
   openForm({
     title: t(`tasks.${verb}.title`, task.id),
     verb: t(`tasks.${verb}`),
-    danger: verb === 'cancel',
+    danger: verb === 'cancel' || verb === 'override',
     note: <><p className="font-medium">{task.title}</p><div className="text-muted-foreground">{note}</div></>,
     fields,
     submit,
   })
 }
 
-function accept(task: TaskDetail, choices: Choices): void {
-  const note = <>{quote(t('tasks.field.criteria'), task.criteria)}{quote(t('tasks.section.report'), task.report?.summary)}</>
+function accept(task: OfferedTask, verb: 'accept' | 'override', choices: Choices): void {
+  const override = verb === 'override'
+  const outlook = override ? t('tasks.override.note') : task.check ? t('tasks.accept.checked', task.check) : t(task.worktree ? 'tasks.accept.merged' : 'tasks.accept.stated')
+  const note = <>{outlook}{quote(t('tasks.field.criteria'), task.criteria)}{quote(t('tasks.section.report'), task.report?.summary)}</>
   const fields: Field<'evidence' | 'into'>[] = [
     { name: 'evidence', label: t('tasks.field.evidence'), hint: t('tasks.hint.evidence'), multiline: true },
     choice('into', t('tasks.field.into'), task.version, [...choices.planned, { value: '', label: t('tasks.no_merge') }]),
   ]
-  ask(task, 'accept', note, fields, ({ evidence, into }) => post('/tasks/{id}/accept', { id: task.id, evidence, into, no_merge: !into }).then(announce))
+  ask(task, verb, note, fields, ({ evidence, into }) => post('/tasks/{id}/accept', { id: task.id, evidence, into, no_merge: !into, override }).then(announce))
 }
 
-function report(task: TaskDetail): void {
+function report(task: OfferedTask): void {
   const fields: Field<'summary' | 'commit'>[] = [
     { name: 'summary', label: t('tasks.field.summary'), multiline: true },
     { name: 'commit', label: t('tasks.field.commit'), hint: t('tasks.hint.optional') },
@@ -50,9 +59,12 @@ function report(task: TaskDetail): void {
   ask(task, 'report', null, fields, (values) => post('/tasks/{id}/report', { id: task.id, ...values }).then(announce))
 }
 
-export function openVerb(verb: Verb, task: TaskDetail, choices: Choices): void {
+export function openVerb(verb: Verb, task: OfferedTask, choices: Choices): unknown {
   const { id } = task
-  if (verb === 'accept') return accept(task, choices)
+  if (verb === 'review') return navigate(reviewPath(id))
+  if (verb === 'start') return startTask(task)
+  if (verb === 'verify') return post('/tasks/{id}/verify', { id }).then(({ status }) => toast(t('tasks.verifying', id, nameOf('check', status))))
+  if (verb === 'accept' || verb === 'override') return accept(task, verb, choices)
   if (verb === 'report') return report(task)
   const note = t(`tasks.${verb}.note`)
   if (verb === 'claim') return ask(task, verb, note, [], () => post('/tasks/{id}/claim', { id }).then(announce))
@@ -60,7 +72,7 @@ export function openVerb(verb: Verb, task: TaskDetail, choices: Choices): void {
   ask(task, verb, note, [{ name: 'why', label: t('tasks.field.why'), hint, multiline: true }], ({ why }) => post(`/tasks/{id}/${verb}`, { id, why }).then(announce))
 }
 
-export function addNote(task: TaskDetail): void {
+export function addNote(task: OfferedTask): void {
   ask(task, 'note', null, [{ name: 'text', label: t('tasks.field.note'), multiline: true }], async ({ text }) => {
     await post('/tasks/{id}/note', { id: task.id, text })
     toast(t('tasks.noted', task.id))

@@ -1,6 +1,7 @@
 import { patch, post } from '@/api/client'
 import { openForm, type Field } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
+import { shortCommit } from '@/lib/commit'
 import type { Version } from '../model'
 import { t } from '../words'
 import { changes, type Choices } from './choices'
@@ -35,6 +36,20 @@ export function editVersion(version: Version): void {
     async submit(values) {
       await patch('/versions/{id}', { id: version.id, ...changes(fields, values) })
       toast(t('tasks.saved', version.id))
+    },
+  })
+}
+
+export function landVersion({ id }: Version): void {
+  const title = t('tasks.land.title', id)
+  openForm({
+    title,
+    verb: t('tasks.land'),
+    note: t('tasks.land.note'),
+    async submit() {
+      const { repos } = await post('/versions/{id}/land', { id })
+      const lines = repos?.map(({ base, directory, from, to }) => (from === to ? t('tasks.landed_already', base, directory) : t('tasks.landed', base, directory, shortCommit(from), shortCommit(to))))
+      openForm({ title, note: lines?.join('\n') })
     },
   })
 }

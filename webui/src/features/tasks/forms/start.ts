@@ -1,0 +1,27 @@
+import { get, post, type Schema } from '@/api/client'
+import { openForm } from '@/components/ui/form'
+import { toast } from '@/components/ui/toast'
+import { t } from '../words'
+import { plain } from './choices'
+
+async function start(id: string, host: string | undefined): Promise<void> {
+  const { worktree } = await post('/tasks/{id}/start', { id, host })
+  if (worktree?.status === 'failed') throw new Error(worktree.why)
+  toast(worktree?.status === 'making' ? t('tasks.setting_up', id) : t('tasks.started', id, worktree?.executor ?? ''))
+}
+
+/** Starts a task at once, and asks only if there are several agents to choose from. */
+export async function startTask({ id, title }: Pick<Schema['Task'], 'id' | 'title'>): Promise<void> {
+  const agents = (await get('/agents', {})).items ?? []
+  if (agents.length < 2) {
+    toast(t('tasks.starting', id))
+    return start(id, agents[0]?.name)
+  }
+  openForm({
+    title: t('tasks.start.title', id),
+    note: `${title}\n${t('tasks.start.note')}`,
+    verb: t('tasks.start'),
+    fields: [{ name: 'host', label: t('chat.host'), options: agents.map(({ name }) => plain(name)) }],
+    submit: ({ host }) => start(id, host),
+  })
+}

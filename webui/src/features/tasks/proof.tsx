@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react'
+import { Badge } from '@/components/ui/badge'
+import { looks, Mark, type Look } from '@/components/ui/mark'
+import { nameOf } from '@/lib/words'
+import type { TaskBrief } from './model'
+import { t } from './words'
+
+const imported = 'imported_unverified'
+
+/** A task's flags, less the mark of imported work, which is its proof and no warning. */
+export function warningsOf({ flags }: Pick<TaskBrief, 'flags'>): string[] {
+  return flags?.filter((flag) => flag !== imported) ?? []
+}
+
+/** What wb itself has seen of a task's work, in full and in a word. */
+export function proofOf({ proof, flags }: Pick<TaskBrief, 'proof' | 'flags'>): { look: Look; words: string; word: string } | undefined {
+  if (flags?.includes(imported)) return { look: ['question', 'muted'], words: t('tasks.imported'), word: t('graph.imported') }
+  return proof && { look: looks.proof(proof), words: nameOf('proof', proof), word: nameOf('graph.proof', proof) }
+}
+
+export function ProofBadge({ task, terse }: { task: Pick<TaskBrief, 'proof' | 'flags'>; terse?: boolean }): ReactNode {
+  const proof = proofOf(task)
+  return proof && <Badge tone={proof.look[1]} title={proof.words}><Mark look={proof.look} className="size-3" />{terse ? proof.word : proof.words}</Badge>
+}
