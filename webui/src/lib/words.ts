@@ -1,7 +1,20 @@
 import catalogue from '@/generated/words.json'
 import { language } from './preferences'
 
-export type WordKey = keyof typeof catalogue
+// What any part of the dashboard may say, and the terminal has no need of.
+const common = {
+  'web.retry': ['Try again', '重试'],
+  'web.cancel': ['Cancel', '取消'],
+  'web.close': ['Close', '关闭'],
+  'web.more': ['More actions', '更多操作'],
+  'web.show_all': ['Show all %d', '显示全部 %d 项'],
+  'web.actions': ['Actions on %s', '%s 的操作'],
+  'web.earlier': ['show earlier ones', '显示更早的'],
+  'web.image': ['image: %s', '图片：%s'],
+  'web.unreachable': ['The server gave no answer. Trying again is safe.', '服务器没有应答，可以放心重试。'],
+}
+
+export type WordKey = keyof typeof catalogue | keyof typeof common
 type Argument = string | number
 type Phrases = Record<string, readonly string[] | undefined>
 
@@ -13,7 +26,7 @@ export interface Translator<Key extends string> {
 }
 
 function lookUp(own: Phrases, key: string): string | undefined {
-  return (own[key] ?? (catalogue as Phrases)[key])?.[language.get() === 'en' ? 0 : 1]
+  return (own[key] ?? (common as Phrases)[key] ?? (catalogue as Phrases)[key])?.[language.get() === 'en' ? 0 : 1]
 }
 
 function format(phrase: string, args: Argument[]): string {
@@ -36,17 +49,7 @@ export function withWords<Own extends Record<string, [string, string]>>(own: Own
 }
 
 /** Call it while rendering, never at a module's top level: the app renders afresh when the language changes. */
-export const t = withWords({
-  'web.retry': ['Try again', '重试'],
-  'web.cancel': ['Cancel', '取消'],
-  'web.close': ['Close', '关闭'],
-  'web.more': ['More actions', '更多操作'],
-  'web.show_all': ['Show all %d', '显示全部 %d 项'],
-  'web.actions': ['Actions on %s', '%s 的操作'],
-  'web.earlier': ['show earlier ones', '显示更早的'],
-  'web.image': ['image: %s', '图片：%s'],
-  'web.unreachable': ['The server gave no answer. Trying again is safe.', '服务器没有应答，可以放心重试。'],
-})
+export const t = withWords({})
 
 /** Translates a value of the model, such as nameOf('task', 'doing'). One from a newer server is given as it is. */
 export function nameOf(group: string, value: string): string {

@@ -47,7 +47,7 @@ export function askNew(hosts: Option[], defined: Schema['Agent'][], suggested: s
       { name: 'directory', label: t('chat.directory'), hint: t('chat.directory_hint') },
     ],
     submit({ name, host, role, directory }) {
-      const source = host.startsWith('@') ? { agent: host.slice(1) } : placeOf(host)
+      const source = host.startsWith('@') ? { agent: host.slice(1), host: '' } : placeOf(host)
       return post('/sessions', { name: name.trim() || suggested, role, directory: directory.trim(), ...source }).then(showSession)
     },
   })

@@ -34,7 +34,7 @@ function Answers({ overview }: { overview: Schema['Overview'] }): ReactNode {
   const team = teamRows(overview.claimed ?? [], sessions)
   const problems = (overview.problems ?? []).map((item) => attentionRow('problem', item, sessions))
   const budgets = (usage.budgets ?? []).map(budgetRow)
-  const channels = (useView('/channels', {}, { poll: 15_000 }).data?.items ?? []).map(channelRow)
+  const channels = (useView('/channels', {}, { poll: 5000 }).data?.items ?? []).map(channelRow)
   const all = [...needs, ...changed, ...versions, ...team, ...problems, ...budgets, ...channels]
 
   const [selected, select] = useSelection(all.map((row) => row.key))
