@@ -2,7 +2,9 @@ package webbridge
 
 import (
 	"bufio"
+	"fmt"
 	"os"
+	"path/filepath"
 	"syscall"
 	"testing"
 
@@ -12,8 +14,17 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(agenttest.Isolate(m)) }
 
+// The check unit waits while the project has a file .git/hold, so that a test can look at work in between.
+const settings = `
+[files]
+access = "edit"
+
+[repos.shop.checks]
+unit = "while [ -e '%s/.git/hold' ]; do sleep 0.1; done; grep '^price [0-9]' price.txt || { echo the price is no number; exit 3; }"
+`
+
 // TestBridge serves the workbench in WEBBRIDGE_HOME with the program WEBBRIDGE_BINARY until its input
-// ends, and must then stop cleanly. Any line of input lets the held story go on.
+// ends, and must then stop cleanly. Any line of input lets the held story go on. It prints its project's path.
 func TestBridge(t *testing.T) {
 	home, binary := os.Getenv("WEBBRIDGE_HOME"), os.Getenv("WEBBRIDGE_BINARY")
 	if home == "" {
@@ -35,6 +46,15 @@ func TestBridge(t *testing.T) {
 			t.Fatalf("wb %v: %v\n%s", args, err, out)
 		}
 	}
+	config := filepath.Join(home, "config.toml")
+	written, err := os.ReadFile(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(config, fmt.Appendf(written, settings, project), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	fmt.Fprintln(os.Stdout, "project:", project)
 	bridge := machine.Command(project, "wb", "bridge")
 	bridge.Stderr = os.Stderr
 	if err := bridge.Start(); err != nil {

@@ -14,6 +14,8 @@ let built: Promise<unknown> | undefined
 /** A bridge with the pinned Codex and the fake model, whose scripts are in internal/webbridge. */
 interface Codex {
   host: string
+  /** The bridge's directory: a git repository with no commit. */
+  project: string
   /** Lets the reply to "tell a story" go on from its first words. */
   finishStory: () => void
 }
@@ -34,7 +36,7 @@ export const test = base.extend<{ codex: Codex }>({
     }
     try {
       await expect.poll(hosts, { timeout: 90_000 }).toEqual(['codex'])
-      await provide({ host: 'codex', finishStory: () => void bridge.stdin.write('\n') })
+      await provide({ host: 'codex', project: /^project: (.+)$/m.exec(output)![1]!, finishStory: () => void bridge.stdin.write('\n') })
     } finally {
       bridge.stdin.end()
       const [code] = await closed

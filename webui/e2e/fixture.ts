@@ -59,7 +59,7 @@ export async function expectAccessible(page: Page): Promise<void> {
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`))).toEqual([])
 }
 
-/** If SHOTS names a folder, saves the page there at 1440 and 390 pixels, light and dark. */
+/** If SHOTS names a folder, saves the page there at 1440 and 390 pixels, light and dark, and its address in Chinese. */
 export async function shoot(page: Page, name: string): Promise<void> {
   const folder = process.env.SHOTS
   if (!folder) return
@@ -71,4 +71,11 @@ export async function shoot(page: Page, name: string): Promise<void> {
       await page.screenshot({ path: join(folder, `${name}-${width}-${colorScheme}.png`), animations: 'disabled' })
     }
   }
+  const chinese = await page.context().newPage()
+  await chinese.addInitScript(() => Object.defineProperty(navigator, 'language', { value: 'zh-CN' }))
+  await chinese.goto(page.url())
+  await expect(chinese.getByRole('main')).toBeVisible()
+  await chinese.waitForLoadState('networkidle')
+  await chinese.screenshot({ path: join(folder, `${name}-zh.png`), animations: 'disabled' })
+  await chinese.close()
 }

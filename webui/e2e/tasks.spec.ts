@@ -1,17 +1,13 @@
 import type { Locator, Page } from '@playwright/test'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Schema } from '../src/api/client'
 import { expect, expectAccessible, hostile, logIn, shoot, test } from './fixture'
+import { field, submit } from './forms'
 import type { Workbench } from './workbench'
 
 const row = (within: Page | Locator, id: string): Locator => within.locator(`[data-subject="task:${id}"]`)
 const drawer = (page: Page): Locator => page.getByRole('complementary')
-const field = (page: Page, label: string): Locator => page.getByRole('dialog').getByLabel(label, { exact: true })
-
-async function submit(page: Page, values: Record<string, string> = {}): Promise<void> {
-  for (const [label, value] of Object.entries(values)) await field(page, label).fill(value)
-  await page.getByRole('dialog').locator('[type=submit]').click()
-  await expect(page.getByRole('dialog')).toHaveCount(0)
-}
 
 /** Runs an action by its button in the drawer, and sends its form. */
 async function act(page: Page, button: string, values?: Record<string, string>): Promise<void> {
@@ -230,4 +226,20 @@ test.describe('on the sample project', () => {
     await expect(row(page, done)).toContainText('已报告，待验收')
     await shoot(page, 'tasks-chinese')
   })
+})
+
+test('imported work is marked as unverified in every view, and draws no merge', async ({ page, wb }) => {
+  const file = join(wb.home, 'issues.jsonl')
+  writeFileSync(file, JSON.stringify({ id: 'bd-a1b2', title: '旧任务', status: 'closed', issue_type: 'task' }))
+  await wb.run('import', file)
+  await page.goto('/tasks/T-1')
+  await expect(drawer(page)).toContainText(/imported, unverified.*time not recorded.*Beads · bd-a1b2/s)
+  await page.keyboard.press('h')
+  for (const view of ['Graph', 'List', 'Board']) {
+    await page.getByRole('button', { name: view, exact: true }).click()
+    await expect(row(page, 'T-1')).toContainText('accepted, not merged')
+    await expect(row(page, 'T-1')).toContainText('imported')
+    await expect(row(page, 'T-1')).not.toContainText(/stated|checked/)
+  }
+  await shoot(page, 'tasks-imported')
 })

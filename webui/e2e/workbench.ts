@@ -44,6 +44,11 @@ export class Workbench {
     return (await response.json()) as T
   }
 
+  async upload(name: string, body: string | Buffer): Promise<Schema['Attachment']> {
+    const response = await fetch(`${this.url}/api/v1/uploads`, { method: 'POST', headers: { Authorization: `Bearer ${this.token}` }, body: new Uint8Array(Buffer.from(body)) })
+    return { ...((await response.json()) as Schema['Attachment']), name }
+  }
+
   /** Starts `wb ARGS`, which is stopped when the test ends. */
   spawn(...args: string[]): ChildProcess {
     const child = spawn(binary, args, { env: this.env, cwd: this.home, stdio: ['ignore', 'pipe', 'ignore'] })
