@@ -16,7 +16,13 @@ export default defineConfig({
     assetsInlineLimit: 0,
     emptyOutDir: true,
     reportCompressedSize: false,
-    // scripts/size.mjs finds a tab's script by its name.
-    rolldownOptions: { output: { chunkFileNames: (chunk) => `assets/${/features\/(\w+)\/index/.exec(chunk.facadeModuleId ?? '')?.[1] ?? 'part'}-[hash].js` } },
+    rolldownOptions: {
+      output: {
+        // scripts/size.mjs finds a page's script by its name.
+        chunkFileNames: (chunk) => `assets/${/features\/(\w+)\/index/.exec(chunk.facadeModuleId ?? '')?.[1] ?? 'part'}-[hash].js`,
+        // React changes seldom, so apart from the rest it stays cached, and is not committed again with each build.
+        codeSplitting: { groups: [{ name: 'react', test: /node_modules\/(react|react-dom|scheduler)\// }] },
+      },
+    },
   },
 })

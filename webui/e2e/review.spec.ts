@@ -19,7 +19,7 @@ test('work is started, sent back, reviewed, checked, integrated and landed, and 
   async function start(id: string): Promise<string> {
     await page.goto(`/tasks/${id}`)
     await press(page, 'S', 'start')
-    await expect(page.getByRole('complementary')).toContainText(`wb/task/${id}ready`)
+    await expect(page.getByRole('complementary')).toContainText(/Worktree\S+ready/)
     return (await wb.api<Schema['Task']>('GET', `/tasks/${id}`)).worktree?.directory ?? ''
   }
   const region = (name: string) => page.getByRole('region', { name, exact: true })
