@@ -31,6 +31,7 @@ test('work is started, sent back, reviewed, checked, integrated and landed, and 
 
   // The executor is real, and the test does its work for it.
   const worktree = await start('T-1')
+  await expect.poll(async () => (await wb.api<Schema['UsageReport']>('GET', '/usage')).total.turns).toBeGreaterThan(0)
   commit(worktree, { 'price.txt': '# 价目表\n\nprice free\ncurrency EUR\n' })
   await wb.api('POST', '/tasks/T-1/report', { summary: 'All tests pass' }, 't1')
   await expect(page.getByRole('complementary')).toContainText('sent back by wb')
@@ -85,8 +86,9 @@ test('work is started, sent back, reviewed, checked, integrated and landed, and 
   await submit(page, { Evidence: 'a gift has no number' })
   await expect(region('Delivery')).toContainText('check overridden by the person')
   await shoot(page, 'task-overridden')
-  await wb.api('POST', '/tasks/T-3/claim', {}, 't2')
-  await wb.api('POST', '/tasks/T-3/report', { summary: 'told' }, 't2')
+  await wb.api('POST', '/sessions/register', { name: 'clerk' })
+  await wb.api('POST', '/tasks/T-3/claim', {}, 'clerk')
+  await wb.api('POST', '/tasks/T-3/report', { summary: 'told' }, 'clerk')
   await wb.api('POST', '/tasks/T-3/accept', { evidence: 'they said so' })
 
   await page.getByRole('complementary').getByRole('link', { name: 'v1' }).click()
@@ -109,10 +111,10 @@ test('work is started, sent back, reviewed, checked, integrated and landed, and 
   await page.keyboard.press('1')
   await expect(page.getByRole('table', { name: 'Sessions' }).getByRole('row', { name: /^t1/ })).toHaveText(/^t1\d+[\d.]+k?unknown$/)
   await press(page, 'b', 'set a budget')
-  await send(page, { For: 'session', Which: 't1', Tokens: 'plenty' })
+  await send(page, { For: 'task', Which: 'T-1', Tokens: 'plenty' })
   await expect(page.getByRole('alert')).toContainText('is not an amount')
   await submit(page, { Tokens: '100' })
-  await expect(region('Budgets')).toContainText(/t1.*spent.*% of 100 tokens/s)
+  await expect(region('Budgets')).toContainText(/T-1.*spent.*% of 100 tokens/s)
   await shoot(page, 'overview-cost')
   await press(page, '$', 'all cost')
   await expect(page).toHaveURL('/usage')
@@ -128,8 +130,8 @@ test('work is started, sent back, reviewed, checked, integrated and landed, and 
   await expect(region('Budgets')).toContainText('No budget is set')
 
   await wb.api('POST', '/tasks', { title: 'left to review' })
-  await wb.api('POST', '/tasks/T-4/claim', {}, 't2')
-  await wb.api('POST', '/tasks/T-4/report', { summary: 'for the viewer' }, 't2')
+  await wb.api('POST', '/tasks/T-4/claim', {}, 'clerk')
+  await wb.api('POST', '/tasks/T-4/report', { summary: 'for the viewer' }, 'clerk')
   await logIn(page, (await wb.api<Schema['IssuedToken']>('POST', '/tokens', { name: 'guest' })).secret ?? '')
   await page.goto('/tasks/T-4/review')
   await expect(main).toContainText('The report names no commit')

@@ -21,7 +21,7 @@ test('definitions are written, mended and started, and a session\'s files are re
 
   const [broken, mended] = ['emperor', 'deputy'].map((role) => `---\nname: reviewer\ndescription: 审阅代码\nrole: ${role}\n---\nRead every line.\n`) as [string, string]
   writeFileSync(file, broken)
-  await expect(page.getByRole('region', { name: 'Problems' })).toContainText('AGENT.md:4:')
+  await expect(page.getByRole('region', { name: 'Problems' })).toContainText(/Problems\s*AGENT.md:4:/)
   await expect(page.locator('[data-fault]')).toHaveText('role: emperor')
   await expectAccessible(page)
   await shoot(page, 'definition-broken')

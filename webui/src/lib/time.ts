@@ -12,6 +12,11 @@ function today(at: string): boolean {
   return new Date(at).toDateString() === new Date().toDateString()
 }
 
+/** The zone in which every time is written, such as Asia/Shanghai. */
+export function browserZone(): string {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone
+}
+
 /** The time of day: 14:02, or 14:02:09. */
 export function clock(at: string | number, seconds = false): string {
   return new Date(at).toTimeString().slice(0, seconds ? 8 : 5)

@@ -116,7 +116,7 @@ export function ItemBar({ base, back, name, main, others, controls, children }: 
 export function SplitPage({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     <div role="region" aria-label={label} tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto">
-      <div className="mx-auto w-full max-w-3xl space-y-5 p-4 md:p-6">{children}</div>
+      <div className="mx-auto w-full max-w-4xl space-y-5 p-4 md:p-6">{children}</div>
     </div>
   )
 }

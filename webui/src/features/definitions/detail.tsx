@@ -13,7 +13,7 @@ import { useEdit } from '@/lib/edits'
 import { joined, nameOf } from '@/lib/words'
 import { Files } from './files'
 import { askCopy, askDelete, askStart, askUp, base } from './forms'
-import { problemWords, t } from './words'
+import { problemsOf, problemWords, t } from './words'
 
 type Definition = Schema['Definition']
 
@@ -46,7 +46,7 @@ export function Detail({ definition, bridges, reload }: { definition: Definition
         {status === 'hidden' && <Callout title={t('definitions.hidden_note')} />}
         {!!definition.problems?.length && (
           <Callout title={t('definitions.problems')} look={looks.failure}>
-            {definition.problems.map((problem, index) => <Text key={index} className="font-mono text-xs leading-5">{problemWords(problem)}</Text>)}
+            {problemsOf(definition).map((problem, index) => <Text key={index} className="font-mono text-xs leading-5">{problemWords(problem)}</Text>)}
           </Callout>
         )}
         {!edit && <About definition={definition} />}

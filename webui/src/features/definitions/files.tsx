@@ -5,7 +5,7 @@ import { ActionButton } from '@/components/ui/action-button'
 import { openForm } from '@/components/ui/form'
 import { Sheet, Source } from '@/components/ui/source'
 import type { Edit } from '@/lib/edits'
-import { t } from './words'
+import { problemsOf, t } from './words'
 
 function askFile(edit: Edit): void {
   openForm({
@@ -25,7 +25,7 @@ export function Files({ definition, edit }: { definition: Schema['Definition']; 
   const texts = edit ? Object.entries(edit.texts) : files.filter((file) => !file.private).map(({ path, text }) => [path, text] as const)
   // Once a text has been changed, its faults' line numbers may no longer hold.
   const faultsOf = (path: string, text: string): number[] | undefined =>
-    files.some((file) => file.path === path && file.text === text) ? definition.problems?.filter(({ file }) => file === path).map(({ line = 0 }) => line) : undefined
+    files.some((file) => file.path === path && file.text === text) ? problemsOf(definition).filter(({ file }) => file === path).map(({ line = 0 }) => line) : undefined
   return (
     <div className="space-y-3">
       {texts.map(([path, text], index) => (

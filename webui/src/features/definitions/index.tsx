@@ -11,7 +11,7 @@ import { useActions } from '@/lib/actions'
 import { joined } from '@/lib/words'
 import { Detail } from './detail'
 import { askNew, base, kinds } from './forms'
-import { problemWords, t } from './words'
+import { problemsOf, problemWords, t } from './words'
 
 export default function Definitions(): ReactNode {
   const { id } = useParams<{ id?: string }>()
@@ -47,12 +47,14 @@ export default function Definitions(): ReactNode {
   )
 }
 
-function Row({ definition: { id, name, status, scope, description, problems }, selected }: { definition: Schema['Definition']; selected: boolean }): ReactNode {
+function Row({ definition, selected }: { definition: Schema['Definition']; selected: boolean }): ReactNode {
+  const { id, name, status, scope, description } = definition
+  const [problem] = problemsOf(definition)
   return (
     <SplitRow href={`${base}/${id}`} selected={selected}>
       <Summary
         look={looks.definition(status)} title={name} state={status === 'ok' ? undefined : t(`definitions.status.${status}`)}
-        detail={problems?.[0] ? problemWords(problems[0]) : joined(t(`definitions.scope.${scope}`), description)}
+        detail={problem ? problemWords(problem) : joined(t(`definitions.scope.${scope}`), description)}
       />
     </SplitRow>
   )

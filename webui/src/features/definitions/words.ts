@@ -11,6 +11,11 @@ export const t = withWords({
   'definitions.primary': ['leads the crew', '团队负责人'],
 })
 
+/** A definition's problems, with their files named as its own are: from its folder. */
+export function problemsOf({ problems, folder }: Schema['Definition']): Schema['FileProblem'][] {
+  return (problems ?? []).map((problem) => (problem.file.startsWith(`${folder}/`) ? { ...problem, file: problem.file.slice(`${folder}/`.length) } : problem))
+}
+
 export function problemWords({ file, line, message }: Schema['FileProblem']): string {
   return [[file, line].filter(Boolean).join(':'), message].filter(Boolean).join(': ')
 }

@@ -35,8 +35,8 @@ function Files({ diff, files }: { diff: Schema['Diff']; files: File[] }): ReactN
   useActions([
     files.length > 0 && { key: 'n', label: t('review.next_file'), run: () => step(1) },
     files.length > 0 && { key: 'p', label: t('review.previous_file'), run: () => step(-1) },
-    { key: 'j', label: t('review.down'), quiet: true, run: scroll(80) },
-    { key: 'k', label: t('review.up'), quiet: true, run: scroll(-80) },
+    { key: 'down j', label: t('review.down'), quiet: true, run: scroll(80) },
+    { key: 'up k', label: t('review.up'), quiet: true, run: scroll(-80) },
   ])
 
   let room = unfoldedAtFirst

@@ -5,6 +5,7 @@ import type { Schema } from '@/api/client'
 import { useView } from '@/api/queries'
 import { ActionButton } from '@/components/ui/action-button'
 import { looks, Status } from '@/components/ui/mark'
+import { ActionMenu } from '@/components/ui/menu'
 import { Toolbar } from '@/components/ui/page'
 import { Back } from '@/components/ui/split'
 import { Empty, Loaded } from '@/components/ui/state'
@@ -28,6 +29,8 @@ export default function Review(): ReactNode {
 function Report({ review }: { review: Schema['Review'] }): ReactNode {
   const choices = useChoices()
   const verbs = useActions((['accept', 'reject', 'verify', 'override'] as const).map((verb) => verbAction(verb, review.verbs, () => review, choices)), 'panel')
+  // Overriding is kept out of the way of work that can simply be accepted.
+  const shown = verbs.filter((verb) => !verb.quiet && !(verb.danger && (review.intent || review.verbs?.includes('accept'))))
   return (
     <>
       <Toolbar className="gap-x-3">
@@ -39,7 +42,8 @@ function Report({ review }: { review: Schema['Review'] }): ReactNode {
         <Status look={looks.task(review.status, review.ready)} className="text-xs">{standing({ ...review, eta: undefined })}</Status>
         <ProofBadge task={review} />
         <div className="flex flex-wrap gap-2 empty:hidden max-md:w-full md:ml-auto md:flex-row-reverse">
-          {verbs.map((verb) => !verb.quiet && <ActionButton key={verb.key} action={verb} {...(verb.key === 'a' && { variant: 'primary' })} />)}
+          {shown.map((verb) => <ActionButton key={verb.key} action={verb} {...(verb.key === 'a' && { variant: 'primary' })} />)}
+          <ActionMenu actions={verbs.filter((verb) => !shown.includes(verb))} />
         </div>
       </Toolbar>
       {review.report ? (

@@ -14,7 +14,7 @@ import { Loaded } from '@/components/ui/state'
 import { toast } from '@/components/ui/toast'
 import { offered, useActions } from '@/lib/actions'
 import { navigate } from '@/lib/paths'
-import { moment } from '@/lib/time'
+import { browserZone, moment } from '@/lib/time'
 import { actorName, joined, nameOf, sentence } from '@/lib/words'
 import { editSchedule } from './form'
 import { ruleOf, t } from './words'
@@ -48,7 +48,7 @@ export function Detail({ schedule }: { schedule: Schema['ScheduleDetail'] }): Re
         <Facts
           facts={[
             [t('schedules.field.rule'), ruleOf(schedule.rule)],
-            [t('schedules.field.upcoming'), joined(...(schedule.upcoming ?? []).map(moment))],
+            [t('schedules.field.upcoming'), !!schedule.upcoming?.length && <Upcoming times={schedule.upcoming} zone={schedule.rule.zone} />],
             [t('schedules.field.target'), <><Link href={`/chat/${schedule.session_id}`} className="text-primary hover:underline">{schedule.session}</Link><span className="text-muted-foreground">{schedule.agent && t('schedules.own_session', schedule.agent)}</span></>],
             [t('chat.directory'), schedule.directory && <Code>{schedule.directory}</Code>],
             [t('schedules.field.missed'), t(`schedules.missed.${schedule.missed}`)],
@@ -58,6 +58,16 @@ export function Detail({ schedule }: { schedule: Schema['ScheduleDetail'] }): Re
         />
         <Runs id={id} />
       </SplitPage>
+    </>
+  )
+}
+
+function Upcoming({ times, zone }: { times: string[]; zone: string | undefined }): ReactNode {
+  const own = browserZone()
+  return (
+    <>
+      {times.map((at, index) => <time key={at} className={index > 0 ? 'mr-3 text-muted-foreground' : 'mr-3'}>{moment(at)}</time>)}
+      {zone !== own && <span className="text-muted-foreground">({own})</span>}
     </>
   )
 }

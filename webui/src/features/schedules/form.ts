@@ -4,6 +4,7 @@ import type { Option } from '@/components/ui/input'
 import { toast } from '@/components/ui/toast'
 import { changes, choice } from '@/features/tasks/forms/choices'
 import { navigate } from '@/lib/paths'
+import { browserZone } from '@/lib/time'
 import { t } from './words'
 
 type Schedule = Schema['Schedule']
@@ -34,7 +35,7 @@ function fieldsOf(schedule: Schedule | undefined, options: Option[]): Field<Name
   return [
     field('text', schedule?.text, { multiline: true, hint: t('schedules.hint.text') }),
     { name: 'kind', label: t('schedules.field.rule'), value: rule?.kind ?? 'interval', options: kinds, half: true },
-    field('zone', rule ? rule.zone : Intl.DateTimeFormat().resolvedOptions().timeZone, { half: true, hint: t('schedules.hint.zone') }),
+    field('zone', rule ? rule.zone : browserZone(), { half: true, hint: t('schedules.hint.zone') }),
     field('at', rule?.kind === 'once' ? typedMoment(rule) : '', { hint: t('schedules.hint.at'), ...under('once') }),
     field('every', rule?.every, { half: true, hint: t('schedules.hint.every'), ...under('interval') }),
     field('first', '', { half: true, hint: t('tasks.hint.optional'), ...under('interval') }),
