@@ -3,7 +3,8 @@ import { readdirSync, writeFileSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 
 export const webui = resolve(import.meta.dirname, '..')
-export const binary = join(webui, '.cache', 'bin', 'wb')
+/** WB_E2E_BINARY names a finished program to test, such as a release's. */
+export const binary = process.env.WB_E2E_BINARY ?? join(webui, '.cache', 'bin', 'wb')
 
 function filesOf(folder: string): string[] {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -12,6 +13,7 @@ function filesOf(folder: string): string[] {
 
 /** Builds wb with the dashboard as src has it now. An overlay stands in for dist, which stays as committed. */
 export default function build(): void {
+  if (process.env.WB_E2E_BINARY) return
   const [committed, fresh, overlay] = [join(webui, 'dist'), join(webui, '.cache', 'dist'), join(webui, '.cache', 'overlay.json')]
   const run = (program: string, ...args: string[]): unknown => execFileSync(program, args, { cwd: webui, stdio: 'inherit' })
   run(join(webui, 'node_modules', '.bin', 'vite'), 'build', '--logLevel', 'warn', '--outDir', fresh)

@@ -78,4 +78,5 @@ export async function shoot(page: Page, name: string): Promise<void> {
   await chinese.waitForLoadState('networkidle')
   await chinese.screenshot({ path: join(folder, `${name}-zh.png`), animations: 'disabled' })
   await chinese.close()
+  await page.bringToFront()
 }

@@ -123,7 +123,7 @@ test('work is started, sent back, reviewed, checked, integrated and landed, and 
   await page.keyboard.press('j')
   await press(page, 'e', 'edit')
   await submit(page, { Tokens: '2M' })
-  await expect(region('Budgets')).toContainText(/within budget.*0% of 2M tokens/s)
+  await expect(region('Budgets')).toContainText(/within.*0% of 2M tokens/s)
   await shoot(page, 'usage')
   await press(page, 'x', 'remove the budget')
   await submit(page)

@@ -65,10 +65,13 @@ export function useEdit(id: string, original: Original, write: (changes: Changes
   const begin = (): void => keep({ base: original, texts: original.texts })
   if (!draft) return [undefined, begin]
   const { base, texts } = draft
+  // A key can come before the page is drawn again, so what changes the draft reads it afresh.
+  const latest = (): Draft => drafts.get()[id] ?? draft
   const overtaken = !draft.saving && differs(base.texts, original.texts)
 
   async function send(revision: string): Promise<void> {
-    if (drafts.get()[id]?.saving) return
+    const { texts, saving } = latest()
+    if (saving) return
     if (!differs(base.texts, texts)) return keep(undefined)
     keep({ base, texts, saving: true })
     try {
@@ -86,8 +89,9 @@ export function useEdit(id: string, original: Original, write: (changes: Changes
     error: draft.error,
     newer: overtaken ? changesFrom(base.texts, original.texts).changed : undefined,
     change(name, text) {
-      if (draft.saving) return
-      keep({ ...draft, texts: text === undefined ? Object.fromEntries(Object.entries(texts).filter(([other]) => other !== name)) : { ...texts, [name]: text } })
+      const now = latest()
+      if (now.saving) return
+      keep({ ...now, texts: text === undefined ? Object.fromEntries(Object.entries(now.texts).filter(([other]) => other !== name)) : { ...now.texts, [name]: text } })
     },
     save: () => send(overtaken ? base.revision : original.revision),
     saveOver: () => send(original.revision),

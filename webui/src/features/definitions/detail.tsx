@@ -44,7 +44,7 @@ export function Detail({ definition, bridges, reload }: { definition: Definition
       <EditSetback edit={edit} />
       <SplitPage label={name}>
         {status === 'hidden' && <Callout title={t('definitions.hidden_note')} />}
-        {!!definition.problems?.length && (
+        {!!definition.problems?.length && !edit?.error && (
           <Callout title={t('definitions.problems')} look={looks.failure}>
             {problemsOf(definition).map((problem, index) => <Text key={index} className="font-mono text-xs leading-5">{problemWords(problem)}</Text>)}
           </Callout>

@@ -64,13 +64,13 @@ function Answers({ overview }: { overview: Schema['Overview'] }): ReactNode {
           <Section title={t('overview.team')}>{list(team, t('overview.no_session'))}</Section>
           <Section title={t('overview.problems')} aside={problems.length || ''}>{list(problems, t('overview.none_known'))}</Section>
           {budgets.length > 0 && <Section title={t('cost.budgets')}>{list(budgets, '')}</Section>}
+          {usage.total.turns > 0 && (
+            <Section title={t('cost.title')} aside={spendingWords(usage.total)} controls={<ActionButton action={allCost} variant="ghost" size="sm" />}>
+              <SpendingTables report={usage} />
+            </Section>
+          )}
           {channels.length > 0 && <Section title={t('channels.title')} controls={<ActionButton action={testChannels} variant="ghost" size="sm" />}>{list(channels, '')}</Section>}
         </div>
-        {usage.total.turns > 0 && (
-          <Section title={t('cost.title')} aside={spendingWords(usage.total)} controls={<ActionButton action={allCost} variant="ghost" size="sm" />} className="xl:col-span-2">
-            <SpendingTables report={usage} />
-          </Section>
-        )}
       </div>
     </div>
   )

@@ -42,7 +42,7 @@ function fieldsOf(schedule: Schedule | undefined, options: Option[]): Field<Name
     field('cron', rule?.cron, { hint: '0 9 * * 1-5', ...under('cron') }),
     choice('target', t('schedules.field.target'), target ?? '', options),
     { name: 'directory', label: t('chat.directory'), value: schedule?.agent && schedule.directory, hint: t('chat.directory_hint'), when: (values) => !!values.target?.startsWith('agent:') },
-    field('missed', schedule?.missed, { half: true, options: (['run_once', 'skip'] as const).map((value) => ({ value, label: t(`schedules.missed.${value}`) })) }),
+    field('missed', schedule?.missed, { half: !!schedule?.created.by_id, options: (['run_once', 'skip'] as const).map((value) => ({ value, label: t(`schedules.missed.${value}`) })) }),
     field('tell', schedule?.tell, { half: true, options: (['creator', 'person'] as const).map((value) => ({ value, label: t(`schedules.tell.${value}`) })), when: () => !!schedule?.created.by_id }),
   ]
 }

@@ -28,6 +28,7 @@ export const t = withWords({
   'tasks.source.beads': ['Beads', 'Beads'],
   'tasks.source.backlog': ['Backlog.md', 'Backlog.md'],
   'tasks.source.wb': ['another workbench', '另一个工作台'],
+  'tasks.notes_cut': ['the first %d lines', '前 %d 行'],
   'tasks.no_tasks': ['None', '无'],
   // The terminal's wordings of these name a key, which a phone and a viewer lack.
   'tasks.warning.stale': ['Stale claim: its holder has gone silent.', '认领后长时间无动静。'],

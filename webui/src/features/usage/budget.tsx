@@ -15,7 +15,7 @@ type Budget = Schema['Budget']
 const scopes = ['workbench', 'version', 'session', 'task'] as const
 
 function nameOfBudget({ scope = 'workbench', subject, title }: Budget): string {
-  return (scope === 'session' && title) || subject || sentence(nameOf('cost.scope', scope))
+  return (scope === 'session' && title) || subject || sentence(nameOf('budget_scope', scope))
 }
 
 /** Sets a new budget, or the limits of one that exists. */
@@ -24,7 +24,7 @@ function askBudget(budget?: Budget): void {
     title: joined(t('cost.set_title'), budget && nameOfBudget(budget)),
     note: t('cost.set_note'),
     fields: [
-      { name: 'scope', label: t('cost.scope'), half: true, options: scopes.map((value) => ({ value, label: t(`cost.scope.${value}`) })), when: () => !budget },
+      { name: 'scope', label: t('cost.scope'), half: true, options: scopes.map((value) => ({ value, label: t(`budget_scope.${value}`) })), when: () => !budget },
       { name: 'subject', label: t('cost.subject'), hint: t('cost.subject_hint'), half: true, when: ({ scope }) => !budget && scope !== 'workbench' },
       { name: 'cost', label: t('cost.dollars'), hint: t('cost.dollars_hint'), value: budget?.cost?.toString() },
       { name: 'tokens', label: t('cost.token_limit'), hint: t('cost.token_limit_hint'), value: budget?.tokens?.toString() },
@@ -48,7 +48,7 @@ export function budgetRow(budget: Budget): Row {
     openForm({ title: t('cost.remove_title', nameOfBudget(budget)), note: t('cost.remove_note'), verb: t('cost.remove'), danger: true, submit: () => post('/budgets/remove', { scope, subject }) })
   return {
     key: `budget ${budget.id}`, look, name: nameOfBudget(budget), title: scope === 'task' ? (budget.title ?? '') : '',
-    state: percent === undefined ? undefined : nameOf('cost.status', budget.status),
+    state: percent === undefined ? undefined : nameOf('budget_status', budget.status),
     detail: joined(budget.used.turns > 0 && spendingWords(budget.used), !!holds?.length && t('cost.holds', holds.join(', '))),
     opens: pathOf(budget.decision ?? '') ?? (scope === 'version' ? versionPath(subject) : (pathOf(subject) ?? '/usage')),
     below: (

@@ -6,14 +6,12 @@ import { costOf, t, tokensOf } from './words'
 
 const groups = ['sessions', 'tasks', 'versions'] as const
 
-/** What was spent by session, by task and by version, side by side where there is room. */
+/** What was spent by session, by task and by version. A grouping with no row is left out. */
 export function SpendingTables({ report }: { report: Schema['UsageReport'] }): ReactNode {
   if (report.total.turns === 0) return <p className="rounded-lg border border-dashed px-3 py-2.5 text-muted-foreground">{t('cost.none')}</p>
   return (
-    <div className="@container space-y-2">
-      <div className="grid items-start gap-3 @5xl:grid-cols-3">
-        {groups.map((group) => <Table key={group} group={group} rows={report[group] ?? []} total={report[`${group}_total`]} />)}
-      </div>
+    <div className="space-y-2">
+      {groups.map((group) => !!report[group]?.length && <Table key={group} group={group} rows={report[group]} total={report[`${group}_total`]} />)}
       <p className="text-xs text-muted-foreground">{t('cost.explain')}</p>
     </div>
   )
@@ -46,7 +44,6 @@ function Table({ group, rows, total }: { group: (typeof groups)[number]; rows: S
               {figure(costOf(row))}
             </tr>
           ))}
-          {rows.length === 0 && <tr className="border-t text-muted-foreground"><td>{t('cost.no_row')}</td></tr>}
         </tbody>
       </table>
     </div>

@@ -6,7 +6,6 @@ export const t = withWords({
   'cost.page': ['Cost and budgets', '花费与预算'],
   'cost.column.turns': ['Turns', '回合'],
   'cost.no_budget': ['No budget is set, so nothing is limited.', '未设置预算，因此没有任何限制。'],
-  'cost.no_row': ['None', '无'],
   'cost.more': ['show more rows', '显示更多行'],
   'cost.back': ['back to Overview', '返回总览'],
 })
