@@ -33,7 +33,7 @@ test('Overview fills as work is done, and shows hostile text as text', async ({ 
   await expect(page.getByText(/All paused/)).toBeVisible()
   await page.keyboard.press('g')
   await page.keyboard.press('Enter')
-  await expect(page).toHaveURL('/tasks/T-1')
+  await expect(page).toHaveURL('/tasks/T-1/review')
 })
 
 test.describe('on the sample project', () => {
@@ -62,8 +62,10 @@ test.describe('on the sample project', () => {
     await page.getByRole('menuitem', { name: '切换浅色与深色' }).click()
     await shoot(page, 'log-zh')
     await page.keyboard.press('1')
-    // Leaving the tab marked its changes as seen.
-    await expect(page.getByRole('region', { name: '上次查看后的变化' })).toHaveText('上次查看后的变化无')
+    // Leaving the tab marked its changes as seen. News stays until it is acknowledged.
+    const changes = page.getByRole('region', { name: '上次查看后的变化' })
+    await expect(changes).toBeVisible()
+    await expect(changes.getByRole('listitem').filter({ hasNotText: '知道了' })).toHaveCount(0)
     await shoot(page, 'overview-zh')
   })
 })

@@ -33,7 +33,7 @@ export function newsRow(notice: Notice): Row {
     key: '', look: released ? looks.version('released') : looks.fact(true), name: notice.subject ?? '', title: notice.title || notice.text,
     detail: actorName(notice.from), at: notice.created_at, opens: '/log',
   }
-  return withNotice(row, notice, released ? versionPath(row.name) : undefined)
+  return withNotice(row, notice, released ? versionPath(row.name) : notice.kind === 'result' ? pathOf(row.name) : undefined)
 }
 
 function particulars(item: Attention, session: Schema['Session'] | undefined): Partial<Row> {
