@@ -29,11 +29,13 @@ export function attentionRow(group: string, item: Attention, sessions: Schema['S
 
 export function newsRow(notice: Notice): Row {
   const released = notice.kind === 'release'
+  // A result may be a failure, so it has no tick, and shows what it says.
+  const result = notice.kind === 'result'
   const row: Row = {
-    key: '', look: released ? looks.version('released') : looks.fact(true), name: notice.subject ?? '', title: notice.title || notice.text,
-    detail: actorName(notice.from), at: notice.created_at, opens: '/log',
+    key: '', look: released ? looks.version('released') : result ? ['dot', 'muted'] : looks.fact(true), name: notice.subject ?? '', title: notice.title || notice.text,
+    detail: joined(actorName(notice.from), result && notice.title && notice.text), at: notice.created_at, opens: '/log',
   }
-  return withNotice(row, notice, released ? versionPath(row.name) : notice.kind === 'result' ? pathOf(row.name) : undefined)
+  return withNotice(row, notice, released ? versionPath(row.name) : result ? pathOf(row.name) : undefined)
 }
 
 function particulars(item: Attention, session: Schema['Session'] | undefined): Partial<Row> {
