@@ -57,10 +57,17 @@ func fitted[Body any](words *i18n.Words, digest core.Digest, shape func(Message)
 
 func masked(digest core.Digest) core.Digest {
 	masker := secret.New()
+	mask := func(text string) string {
+		// A text that was cut short may end in part of a secret.
+		if head, cut := strings.CutSuffix(text, "…"); cut {
+			return masker.Unfinished(head) + "…"
+		}
+		return masker.Text(text)
+	}
 	digest.Items = slices.Clone(digest.Items)
 	for i := range digest.Items {
 		item := &digest.Items[i]
-		item.Title, item.Text = masker.Text(item.Title), masker.Text(item.Text)
+		item.Title, item.Text = mask(item.Title), mask(item.Text)
 	}
 	return digest
 }

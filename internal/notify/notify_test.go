@@ -80,19 +80,49 @@ func TestALongDigestFitsEachServiceAndCountsTheRest(t *testing.T) {
 	t.Parallel()
 	long := digestOf(20, strings.Repeat("长<", 250))
 	_, discord := received(t, "discord", "", long)
+	_, slack := received(t, "slack", "", long)
+	var texts []string
+	for _, block := range decoded[struct {
+		Blocks []struct{ Text struct{ Text string } }
+	}](t, slack).Blocks {
+		texts = append(texts, block.Text.Text)
+	}
+	sections := strings.Join(texts, "")
 	header, ntfy := received(t, "ntfy", "tk", long)
 	_, feishu := received(t, "feishu", "", long)
 	content := decoded[struct{ Content string }](t, discord).Content
 	for name, c := range map[string]struct {
 		body        string
 		size, limit int
-	}{"discord": {content, len([]rune(content)), 2000}, "ntfy": {ntfy, len(ntfy), 4096}, "feishu": {feishu, len(feishu), 20_000}} {
+	}{
+		"discord": {content, len([]rune(content)), 2000}, "slack": {sections, len([]rune(sections)), 13_000},
+		"ntfy": {ntfy, len(ntfy), 4095}, "feishu": {feishu, len(feishu), 20_000},
+	} {
 		if c.size > c.limit || !strings.Contains(c.body, "D-1") || !strings.Contains(c.body, "more on Overview") {
 			t.Errorf("%s has size %d of %d: %.200s", name, c.size, c.limit, c.body)
 		}
 	}
 	if title, _ := new(mime.WordDecoder).DecodeHeader(header.Get("Title")); title != "wb · 商店" || header.Get("Authorization") != "Bearer tk" {
 		t.Errorf("ntfy's headers = %v", header)
+	}
+}
+
+func TestASecretThatWasCutShortIsMaskedToo(t *testing.T) {
+	t.Parallel()
+	for _, format := range []string{"json", "ntfy"} {
+		if _, body := received(t, format, "", digestOf(1, "use postgres://app:hunter2secre…")); strings.Contains(body, "hunter2") {
+			t.Errorf("%s holds the password: %s", format, body)
+		}
+	}
+}
+
+func TestDiscordIsAskedToConfirmAndKeepsItsThread(t *testing.T) {
+	t.Parallel()
+	var query string
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { query = r.URL.RawQuery }))
+	err := Deliver(t.Context(), core.Webhook{Format: "discord", URL: receiver.URL + "/hook?thread_id=7"}, digestOf(1, ""))
+	if receiver.Close(); err != nil || query != "thread_id=7&wait=true" {
+		t.Errorf("query = %q, error %v", query, err)
 	}
 }
 

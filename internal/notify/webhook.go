@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -21,24 +22,26 @@ import (
 
 // What each service takes in one message.
 const (
+	// Slack documents 3,000 characters for a section, and refuses blocks of about 13,000 in all.
+	slackChars   = 12_000
 	discordUnits = 2000
-	ntfyBytes    = 4096
-	feishuBytes  = 19_000
+	// ntfy makes an attachment of a body that reaches 4,096 bytes.
+	ntfyBytes   = 4095
+	feishuBytes = 19_000
 )
 
 type object = map[string]any
 
 // Deliver makes one try at a webhook of any format. Its error is a *core.PostError.
 func Deliver(ctx context.Context, hook core.Webhook, digest core.Digest) error {
-	digest = masked(digest)
 	words := i18n.New(i18n.Language(hook.Language))
 	switch hook.Format {
 	case "json":
 		return sendSigned(ctx, hook, digest)
 	case "slack":
-		return Send(ctx, hook.URL, nil, slackBody(Describe(words, digest)))
+		return Send(ctx, hook.URL, nil, slackBody(words, digest))
 	case "discord":
-		return Send(ctx, hook.URL, nil, discordBody(words, digest))
+		return Send(ctx, confirmed(hook.URL), nil, discordBody(words, digest))
 	case "ntfy":
 		return sendNtfy(ctx, hook, words, digest)
 	case "feishu":
@@ -56,7 +59,7 @@ func encode(value any) []byte {
 
 // The time is signed too, so that a receiver can refuse a request that is played again.
 func sendSigned(ctx context.Context, hook core.Webhook, digest core.Digest) error {
-	body, header := encode(digest), http.Header{"Wb-Delivery": {digest.ID}}
+	body, header := encode(masked(digest)), http.Header{"Wb-Delivery": {digest.ID}}
 	if hook.Secret != "" {
 		now := strconv.FormatInt(time.Now().Unix(), 10)
 		mac := hmac.New(sha256.New, []byte(hook.Secret))
@@ -67,21 +70,37 @@ func sendSigned(ctx context.Context, hook core.Webhook, digest core.Digest) erro
 	return Send(ctx, hook.URL, header, body)
 }
 
-func slackBody(m Message) []byte {
+func slackBody(words *i18n.Words, digest core.Digest) []byte {
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
-	var blocks []object
-	for _, line := range append([]Line{{Text: m.Title}}, m.Lines...) {
-		// A section holds 3,000 characters, and escaping can make five of one.
-		text := escape(line.Text)
-		if len([]rune(text)) > 3000 {
-			text = escape(string([]rune(line.Text)[:599])) + "…"
+	return encode(fitted(words, digest, func(m Message) (object, bool) {
+		var blocks []object
+		size := 0
+		for _, line := range append([]Line{{Text: m.Title}}, m.Lines...) {
+			// Escaping can make five characters of one.
+			text := escape(line.Text)
+			if len([]rune(text)) > 3000 {
+				text = escape(string([]rune(line.Text)[:599])) + "…"
+			}
+			size += len([]rune(text + line.Link))
+			blocks = append(blocks, object{"type": "section", "text": object{"type": "plain_text", "text": text, "emoji": false}})
+			if line.Link != "" {
+				blocks = append(blocks, object{"type": "context", "elements": []object{{"type": "mrkdwn", "text": "<" + escape(line.Link) + ">"}}})
+			}
 		}
-		blocks = append(blocks, object{"type": "section", "text": object{"type": "plain_text", "text": text, "emoji": false}})
-		if line.Link != "" {
-			blocks = append(blocks, object{"type": "context", "elements": []object{{"type": "mrkdwn", "text": "<" + escape(line.Link) + ">"}}})
-		}
+		return object{"text": escape(m.Title + ": " + m.Lines[0].Text), "mrkdwn": false, "unfurl_links": false, "blocks": blocks}, size <= slackChars
+	}))
+}
+
+// confirmed asks Discord to answer once the message is saved. Otherwise one that it loses gives no error.
+func confirmed(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
 	}
-	return encode(object{"text": escape(m.Title + ": " + m.Lines[0].Text), "mrkdwn": false, "unfurl_links": false, "blocks": blocks})
+	query := parsed.Query()
+	query.Set("wait", "true")
+	parsed.RawQuery = query.Encode()
+	return parsed.String()
 }
 
 func discordBody(words *i18n.Words, digest core.Digest) []byte {
