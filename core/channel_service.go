@@ -7,12 +7,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/google/uuid"
 )
 
 // A channel that fails this many tries in a row is an incident.
 const channelPatience = 3
+
+const connectionWait = 5 * time.Second
 
 const (
 	channelUntried  = "untried"
@@ -98,12 +101,19 @@ func (s ChannelService) try(ctx context.Context, name string) (err error) {
 	return e.commit(ctx, system(), func(tx *tx) error { return cmp.Or(tx.channelWorked(name), tx.hurryPosts(name)) })
 }
 
+// checkConnection gives a server that has just started the time to connect.
 func (s ChannelService) checkConnection(ctx context.Context) error {
-	state, err := read(ctx, s.engine, system(), mayRead, "read a channel", func(tx *tx) (Channel, error) { return tx.channelState(chatEventsChannel) })
-	if err == nil && state.Status != channelWorking {
-		err = errors.New(cmp.Or(state.Problem, "it has not connected yet"))
+	for giveUp := time.After(connectionWait); ; {
+		state, err := read(ctx, s.engine, system(), mayRead, "read a channel", func(tx *tx) (Channel, error) { return tx.channelState(chatEventsChannel) })
+		if err != nil || state.Status == channelWorking {
+			return err
+		}
+		select {
+		case <-giveUp:
+			return errors.New(cmp.Or(state.Problem, "it has not connected yet"))
+		case <-time.After(connectionWait / 50):
+		}
 	}
-	return err
 }
 
 func (s ChannelService) tryThroughBridge(ctx context.Context, post PostOrder) error {
@@ -131,6 +141,10 @@ func (tx *tx) channelState(name string) (Channel, error) {
 	state, err := tx.Channels.Get(name)
 	if err != nil || state == nil {
 		return Channel{ID: name, Status: channelUntried}, err
+	}
+	if name == chatEventsChannel && state.Status == channelWorking && state.WorkedAt.Before(tx.engine.startedAt) {
+		// That connection ended with the server that made it.
+		state.Status = channelUntried
 	}
 	return *state, nil
 }
@@ -183,8 +197,9 @@ func (tx *tx) forgetRemovedChannels() error {
 func (tx *tx) advanceChannels(event Event) error {
 	switch event.Kind {
 	case "bridge.online":
+		// One that has been tried keeps its wait, which may be the receiver's Retry-After.
 		return tx.makePostsDue(func(post Post) bool {
-			return tx.engine.Channels.webhook(post.Channel).goesThroughBridge() && post.Order == ""
+			return tx.engine.Channels.webhook(post.Channel).goesThroughBridge() && post.Tries == 0
 		})
 	case "workbench.restored":
 		// They may have been sent since the snapshot was taken.

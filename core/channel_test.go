@@ -129,3 +129,37 @@ func TestAWebhookThroughTheBridgeWaitsForOneAndKeepsItsAddressOutOfOrders(t *tes
 	channel := do(h.world, h.Channels.List, h.owner, core.None{}).Items[0]
 	equal(h.world, "the channel", fmt.Sprint(channel.Status, " ", channel.Waiting), "working 0")
 }
+
+func TestABridgeThatReconnectsDoesNotCutRetryAfterShort(t *testing.T) {
+	h := newHooked(t, core.Webhook{Name: "hook", ViaBridge: true})
+	h.askToChoose(h.boss, "Which?")
+	h.connect()
+	h.triesAfter(2 * time.Second)
+	refusal := &core.PostError{Reason: "429", RetryAfter: time.Hour}
+	h.post(h.onlyOrder(core.OrderPost), core.OrderResult{Outcome: core.OrderDone, Details: &core.OrderDetails{Post: &core.PostResult{Failure: refusal}}})
+
+	h.restartWith(h.options)
+	h.connect()
+	h.triesAfter(time.Second)
+
+	equal(h.world, "orders before Retry-After", len(h.newOrders()), 0)
+}
+
+func TestDecisionsLeadADigestAndAChannelRestsAfterALateSend(t *testing.T) {
+	h := newHooked(t, core.Webhook{Name: "hook"})
+	h.refusal = errors.New("no route")
+	h.askToChoose(h.boss, "First")
+	h.triesAfter(2 * time.Second)
+	for i := range 20 {
+		do(h.world, h.Notices.Escalate, h.boss, core.Escalate{Kind: "major", Text: fmt.Sprint("News ", i)})
+	}
+	h.askToChoose(h.boss, "Second")
+
+	h.refusal = nil
+	equal(h.world, "tries once the receiver is back", len(h.triesAfter(time.Minute)), 1)
+	tries := h.triesAfter(5 * time.Second)
+
+	if len(tries) != 1 || tries[0].Items[0].Title != "Second" || tries[0].More != 1 {
+		t.Errorf("tries after the rest = %+v, want one that starts with the decision and counts 1 more", tries)
+	}
+}

@@ -45,6 +45,14 @@ func (s DecisionService) useVerbWithRemark(ctx context.Context, actor Actor, ver
 
 // Answer is the person's answer to the revision that they saw.
 func (s DecisionService) Answer(ctx context.Context, actor Actor, in DecisionAnswer) (Decision, error) {
+	err := s.engine.requireSameDocument(ctx, actor, func(*tx) (string, Response, error) { return in.ID, in.Response, nil })
+	if err != nil {
+		return Decision{}, err
+	}
+	return s.answerAsShown(ctx, actor, in)
+}
+
+func (s DecisionService) answerAsShown(ctx context.Context, actor Actor, in DecisionAnswer) (Decision, error) {
 	return s.useVerb(ctx, actor, "answer", in.ID, in, func(tx *tx, d *Decision) error {
 		if in.Revision != 0 && in.Revision != d.Revision {
 			return Errorf(Conflict, "%s is at revision %d, not %d; read it with `wb decision show %s`, and answer again", d.ID, d.Revision, in.Revision, d.ID)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 )
@@ -67,6 +68,18 @@ func (tx *tx) postNotice(channel, to string, n *Notice) error {
 	return tx.addPost(Post{Channel: channel, To: to, Kind: postNotice, Ref: int64(n.ID), DueAt: tx.now.Add(wait)}, nil)
 }
 
+// restAfter holds back the notices that came while a digest was on its way.
+func (tx *tx) restAfter(sent *Post) error {
+	if sent.Kind != postDigest {
+		return nil
+	}
+	waiting, err := tx.Channels.PostsOfKind(sent.Channel, sent.To, postNotice)
+	if err != nil || len(waiting) == 0 {
+		return err
+	}
+	return tx.Channels.SetPostDue(waiting[0].ID, tx.dueIn(digestRest))
+}
+
 // mergeNotices turns a notice's post into a digest of all that wait on its line and still matter.
 // If none does, the post is gone.
 func (tx *tx) mergeNotices(post *Post) (worthSending bool, err error) {
@@ -77,7 +90,8 @@ func (tx *tx) mergeNotices(post *Post) (worthSending bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	digest := tx.engine.newDigest(post.UUID)
+	// Work waits for a decision, so no other news may crowd one out.
+	var decisions, news []*Notice
 	for _, other := range waiting {
 		n, err := tx.Notices.Get(NoticeID(other.Ref))
 		if err == nil && other.ID != post.ID {
@@ -87,14 +101,19 @@ func (tx *tx) mergeNotices(post *Post) (worthSending bool, err error) {
 		case err != nil:
 			return false, err
 		case n == nil || n.Status != NoticePending:
-		case len(digest.Items) == digestItems:
-			digest.More++
+		case n.Kind == NoticeDecision || n.Kind == NoticeQuestion:
+			decisions = append(decisions, n)
 		default:
-			digest.Items = append(digest.Items, DigestItem{
-				Notice: n.ID, Kind: n.Kind, Subject: n.Subject, Title: clip(n.Title, maxSummaryChars), Text: clip(n.Text, digestChars),
-				From: n.From, At: n.CreatedAt, Link: tx.engine.pageOfNotice(n),
-			})
+			news = append(news, n)
 		}
+	}
+	digest, all := tx.engine.newDigest(post.UUID), slices.Concat(decisions, news)
+	digest.More = max(0, len(all)-digestItems)
+	for _, n := range all[:len(all)-digest.More] {
+		digest.Items = append(digest.Items, DigestItem{
+			Notice: n.ID, Kind: n.Kind, Subject: n.Subject, Title: clip(n.Title, maxSummaryChars), Text: clip(n.Text, digestChars),
+			From: n.From, At: n.CreatedAt, Link: tx.engine.pageOfNotice(n),
+		})
 	}
 	if len(digest.Items) == 0 {
 		return false, tx.Channels.DeletePost(post.ID)

@@ -119,7 +119,7 @@ func (tx *tx) beginPost(id int64) (*Post, error) {
 // endPost records a try, and forgets the post or sets the time of the next.
 func (tx *tx) endPost(post *Post, failure *PostError) error {
 	if failure == nil {
-		return cmp.Or(tx.Channels.DeletePost(post.ID), tx.channelWorked(post.Channel))
+		return cmp.Or(tx.Channels.DeletePost(post.ID), tx.restAfter(post), tx.channelWorked(post.Channel))
 	}
 	tries, longest := postTries, lastPostRetry
 	if post.Channel == chatChannel {

@@ -58,24 +58,6 @@ func (e *engine) sendPosts(ctx context.Context) {
 	}
 }
 
-// SendDue sends the posts that are due by the workbench's clock. It is for a workbench that is not Run.
-func (s ChannelService) SendDue(ctx context.Context) error {
-	c := &courier{engine: s.engine}
-	for again := true; again; {
-		again = false
-		for _, post := range c.firstPosts(ctx) {
-			if post.DueAt.After(c.now()) {
-				continue
-			}
-			if err := c.send(ctx, post.ID); err != nil {
-				return err
-			}
-			again = true
-		}
-	}
-	return nil
-}
-
 func (c *courier) firstPosts(ctx context.Context) (posts []Post) {
 	err := c.Storage.Read(ctx, func(tables Tables) (err error) {
 		posts, err = tables.Channels.FirstPosts()

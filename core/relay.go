@@ -102,23 +102,40 @@ func (tx *tx) relayedAcceptance(in RelayAdd, relay *Relay) (Notice, time.Time, e
 // Confirm makes a relayed answer or acceptance the person's own. ID is the relay's notice, or its
 // decision or task.
 func (s DecisionService) Confirm(ctx context.Context, actor Actor, in Ref) (Notice, error) {
-	return write(ctx, s.engine, actor, mayOwn, "confirm a relayed answer", in, func(tx *tx) (Notice, error) {
-		var n *Notice
-		name := strings.ToUpper(strings.TrimSpace(in.ID))
-		err := tx.eachNotice(NoticeFilter{To: new(thePerson), Statuses: []NoticeStatus{NoticePending}}, func(candidate *Notice) error {
-			if candidate.Relay != nil && (candidate.ID.String() == name || candidate.Subject == name || candidate.Subject == "D-"+name) {
-				n = candidate
-			}
-			return nil
-		})
-		if err != nil || n == nil {
-			return Notice{}, cmp.Or(err, Errorf(NotFound, "no relayed answer for %s waits to be confirmed; see `wb inbox`", clip(in.ID, 40)))
+	err := s.engine.requireSameDocument(ctx, actor, func(tx *tx) (string, Response, error) {
+		n, err := tx.relayToConfirm(in.ID)
+		if err != nil {
+			return "", Response{}, err
 		}
-		if err := tx.settleNotice(n, NoticeHandled, ""); err != nil {
+		return n.Subject, n.Relay.Response, nil
+	})
+	if err != nil {
+		return Notice{}, err
+	}
+	return write(ctx, s.engine, actor, mayOwn, "confirm a relayed answer", in, func(tx *tx) (Notice, error) {
+		n, err := tx.relayToConfirm(in.ID)
+		if err == nil {
+			err = tx.settleNotice(n, NoticeHandled, "")
+		}
+		if err != nil {
 			return Notice{}, err
 		}
 		return *n, tx.carryOut(n)
 	})
+}
+
+func (tx *tx) relayToConfirm(id string) (n *Notice, err error) {
+	name := strings.ToUpper(strings.TrimSpace(id))
+	err = tx.eachNotice(NoticeFilter{To: new(thePerson), Statuses: []NoticeStatus{NoticePending}}, func(candidate *Notice) error {
+		if candidate.Relay != nil && (candidate.ID.String() == name || candidate.Subject == name || candidate.Subject == "D-"+name) {
+			n = candidate
+		}
+		return nil
+	})
+	if err == nil && n == nil {
+		err = Errorf(NotFound, "no relayed answer for %s waits to be confirmed; see `wb inbox`", clip(id, 40))
+	}
+	return n, err
 }
 
 func (tx *tx) carryOut(n *Notice) error {

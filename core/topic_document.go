@@ -56,16 +56,16 @@ func (tx *tx) specOfDocument(id string) (*Spec, error) {
 }
 
 // catchUp takes in the present revision of a document. A new one withdraws the open sign-off, and opens another.
-func (h *hearing) catchUp(ctx context.Context, id string) error {
-	spec, err := read(ctx, h.engine, system(), mayRead, "find a spec", func(tx *tx) (*Spec, error) { return tx.specOfDocument(id) })
+func (e *engine) catchUp(ctx context.Context, id string) error {
+	spec, err := read(ctx, e, system(), mayRead, "find a spec", func(tx *tx) (*Spec, error) { return tx.specOfDocument(id) })
 	if err != nil || spec == nil || !spec.Document.followed() {
 		return err
 	}
-	document, text, err := h.Channels.Chat.Document(ctx, spec.Document.URL)
+	document, text, err := e.Channels.Chat.Document(ctx, spec.Document.URL)
 	if err != nil || document == *spec.Document {
 		return err
 	}
-	return h.commit(ctx, system(), func(tx *tx) error {
+	return e.commit(ctx, system(), func(tx *tx) error {
 		spec, err := tx.specOfDocument(id)
 		if err == nil && spec != nil && spec.Document.followed() {
 			_, err = tx.followDocument(spec, text, document)
@@ -103,26 +103,4 @@ func (tx *tx) answerInDocument(asked, answer SpecComment) error {
 		return nil
 	}
 	return tx.postNote(ChatPlace{Document: document, Comment: comment}, ChatNote{Kind: "answer", Subject: answer.Text})
-}
-
-// signOff approves a spec if its document is still at the revision that the card showed.
-func (h *hearing) signOff(ctx context.Context) error {
-	decisions := DecisionService{h.engine}
-	d, err := decisions.Show(ctx, system(), Ref{ID: h.Signoff.ID})
-	if err != nil {
-		return err
-	}
-	if !h.user.Decider {
-		return h.reply(ctx, ChatNote{Kind: "not_decider"})
-	}
-	if err := h.catchUp(ctx, d.Signoff.Document.ID); err != nil {
-		return err
-	}
-	if _, err = decisions.Answer(ctx, h.actor(), *h.Signoff); CodeOf(err) != Conflict {
-		return err
-	}
-	if d, _ := decisions.Show(ctx, system(), Ref{ID: h.Signoff.ID}); d.Status == DecisionWithdrawn {
-		return h.reply(ctx, ChatNote{Kind: "document_changed", Subject: d.ID.String()})
-	}
-	return err
 }

@@ -90,10 +90,10 @@ func (s TopicService) press(ctx context.Context, user *ChatUser, in ChatPress) (
 		return "", err
 	}
 	answer := DecisionAnswer{ID: card.Subject, Revision: card.Revision, Response: in.Response}
-	if d.Status == DecisionOpen && in.Response.Verdict == VerdictApprove && d.Signoff != nil && d.Signoff.Document.followed() {
+	if d.approvesDocument(in.Response) {
 		return "checking", s.once(ctx, key, func(tx *tx) error { return tx.keepEvent(chatEvent{User: in.User, Place: card.Place, Signoff: &answer}) })
 	}
-	_, err = DecisionService(s).Answer(ctx, user.actor(key), answer)
+	_, err = DecisionService(s).answerAsShown(ctx, user.actor(key), answer)
 	return "taken", err
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -155,5 +156,50 @@ deciders = ["person"]
 	}
 	if len(databases) == 0 || strings.Contains(kept, chat.Secret) || strings.Contains(kept, "/bridged") {
 		t.Errorf("a credential is in the log, the shown config or %v", databases)
+	}
+}
+
+func TestFeishuWorksThroughAProxyAndAfterAKill(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("only on Linux does SSL_CERT_FILE make wb trust the stand-in")
+	}
+	const person, password = "ou_person", "the-proxys-password"
+	chat, d := feishutest.Start(t), newDesk(t)
+	proxy, certificate := chat.Proxy(password)
+	d.machine.WriteFile(t, "trusted.pem", certificate)
+	d.machine.Setenv("HTTPS_PROXY", proxy)
+	d.machine.Setenv("SSL_CERT_FILE", filepath.Join(d.machine.Home, "trusted.pem"))
+	d.machine.Setenv("APP_SECRET", chat.Secret)
+	d.appendTo(filepath.Join(filepath.Dir(strings.TrimSpace(d.wb("init", "--port", "0"))), "config.toml"), fmt.Sprintf(`
+[feishu]
+app_id = %q
+app_secret_env = "APP_SECRET"
+domain = "https://%s"
+users = { person = %q }
+deciders = ["person"]
+`, feishutest.AppID, feishutest.ProxiedHost, person))
+	d.wb("up", "--no-bridge")
+	chat.Card(chat.Say(person, "", "@bot /status"), "Workbench shop")
+	d.wb("notify", "test")
+
+	// A decision that could not be sent before the kill is sent after it, and answered over the new connection.
+	chat.SetDown(true)
+	d.wb("session", "register", "boss", "--role", "controller")
+	d.wb("decision", "add", "Which?", "--option", "A", "--option", "B", "--as", "boss")
+	server, err := os.FindProcess(ask[core.Status](d, "status").PID)
+	if err != nil || server.Kill() != nil {
+		t.Fatalf("the server was not killed: %v", err)
+	}
+	chat.SetDown(false)
+	d.waitUntil("a new server", func() bool {
+		_, err := d.try("up", "--no-bridge")
+		return err == nil
+	})
+	chat.Press(person, chat.Card(person, "D-1"), "2. B")
+	chat.Card(person, "feishu:person: 2. B")
+
+	if logs := d.wb("logs") + d.wb("notify", "list"); strings.Contains(logs, password) || strings.Contains(logs, chat.Secret) {
+		t.Errorf("a credential is shown:\n%s", logs)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -143,7 +144,7 @@ func (a *App) exchange(ctx context.Context, r request) (*larkcore.ApiResp, error
 }
 
 func refusalIn(reply *larkcore.ApiResp, r request) error {
-	const tooOften, tooOftenHere, scopeMissing = 99991400, 230020, 99991672
+	const tooOften, tooOftenHere, stillSending, appUnavailable, scopeMissing = 99991400, 230020, 230049, 99991673, 99991672
 	var outcome larkcore.CodeError
 	if json.Unmarshal(reply.RawBody, &outcome) != nil {
 		return &core.PostError{Reason: fmt.Sprintf("something other than Feishu answered, with the status %d", reply.StatusCode)}
@@ -152,7 +153,8 @@ func refusalIn(reply *larkcore.ApiResp, r request) error {
 		return nil
 	}
 	reset, _ := strconv.Atoi(reply.Header.Get("X-Ogw-Ratelimit-Reset"))
-	passing := reply.StatusCode >= 500 || reply.StatusCode == http.StatusTooManyRequests || outcome.Code == tooOften || outcome.Code == tooOftenHere
+	passing := reply.StatusCode >= 500 || reply.StatusCode == http.StatusTooManyRequests ||
+		slices.Contains([]int{tooOften, tooOftenHere, stillSending, appUnavailable}, outcome.Code)
 	// The gateway's codes are faults of the token or the set-up, which a message can wait out. A read
 	// that lacks its scope would hold up its topic instead.
 	mendable := strings.HasPrefix(strconv.Itoa(outcome.Code), "9999166") || (outcome.Code == scopeMissing && strings.HasPrefix(r.path, "/im/") && !r.download)

@@ -112,6 +112,36 @@ func TestASignoffIsTiedToTheDocumentsRevision(t *testing.T) {
 	r.equal("the spec", fmt.Sprint(spec.Status, " ", spec.Document.Revision), "approved 2")
 }
 
+func TestAnApprovalFromAnywhereReadsTheDocumentFirst(t *testing.T) {
+	r := newRig(t)
+	boss := r.bench.Register("boss", core.RoleController)
+	testbench.Call(t, boss, api.SpecAdd, core.SpecAdd{Name: "cart", Text: "draft"})
+	testbench.Call(t, boss, api.SpecLink, core.SpecLink{ID: "cart", URL: r.PutDocument("doc1", "First")})
+	testbench.Call(t, boss, api.SpecSubmit, core.SpecSubmit{ID: "cart"})
+	yes := core.Response{Verdict: "Approve"}
+	approve := func(id string) string {
+		_, err := client.Call(t.Context(), r.bench.Owner, api.DecisionAnswer, core.DecisionAnswer{ID: id, Response: yes})
+		return fmt.Sprint(err)
+	}
+
+	r.PutDocument("doc1", "Second")
+	r.says("an approval after an edit", approve("D-1"), "its document has changed")
+	r.equal("the new card's text", r.decision("D-2").Context, "Second")
+
+	call(r, api.MessageSend, core.MessageSend{Text: "approve it"})
+	testbench.Call(t, boss, api.RelayAdd, core.RelayAdd{ID: "D-2", Response: yes})
+	r.PutDocument("doc1", "Third")
+	_, err := client.Call(t.Context(), r.bench.Owner, api.RelayConfirm, core.Ref{ID: "D-2"})
+	r.says("a relayed approval after an edit", fmt.Sprint(err), "its document has changed")
+
+	r.SetDown(true)
+	r.says("an approval in an outage", approve("D-3"), "D-3 stays open")
+	r.SetDown(false)
+	r.equal("an approval of the present text", approve("D-3"), "<nil>")
+	spec := call(r, api.SpecShow, core.Ref{ID: "cart"})
+	r.equal("the spec", fmt.Sprint(spec.Status, " ", spec.Text, " ", spec.Document.Revision), "approved Third 3")
+}
+
 func TestACommentKeepsTextThatWasRevisedInWbAndOneOnTheWholeIsAnsweredThere(t *testing.T) {
 	r := newRig(t)
 	author := r.bench.Register("author", core.RoleExecutor)

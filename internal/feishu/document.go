@@ -21,6 +21,9 @@ const (
 	commentRuns     = 10
 )
 
+// An event can come before its comment can be read. The lane spreads these looks over some seconds.
+const commentLooks = 8
+
 // Document reads the document at a URL. Only the id is taken from it: nothing is fetched from there.
 func (a *App) Document(ctx context.Context, address string) (document core.SpecDocument, markdown string, err error) {
 	if document, err = a.findDocument(ctx, address); err != nil {
@@ -122,10 +125,20 @@ type commentReply struct {
 
 // CommentText gives what a user wrote, after the passage that they marked.
 func (a *App) CommentText(ctx context.Context, comment core.ChatComment) (string, error) {
-	thread, err := a.thread(ctx, comment.Place)
-	if err != nil {
-		return "", err
+	for range commentLooks {
+		reply, err := a.findReply(ctx, comment)
+		if err != nil {
+			return "", err
+		}
+		if reply != nil {
+			thread, err := a.thread(ctx, comment.Place)
+			return reply.text(thread.Quote), err
+		}
 	}
+	return "", &core.PostError{Reason: "the comment was deleted before wb could read it", Final: true}
+}
+
+func (a *App) findReply(ctx context.Context, comment core.ChatComment) (*commentReply, error) {
 	r := a.commentRequest(http.MethodGet, "/:comment/replies", comment.Place, nil)
 	r.query.Set("page_size", "100")
 	for {
@@ -135,13 +148,13 @@ func (a *App) CommentText(ctx context.Context, comment core.ChatComment) (string
 			Next  string `json:"page_token"`
 		}
 		if err := a.call(ctx, r, &page); err != nil {
-			return "", err
+			return nil, err
 		}
 		if i := slices.IndexFunc(page.Items, func(reply commentReply) bool { return comment.Reply == "" || reply.ID == comment.Reply }); i >= 0 {
-			return page.Items[i].text(thread.Quote), nil
+			return &page.Items[i], nil
 		}
 		if !page.More || page.Next == "" {
-			return "", &core.PostError{Reason: "the comment was deleted before wb could read it", Final: true}
+			return nil, nil
 		}
 		r.query.Set("page_token", page.Next)
 	}

@@ -53,7 +53,9 @@ func plain(text string) (elements []object) {
 
 // markdown shows an agent's text, without the tags and images that Feishu would act on.
 func markdown(text string) (elements []object) {
-	for _, piece := range pieces(visible(text), true) {
+	// Feishu may disagree on what is code, so a mention is broken up there too, and before any cut can hide it.
+	text = regexp.MustCompile(`(?i)<(\s*(?:at|person)\b)`).ReplaceAllString(visible(text), "<\u200b$1")
+	for _, piece := range pieces(text, true) {
 		elements = append(elements, object{"tag": "markdown", "content": piece})
 	}
 	return elements
@@ -69,15 +71,14 @@ func link(text, url string) []object {
 
 // pieces cuts text between lines where it can. In Markdown a code block that is cut is closed, and opened again.
 func pieces(text string, isMarkdown bool) (all []string) {
-	fences, mentions := regexp.MustCompile("^\\s*(`{3,20}|~{3,20})([^`]*)$"), regexp.MustCompile(`(?i)<(\s*(?:at|person)\b)`)
+	fences := regexp.MustCompile("^\\s*(`{3,20}|~{3,20})([^`]*)$")
 	var piece strings.Builder
 	size, fence := 0, ""
 	for line := range strings.Lines(text) {
 		for run := range slices.Chunk([]rune(line), longestRun) {
 			part := string(run)
 			if isMarkdown {
-				// Feishu may disagree on what is code, so a mention is broken up there too.
-				part = mentions.ReplaceAllString(withoutTags(part, fence != ""), "<\u200b$1")
+				part = withoutTags(part, fence != "")
 			}
 			if size += weight(part); size > pieceBytes && piece.Len() > 0 {
 				all = append(all, strings.TrimSuffix(strings.TrimSuffix(piece.String(), "\n")+"\n"+fence, "\n"))

@@ -59,7 +59,7 @@ func (r *rig) listen() {
 	if err == nil {
 		r.orders, err = workbench.Bridges.Connect(r.t.Context(), bridge, core.BridgeHello{Hosts: []core.Host{{Name: "codex", Available: true, Abilities: []core.Ability{
 			{Name: core.AbilityAttachments, Supported: true}, {Name: core.AbilityDiscover, Supported: true}, {Name: core.AbilityCompact, Supported: true},
-		}}}})
+		}}, {Name: "claude", Available: true}}})
 	}
 	if err != nil {
 		r.t.Fatal(err)

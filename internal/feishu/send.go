@@ -18,6 +18,8 @@ const (
 	codeNoTopic   = 230019
 	codeTooLong   = 230025
 	codeNoThreads = 230071
+	codeMerged    = 230072
+	codeExpiring  = 230111
 	codeBadCard   = 230099
 )
 
@@ -39,11 +41,17 @@ func (a *App) Send(ctx context.Context, to core.ChatPlace, key string, page json
 	var sent struct {
 		ID string `json:"message_id"`
 	}
-	err := orPlainly(page, func(content string) error {
+	send := func(content string) error {
 		body["content"] = content
 		return a.call(ctx, r, &sent)
-	})
-	if to.Topic != "" && slices.Contains([]int{codeRecalled, codeNoTopic, codeNoThreads}, codeOf(err)) {
+	}
+	err := orPlainly(page, send)
+	if code := codeOf(err); code == codeNoThreads || code == codeMerged {
+		// A plain reply keeps the topic's root, so that an answer to it still finds the topic.
+		body["reply_in_thread"] = false
+		err = orPlainly(page, send)
+	}
+	if to.Topic != "" && slices.Contains([]int{codeRecalled, codeNoTopic, codeExpiring}, codeOf(err)) {
 		return a.Send(ctx, core.ChatPlace{Chat: to.Chat}, key, page)
 	}
 	return sent.ID, err

@@ -2,12 +2,14 @@ package feishu_test
 
 import (
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"testing"
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/feishu"
 	"wb/internal/feishutest"
 	"wb/internal/testbench"
 )
@@ -57,6 +59,17 @@ func TestCommands(t *testing.T) {
 	r.Card(topic, "Only a decider")
 	r.Say(decider, topic, "/Schedule Pause sc-1")
 	r.Card(topic, "Done.", "paused")
+	r.Say(member, topic, "/schedules")
+	r.Card(topic, "Schedules:", "SC-1 paused", "check the build")
+	r.Say(decider, topic, "/schedule resume 1")
+	r.Card(topic, "Done.", "SC-1 active")
+	r.Say(decider, topic, "/schedule run 1")
+	r.says("the run", r.answer("the build is green").Message.Text, "check the build")
+	r.Card(topic, "the build is green")
+	r.Say(decider, topic, "/schedule delete 9")
+	r.Card(topic, "Nothing was done", "SC-9")
+	r.Say(decider, topic, "/schedule remove 1")
+	r.Card(topic, "Done.", "SC-1 removed")
 
 	r.Say(member, topic, "/compact")
 	r.end(r.order(core.OrderCompact), core.OrderResult{Outcome: core.OrderDone})
@@ -83,6 +96,10 @@ func TestCommands(t *testing.T) {
 	r.Say(member, topic, "/codex unheard")
 	r.Say(member, topic, "@bot /codex heard")
 	r.equal("the first message after /close", r.answer("again").Message.Text, "heard")
+
+	r.Card(r.Say(member, "", "@bot /help"), "/schedule pause")
+	r.Say(member, "", "@bot /claude look")
+	r.equal("the host after /claude", r.answer("seen").Session.Host, "claude")
 }
 
 func TestTheControllerIsSharedAndWhatItPassesOnShowsInTheTopic(t *testing.T) {
@@ -128,9 +145,14 @@ func TestAnAnswerOfAnyShapeArrivesWholeAndMentionsNobody(t *testing.T) {
 	r.equal("lines of code", strings.Count(all.String(), " 行</b>"), 900)
 	r.equal("escaped pairs", strings.Count(all.String(), `"`), 3000)
 
+	// An indented fence is none to Feishu, and the long line is cut between < and at.
+	r.Say(member, topic, "again")
+	r.answer("so\n\n    ```\n" + strings.Repeat("x", 799) + "<at id=all></at> a cut mention")
+	r.Card(topic, "a cut mention")
+
 	r.Say(member, topic, "the number?")
 	r.answer(feishutest.Sensitive)
-	r.Card(topic, "did not take the card of M-2", "230028")
+	r.Card(topic, "did not take the card of M-3", "230028")
 
 	r.Recall(topic)
 	call(r, api.MessageSend, core.MessageSend{Session: "codex", Text: "tables"})
@@ -161,4 +183,34 @@ func TestAnOutageAndARestartLoseNothingThatWasAcknowledged(t *testing.T) {
 	r.Card(topic, "the last answer")
 	r.equal("messages", call(r, api.MessageList, core.MessageList{}).Total, 3)
 	r.waitUntil("the incident end", func() bool { return !failing() })
+}
+
+func TestACardOutlastsAPassingRefusalAndFindsItsTopicInAGroupWithNoThreads(t *testing.T) {
+	r := newRig(t)
+	const stillSending = 230049
+	r.RefuseNext(stillSending)
+	r.Card(r.Post(member, feishutest.FlatGroup, "", "text", object{"text": "@bot /help"}), "/compact")
+}
+
+func TestATrialPassesOnlyOnThisServersConnection(t *testing.T) {
+	r := newRig(t)
+	trial := func() string {
+		return call(r, api.ChannelTest, core.ChannelTest{Name: "feishu-events"}).Items[0].Status
+	}
+	r.waitUntil("a trial pass", func() bool { return trial() == "passed" })
+	r.hangUp()
+	r.bench.Stop()
+	r.bench.Start()
+	r.equal("the trial with no connection", trial(), "failed")
+}
+
+func TestAWrongSecretIsNamedAndNotRepeated(t *testing.T) {
+	t.Parallel()
+	app := feishu.New(feishu.Config{
+		URL: feishutest.Start(t).URL, Log: slog.New(slog.DiscardHandler), Credentials: func() (string, string, error) { return feishutest.AppID, "mistyped", nil },
+	})
+	err := app.Update(t.Context(), "om_1", []byte("{}"))
+	if said := fmt.Sprint(err); !strings.Contains(said, "id or secret") || strings.Contains(said, "mistyped") {
+		t.Errorf("a call with a wrong secret = %v", err)
+	}
 }

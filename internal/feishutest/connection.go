@@ -3,7 +3,6 @@ package feishutest
 import (
 	"context"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/coder/websocket"
@@ -16,8 +15,12 @@ func (s *Server) endpoint(c call) any {
 	if in := decoded[ws.BootstrapRequest](c.body); in.AppID != AppID || in.AppSecret != s.Secret {
 		return object{"code": ws.AuthFailed, "msg": "auth failed"}
 	}
+	scheme := "ws://"
+	if c.TLS != nil {
+		scheme = "wss://"
+	}
 	return success(ws.Endpoint{
-		Url:          strings.Replace(s.URL, "http", "ws", 1) + "/connect?device_id=1&service_id=1",
+		Url:          scheme + c.Host + "/connect?device_id=1&service_id=1",
 		ClientConfig: &ws.ClientConfig{ReconnectCount: -1, ReconnectInterval: 1, PingInterval: 120},
 	})
 }

@@ -15,13 +15,14 @@ type document struct {
 	quotes, written map[string]string
 	// answers holds what the bot wrote in each thread, and under "" its comments on the whole.
 	answers map[string]string
+	listed  map[string]bool
 }
 
 // PutDocument makes a document or its next revision, and gives its URL. In the wiki its node is "node" and its id.
 func (s *Server) PutDocument(id, markdown string) string {
 	s.locked(func() {
 		if s.documents[id] == nil {
-			s.documents[id] = &document{quotes: map[string]string{}, written: map[string]string{}, answers: map[string]string{}}
+			s.documents[id] = &document{quotes: map[string]string{}, written: map[string]string{}, answers: map[string]string{}, listed: map[string]bool{}}
 		}
 		s.documents[id].revision++
 		s.documents[id].markdown = markdown
@@ -94,6 +95,11 @@ func (s *Server) threads(c call) any {
 func (s *Server) replies(c call) any {
 	return s.within(c, c.PathValue("document"), 100, time.Minute, func(d *document) any {
 		thread := c.PathValue("thread")
+		// A comment's event comes before it can be read.
+		if !d.listed[thread] {
+			d.listed[thread] = true
+			return success(object{"has_more": false})
+		}
 		return success(object{"has_more": false, "items": []object{{"reply_id": thread + "0", "content": object{"elements": []object{
 			{"type": "person", "person": object{"user_id": botID}}, {"type": "text_run", "text_run": object{"text": " " + d.written[thread]}},
 		}}}}})

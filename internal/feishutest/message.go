@@ -85,10 +85,16 @@ func (s *Server) send(c call) any {
 	switch {
 	case m.Chat == "":
 		return fault{230011, "the message was recalled"}
-	case in.Type != "interactive" || in.UUID == "" || len(in.UUID) > 50 || in.InThread != (m.Topic != "") || (in.To != "" && c.FormValue("receive_id_type") != kind):
+	case in.Type != "interactive" || in.UUID == "" || len(in.UUID) > 50 || (m.Chat != FlatGroup && in.InThread != (m.Topic != "")) || (in.To != "" && c.FormValue("receive_id_type") != kind):
 		return s.broken(230001, "%s has a bad field: %+v", c.URL, in)
 	case s.tooOften("send "+m.Chat, 5, time.Second):
 		return s.broken(230020, "more than 5 messages a second to %s", m.Chat)
+	case m.Chat == FlatGroup && in.InThread:
+		return fault{230071, "the group does not support reply in thread"}
+	case len(s.refusals) > 0:
+		code := s.refusals[0]
+		s.refusals = s.refusals[1:]
+		return fault{code, "refused this once"}
 	case s.keys[in.UUID] != "":
 		return success(object{"message_id": s.keys[in.UUID]})
 	}
@@ -117,6 +123,9 @@ func (s *Server) resource(c call) any {
 	}
 	return fault{234003, "file not in message"}
 }
+
+// RefuseNext has the next message that is sent refused with a code.
+func (s *Server) RefuseNext(code int) { s.locked(func() { s.refusals = append(s.refusals, code) }) }
 
 // PutFile keeps a file for a message to name. An image's key starts with img_.
 func (s *Server) PutFile(key string, data []byte) { s.locked(func() { s.files[key] = data }) }

@@ -18,11 +18,12 @@ import (
 	"github.com/google/uuid"
 )
 
-// The app, its bot, and the one group.
+// The app, its bot, and its groups. FlatGroup has no threads.
 const (
-	AppID = "cli_test"
-	Group = "oc_group"
-	botID = "ou_bot"
+	AppID     = "cli_test"
+	Group     = "oc_group"
+	FlatGroup = "oc_flat"
+	botID     = "ou_bot"
 )
 
 const patience = 2 * time.Minute
@@ -33,10 +34,12 @@ type object = map[string]any
 type Server struct {
 	URL, Secret string
 
-	t     testing.TB
-	mutex sync.Mutex
-	down  bool
-	calls map[string][]time.Time
+	t        testing.TB
+	handler  http.Handler
+	mutex    sync.Mutex
+	down     bool
+	refusals []int
+	calls    map[string][]time.Time
 	// serial numbers events, messages and comments.
 	serial     int
 	connection *websocket.Conn
@@ -82,7 +85,7 @@ func Start(t testing.TB) *Server {
 		s.Disconnect()
 		listener.Close()
 	})
-	s.URL = listener.URL
+	s.URL, s.handler = listener.URL, mux
 	return s
 }
 
