@@ -8,7 +8,7 @@ agents := internal/agenttest/node_modules/.package-lock.json
 
 web := webui/node_modules/go.mod
 
-.PHONY: build web test lint bench soak fuzz picture
+.PHONY: build web test lint bench soak fuzz picture reference snapshot release-files try
 
 # The release build.
 build:
@@ -45,6 +45,26 @@ fuzz:
 # The README's picture, taken from `wb demo` in a terminal emulator.
 picture: $(agents)
 	go test ./internal/e2e -count=1 -run TestTheDemo -picture $(CURDIR)/docs/tasks.svg
+
+# docs/commands.md and the man page, from the commands themselves.
+reference:
+	go test ./cmd/wb -count=1 -run TestTheReferenceSays -rewrite
+
+# Every archive and package of a release, in .cache/dist.
+snapshot:
+	@command -v goreleaser >/dev/null || { echo 'Install goreleaser 2.11 or later, then run this again.' >&2; exit 1; }
+	goreleaser release --snapshot --clean
+
+# What a release holds besides the program. goreleaser asks for it.
+release-files: $(web)
+	mkdir -p .cache/release/completions
+	for shell in bash zsh fish; do go run ./cmd/wb completion $$shell > .cache/release/completions/wb.$$shell || exit; done
+	gzip -9nc docs/wb.1 > .cache/release/wb.1.gz
+	.ci/notices > .cache/release/THIRD-PARTY-NOTICES
+
+# The main job, with the last snapshot's archive and with `go install` from a fresh clone.
+try: $(agents) $(web)
+	.ci/try
 
 # The lock lists only some platforms' optional binaries, which `npm ci` refuses. This installs the same locked versions.
 $(agents): internal/agenttest/package-lock.json
