@@ -86,6 +86,9 @@ func TestAnAgentPlansAndReportsAndOnlyThePersonsAcceptanceDrawsTheMerge(t *testi
 	if task.Acceptance == nil || task.Acceptance.Evidence != "I read coupons.txt" || task.Report.By != "builder" {
 		t.Errorf("T-1 has report %+v and acceptance %+v; want the agent's report and the person's evidence", task.Report, task.Acceptance)
 	}
+	if seen := d.openDashboard().task("T-1"); seen.Status != core.TaskAccepted {
+		t.Errorf("in the dashboard T-1 is %s, want accepted", seen.Status)
+	}
 	if facts := ask[core.Session](d, "session", "show", "builder").Facts; !facts.ModelReplied.Holds || !facts.Verified.Holds {
 		t.Errorf("the session's facts = %+v, want it to have replied and to be verified", facts)
 	}
