@@ -10,8 +10,9 @@ import (
 	"testing"
 )
 
-// binaryVariable carries the built program's path into the network namespace.
-const binaryVariable = "AGENTTEST_WB"
+// binaryVariable carries the built program's path into the network namespace. Set it to test a
+// finished program, such as a release's.
+const binaryVariable = "WB_E2E_BINARY"
 
 // IsolateWithWB is Isolate for tests that run wb itself. It builds wb once,
 // before the network goes, since the build may fetch modules.
@@ -38,9 +39,15 @@ func build(path string) error {
 	return os.Setenv(binaryVariable, path)
 }
 
-// InstallWB puts the wb that IsolateWithWB built on the machine's PATH. It also lists the source
-// folders, which is how `go test` learns that a cached result depends on files it does not import.
+// InstallWB puts WB on the machine's PATH.
 func (m *Machine) InstallWB(t testing.TB) {
+	t.Helper()
+	m.Install(t, "wb", WB(t))
+}
+
+// WB is the path of the wb that IsolateWithWB built. It also lists the source folders, which is
+// how `go test` learns that a cached result depends on files it does not import.
+func WB(t testing.TB) string {
 	t.Helper()
 	root, err := Repository()
 	must(t, err)
@@ -50,5 +57,5 @@ func (m *Machine) InstallWB(t testing.TB) {
 		}
 		return err
 	}))
-	m.Install(t, "wb", os.Getenv(binaryVariable))
+	return os.Getenv(binaryVariable)
 }
