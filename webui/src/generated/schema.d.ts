@@ -2920,6 +2920,7 @@ export interface components {
         Error: {
             code: string;
             message: string;
+            storage?: boolean;
         };
         Escalation: {
             correlation: string;

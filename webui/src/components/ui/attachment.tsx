@@ -52,7 +52,7 @@ export function Attachment({ file }: { file: File }): ReactNode {
       <ErrorNote error={error} className="m-2" />
       {data instanceof Blob && <Thumbnail picture={data} name={file.name} />}
       {typeof data === 'string' && (file.size ?? 0) > tailBytes && <Remark>{t('attachment.tail', bytes(tailBytes))}</Remark>}
-      {typeof data === 'string' && <Output label={file.name} className="rounded-none border-0 bg-background">{data}</Output>}
+      {typeof data === 'string' && <Output label={file.name} className="overflow-x-auto rounded-none border-0 bg-background whitespace-pre">{data}</Output>}
       {data === undefined && !error && <Remark>{t(shown ? 'word.loading' : 'attachment.no_preview')}</Remark>}
     </Sheet>
   )

@@ -10,7 +10,7 @@ import { useActions } from '@/lib/actions'
 import { joined, nameOf } from '@/lib/words'
 import { Detail } from './detail'
 import { addPipeline } from './forms'
-import { progressOf, t } from './words'
+import { t } from './words'
 
 const pageSize = 50
 
@@ -31,7 +31,7 @@ export default function Pipelines(): ReactNode {
         <SplitRow key={pipeline.id} href={`/chat/pipelines/${pipeline.id}`} selected={pipeline.id === selected}>
           <Summary
             look={looks.run(pipeline.status)} title={pipeline.title} at={pipeline.started.at} state={nameOf('pipeline_status', pipeline.status)}
-            detail={joined(pipeline.id, nameOf('pipeline_mode', pipeline.mode), progressOf(pipeline))}
+            detail={joined(pipeline.id, nameOf('pipeline_mode', pipeline.mode))}
           />
         </SplitRow>
       ))}

@@ -5,7 +5,7 @@ import { useActions } from '@/lib/actions'
 import { joined, nameOf, sentence } from '@/lib/words'
 import { useTaskRows } from './list'
 import type { Selection, TaskBrief } from './model'
-import { proofOf } from './proof'
+import { ProofBadge, proofOf } from './proof'
 import { RowList } from './row-list'
 import { Notes, Standing } from './task-line'
 import type { View } from './view'
@@ -74,6 +74,8 @@ function Column({ status, view, selection, active, onFocus }: ColumnProps): Reac
 }
 
 function Card({ task }: { task: TaskBrief }): ReactNode {
+  // Its column says that a task is done, which leaves room for the whole of its proof.
+  const [proof, done] = [proofOf(task), task.status === 'done']
   return (
     <div className="flex h-full min-w-0 flex-1 flex-col justify-between rounded-md border bg-popover px-3 py-2 whitespace-nowrap shadow-xs group-hover/row:border-faint group-aria-selected/row:border-primary group-aria-selected/row:bg-selected">
       <span className="flex justify-between gap-2 text-xs text-muted-foreground">
@@ -82,8 +84,9 @@ function Card({ task }: { task: TaskBrief }): ReactNode {
       </span>
       <span title={task.title} className="truncate font-medium">{task.title}</span>
       <span className="flex h-5 items-center gap-1.5 overflow-hidden text-xs">
-        <Standing task={task} className={proofOf(task) ? undefined : 'max-w-full shrink-0'} />
-        <Notes task={task} terse />
+        {!(proof && done) && <Standing task={task} className={proof ? undefined : 'max-w-full shrink-0'} />}
+        <ProofBadge task={task} terse={!done} />
+        <Notes task={task} />
       </span>
     </div>
   )

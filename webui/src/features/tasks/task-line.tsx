@@ -5,7 +5,7 @@ import { cn } from '@/lib/cn'
 import { time } from '@/lib/time'
 import { nameOf } from '@/lib/words'
 import type { Highlight, TaskBrief } from './model'
-import { ProofBadge, warningsOf } from './proof'
+import { ProofBadge, ProofNote, warningsOf } from './proof'
 import { assigneeOf, some, standing, t } from './words'
 
 const idColours: Record<Highlight, string> = { upstream: 'text-upstream', downstream: 'text-downstream', selected: 'text-foreground' }
@@ -36,10 +36,11 @@ export function TaskLine({ task, light = 'plain', undrawn, withVersion }: TaskLi
         <span className="flex min-w-0 shrink-[0.2] items-center gap-1.5 overflow-hidden max-md:hidden">
           <Notes task={task} undrawn={undrawn} />
         </span>
+        <ProofNote task={task} />
       </span>
       <span className="flex items-center gap-3 text-xs text-muted-foreground max-md:gap-2 max-md:overflow-hidden max-md:pl-3">
         <Standing task={task} className="max-md:shrink-0 md:w-44 md:@6xl:w-80" />
-        <span className="contents md:hidden"><Notes task={task} undrawn={undrawn} terse /></span>
+        <span className="contents md:hidden"><ProofBadge task={task} terse /><Notes task={task} undrawn={undrawn} /></span>
         <span className={cn('hidden w-5 tabular-nums @4xl:block', task.priority < 2 && 'font-medium text-foreground')}>P{task.priority}</span>
         {withVersion && <span className="hidden w-20 truncate @3xl:block">{task.version || t('graph.no_version')}</span>}
         <span className="truncate md:hidden md:w-20 md:@2xl:block">{assigneeOf(task)}</span>
@@ -54,14 +55,13 @@ export function Standing({ task, className }: { task: TaskBrief; className?: str
   return <span title={text} className={cn('truncate', toneText[looks.task(task.status, task.ready)[1]], className)}>{text}</span>
 }
 
-/** What else bears on a task: its proof, warnings, jobs and decisions, and the prerequisites that no line shows. */
-export function Notes({ task, undrawn, terse }: { task: TaskBrief; undrawn?: string[]; terse?: boolean }): ReactNode {
+/** What else bears on a task: its warnings, jobs and decisions, and the prerequisites that no line shows. */
+export function Notes({ task, undrawn }: { task: TaskBrief; undrawn?: string[] }): ReactNode {
   // A task that has not started names its decisions in its status.
   const decisions = task.status === 'todo' ? [] : (task.waits_for_decisions ?? [])
   return (
     <>
       {!!undrawn?.length && <span title={t('graph.needs', undrawn.join(', '))} className="shrink-0 text-xs text-muted-foreground">{t('graph.needs', some(undrawn, 4))}</span>}
-      <ProofBadge task={task} terse={terse} />
       {warningsOf(task).map((flag) => (
         <Badge key={flag} tone="warn"><Mark look={looks.warning} className="size-3" />{nameOf('flag', flag)}</Badge>
       ))}
