@@ -30,6 +30,10 @@ func (tx *tx) needsYou(view *Overview) error {
 	}
 	items := []Attention{}
 	for _, d := range slices.Backward(cards.Items) {
+		// A sign-off's context is a whole document.
+		if d.Kind == DecisionSignoff {
+			d.Context = ""
+		}
 		items = append(items, Attention{
 			Kind: AttentionDecision, Subject: d.ID.String(), Session: d.Asked.ByID, Title: d.Title,
 			Detail: clip(cmp.Or(d.Why, d.Operation, d.Context), maxSummaryChars), At: d.UpdatedAt,
