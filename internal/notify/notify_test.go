@@ -110,8 +110,8 @@ func TestALongDigestFitsEachServiceAndCountsTheRest(t *testing.T) {
 func TestASecretThatWasCutShortIsMaskedToo(t *testing.T) {
 	t.Parallel()
 	for _, format := range []string{"json", "ntfy"} {
-		if _, body := received(t, format, "", digestOf(1, "use postgres://app:hunter2secre…")); strings.Contains(body, "hunter2") {
-			t.Errorf("%s holds the password: %s", format, body)
+		if _, body := received(t, format, "", digestOf(1, "use ghp_0123456789abcdefgh…")); strings.Contains(body, "0123456789") {
+			t.Errorf("%s holds the token: %s", format, body)
 		}
 	}
 }
