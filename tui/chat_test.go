@@ -176,7 +176,7 @@ func TestScrollingUpLoadsEarlierHistoryAndHoldsItsPlace(t *testing.T) {
 	c.Type("g")
 	c.See("ask-00", "↓ 228 more lines")
 	turn("newest")
-	c.See("ask-00", "↓ 233 more lines")
+	c.See("ask-00", "↓ 234 more lines")
 	c.Type("G")
 	c.See("newest")
 }

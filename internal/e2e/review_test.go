@@ -26,7 +26,7 @@ func TestTheCockpitStartsReviewsLandsAndEditsWithRealGit(t *testing.T) {
 	term.press("w")
 	term.waitFor("It costs less", "It is 8 now", "- price 10", "1 + price 8", "passed · check unit · exit 0", "Attachments 1")
 	term.press("a")
-	term.waitFor("runs the check unit")
+	term.waitFor("the check unit passes")
 	term.press("Read the diff", enter)
 	term.waitFor("accepted into v1 · checked by wb", "wb/v1")
 

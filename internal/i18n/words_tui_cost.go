@@ -37,13 +37,6 @@ var costWords = []entry{
 	{"cost.remove", "remove the budget", "移除预算"},
 	{"cost.remove_title", "Remove the budget %s?", "移除预算 %s？"},
 	{"cost.remove_note", "Turns that it holds go on.", "被它暂停的回合将继续。"},
-	{"cost.status.within", "within budget", "预算内"},
-	{"cost.status.warning", "nearly spent", "即将用完"},
-	{"cost.status.spent", "spent", "已用完"},
-	{"cost.scope.workbench", "workbench", "工作台"},
-	{"cost.scope.version", "version", "版本"},
-	{"cost.scope.session", "session", "会话"},
-	{"cost.scope.task", "task", "任务"},
 
 	{"channels.open", "notification channels", "通知通道"},
 	{"channels.title", "Notification channels", "通知通道"},

@@ -110,7 +110,6 @@ var planningWords = []entry{
 	{"specs.field.approved", "Approved", "批准"},
 	{"specs.field.for", "For", "对应规格"},
 	{"specs.field.document", "Document", "文档"},
-	{"specs.field.digest", "Digest", "文本摘要"},
 	{"specs.field.versions", "Versions", "版本"},
 	{"specs.hint.name", "such as search-ranking", "如 search-ranking"},
 	{"specs.hint.for", "for a plan: the spec that it carries out", "计划所落实的规格"},

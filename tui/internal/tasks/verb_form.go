@@ -62,10 +62,6 @@ func (t *tab) acceptForm(task core.TaskBrief, override bool) tea.Cmd {
 		}
 		note = append(note, p.Lines...)
 	}
-	if detail := t.selectedDetail(); detail != nil && detail.Report != nil {
-		quote(e.T("tasks.field.criteria"), detail.Criteria)
-		quote(e.T("tasks.section.report"), detail.Report.Summary)
-	}
 	verb := "accept"
 	switch detail := t.selectedDetail(); {
 	case override:
@@ -75,6 +71,10 @@ func (t *tab) acceptForm(task core.TaskBrief, override bool) tea.Cmd {
 		note = append(note, e.Muted.Render(e.T("tasks.accept.checked", term.Line(detail.Check))))
 	default:
 		note = append(note, e.Muted.Render(e.T("tasks.accept.stated")))
+	}
+	if detail := t.selectedDetail(); detail != nil && detail.Report != nil {
+		quote(e.T("tasks.field.criteria"), detail.Criteria)
+		quote(e.T("tasks.section.report"), detail.Report.Summary)
 	}
 	into, targets := task.Version, append(t.plannedVersions(), ui.Choice{Value: noMerge, Label: e.T("tasks.no_merge")})
 	if into == "" {

@@ -90,8 +90,8 @@ func (s *sections) View(width, height int) Frame {
 		}
 		s.ends = append(s.ends, term.Width(line))
 	}
-	if !s.Typing() {
-		line += "  " + e.Hint("]", e.T("section.next"))
+	if hint := "  " + e.Hint("]", e.T("section.next")); !s.Typing() && term.Width(line+hint) <= width {
+		line += hint
 	}
 	frame := Frame{Lines: []string{line}}
 	frame.Append(s.visible().View(width, height-1), "", "")
