@@ -101,3 +101,16 @@ func TestAFailedCheckIsShownAndItsOverrideIsNeverCalledChecked(t *testing.T) {
 		t.Errorf("an overridden check reads as one that passed:\n%s", shown)
 	}
 }
+
+func TestAViewerReviewsWithNoVerdictOnOffer(t *testing.T) {
+	t.Parallel()
+	bench := reportedTask(t)
+	viewer := bench.Client(testbench.Call(t, bench.Owner, api.TokenCreate, core.TokenCreate{Name: "guest"}).Secret, "")
+	screen := start(t, Config{Client: viewer})
+	screen.Type("2")
+	screen.See("w review")
+	screen.Type("w")
+	if shown := screen.See("It streams", "wb has run none", "there is no diff", "esc back"); strings.Contains(shown, "a accept") {
+		t.Errorf("a viewer is offered a verdict:\n%s", shown)
+	}
+}
