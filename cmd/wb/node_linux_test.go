@@ -46,10 +46,11 @@ func (m machine) inNamespace(setUp string) machine {
 }
 
 // withSharedHome keeps the workbenches on FUSE, which stands for a network filesystem, and has a /var/tmp of its own.
+// It opens the device first, since the loop would wait for ever on a bindfs that could not.
 func withSharedHome(t *testing.T) machine {
 	t.Helper()
 	agenttest.Require(t, "bindfs")
-	return newMachine(t).inNamespace(`mkdir -p disk local .local/state; mount --bind local /var/tmp
+	return newMachine(t).inNamespace(`: <>/dev/fuse; mkdir -p disk local .local/state; mount --bind local /var/tmp
 (until [ "$(stat -f -c %t .local/state)" = 65735546 ]; do kill -0 $$; sleep 0.05; done; echo ready) &
 exec bindfs -f --no-allow-other disk .local/state`)
 }
