@@ -79,7 +79,8 @@ func readText(path string) (string, error) {
 		return "", unreadable(path, err)
 	}
 	defer func() { _ = file.Close() }()
-	return textfile.Read(file, path, largestMarkdown)
+	text, err := textfile.Read(file, path, largestMarkdown)
+	return strings.ReplaceAll(text, "\r", "\n"), err
 }
 
 // list finds the Markdown files, milestones first, and in each folder by the numbers in their names.

@@ -77,6 +77,10 @@ func TestBacklogIsReadHoweverItWasSaved(t *testing.T) {
 	t.Parallel()
 	exporter, ways := written(t, "exporter"), waysToSave()
 	ways["spaces after ---"] = func(text string) string { return strings.Replace(text, "---\n", "--- \n", 2) }
+	ways["CR alone"] = strings.NewReplacer("\n", "\r").Replace
+	ways["headings in another case"] = strings.NewReplacer("## Acceptance Criteria", "## acceptance criteria", "## Definition of Done", "## DEFINITION OF DONE").Replace
+	ways["other spaces in headings"] = strings.NewReplacer("## Acceptance Criteria", "##  Acceptance\u00a0Criteria ", "## Description", "##\u00a0Description").Replace
+	ways["keywords in full width, or with a stop"] = strings.NewReplacer("status: Done", "status: Ｄｏｎｅ", "status: To Do", "status: To\u00a0Do", "priority: high", "priority: High.").Replace
 	ways["typed by hand"] = strings.NewReplacer(
 		"status: Done", "Status: done", "status: To Do", "status: todo", "priority: high", "priority: HIGH", "'@parser'", "@parser",
 		"dependencies:\n  - TASK-1", "dependencies: [task-001]", "  - TASK-2\n", "  - 2\n", "milestone: m-0", "milestone: M-0",
