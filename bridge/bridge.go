@@ -32,6 +32,8 @@ type Config struct {
 	// in Home/bridge, and agents run the wb in Home/bin.
 	Home    string
 	Version string
+	// DataDir is where the workbench keeps its database, if that is on this machine. No file order reaches it.
+	DataDir string
 	// Settings says what may run here. It is asked at each use.
 	Settings func() (config.Bridge, error)
 	// Env is the hosts' environment, less what would give them another's identity.

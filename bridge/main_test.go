@@ -41,6 +41,7 @@ func TestMain(m *testing.M) {
 // setup is a Config that can be handed to another process.
 type setup struct {
 	URL, Secret, Home string
+	DataDir           string
 	Settings          config.Bridge
 	Env               []string
 }
@@ -48,7 +49,7 @@ type setup struct {
 func (s setup) config(log io.Writer) Config {
 	return Config{
 		Client: client.New(client.Config{URL: s.URL, Secret: func() (string, error) { return s.Secret, nil }}),
-		Home:   s.Home, Version: "test", Env: s.Env, recheck: time.Hour, poll: 200 * time.Millisecond,
+		Home:   s.Home, DataDir: s.DataDir, Version: "test", Env: s.Env, recheck: time.Hour, poll: 200 * time.Millisecond,
 		Settings: func() (config.Bridge, error) { return s.Settings, nil },
 		Log:      slog.New(slog.NewTextHandler(log, nil)),
 	}

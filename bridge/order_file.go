@@ -32,7 +32,7 @@ func (b *bridge) useFile(order *core.FileOrder) (core.File, error) {
 	if err != nil {
 		return core.File{}, core.Errorf(core.Forbidden, "%v", err)
 	}
-	w := workspace.Workspace{Root: root, Sealed: b.sealedFolders(settings), Worktrees: b.worktrees(), Mask: b.masker().Text}
+	w := workspace.Workspace{Root: root, Sealed: b.sealedPaths(settings), Worktrees: b.worktrees(), Mask: b.masker().Text}
 	if !settings.Files.Editable() {
 		w.ReadOnly = "editing is off; on the bridge's machine, run `wb config set files.access edit`"
 	}
@@ -42,9 +42,10 @@ func (b *bridge) useFile(order *core.FileOrder) (core.File, error) {
 	return w.Save(order.Path, order.Text, order.Revision)
 }
 
-// sealedFolders lists the workbenches' homes, and the hosts' own folders that no name gives away.
-func (b *bridge) sealedFolders(settings config.Bridge) []string {
-	sealed, environments := []string{b.Home}, [][]string{b.Env}
+// sealedPaths lists wb's and the hosts' own folders that no name gives away, and the main config
+// in each, which is often a link into a repository of dotfiles.
+func (b *bridge) sealedPaths(settings config.Bridge) []string {
+	sealed, environments := []string{b.Home, filepath.Join(b.Home, "config.toml"), b.DataDir}, [][]string{b.Env}
 	for _, h := range settings.Hosts {
 		environments = append(environments, override(b.Env, h.Env))
 	}
@@ -53,8 +54,11 @@ func (b *bridge) sealedFolders(settings config.Bridge) []string {
 			return filepath.Join(cmp.Or(getenv(env, variable), filepath.Join(getenv(env, "HOME"), usual)), name)
 		}
 		sealed = append(sealed,
-			under("CODEX_HOME", ".codex", ""), under("CLAUDE_CONFIG_DIR", ".claude", ""), getenv(env, "OPENCODE_CONFIG_DIR"), getenv(env, "OPENCODE_CONFIG"),
-			under("XDG_CONFIG_HOME", ".config", "opencode"), under("XDG_DATA_HOME", ".local/share", "opencode"), under("XDG_STATE_HOME", ".local/state", "wb"))
+			under("XDG_STATE_HOME", ".local/state", "wb"), under("XDG_CONFIG_HOME", ".config", "wb"),
+			under("CODEX_HOME", ".codex", ""), under("CODEX_HOME", ".codex", "config.toml"),
+			under("CLAUDE_CONFIG_DIR", ".claude", ""), under("CLAUDE_CONFIG_DIR", ".claude", "settings.json"),
+			under("XDG_CONFIG_HOME", ".config", "opencode"), under("XDG_DATA_HOME", ".local/share", "opencode"),
+			getenv(env, "OPENCODE_CONFIG_DIR"), getenv(env, "OPENCODE_CONFIG"))
 	}
 	return sealed
 }

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,6 +17,18 @@ func TestTheBridgesConfigSaysWhatMayBeDoneWithFiles(t *testing.T) {
 	t.Parallel()
 	r := newCommandRig(t, `echo "first $MODEL_KEY" >key; echo first >notes`)
 	r.setup.Env, r.setup.Home = append(r.setup.Env, "MODEL_KEY=Q7Z9-of-no-known-shape"), filepath.Join(r.project, "home")
+	r.setup.DataDir = filepath.Join(r.project, "data")
+	private := []string{"data/logins.json", ".wb/agents/a/mcp.json", "config/wb/agents/a/mcp.json", "codex.toml"}
+	for _, name := range append(private, "codex/auth.json") {
+		path := filepath.Join(r.project, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte("{}"), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.Symlink("../codex.toml", filepath.Join(r.project, "codex", "config.toml")); err != nil {
+		t.Fatal(err)
+	}
+	r.setup.Env = override(r.setup.Env, map[string]string{"CODEX_HOME": filepath.Join(r.project, "codex"), "XDG_CONFIG_HOME": filepath.Join(r.project, "config")})
 	edit := r.runBridgeOnLiveSettings()
 	r.newSession("lead")
 	r.settled(r.send("lead", "write"), core.MessageAnswered)
@@ -41,7 +54,9 @@ func TestTheBridgesConfigSaysWhatMayBeDoneWithFiles(t *testing.T) {
 	if text := must(os.ReadFile(filepath.Join(r.project, "notes")))(t); string(text) != "second\n" {
 		t.Errorf("notes = %q, want the first save", text)
 	}
-	wantRefusal(showing("home/bridge"), core.Forbidden, "out of reach")
+	for _, name := range append(private, "home/bridge") {
+		wantRefusal(showing(name), core.Forbidden, name+" belongs to")
+	}
 	if key := call(r, api.FileShow, core.FileRef{ID: "lead", Path: "key"}); key.Editable || r.wire.count(toServer, "Q7Z9") > 0 {
 		t.Errorf("key = %+v, want it masked and not editable", key)
 	}

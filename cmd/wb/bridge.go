@@ -80,7 +80,7 @@ func runBridge(ctx context.Context, h *home.Home, only bridge.Half) error {
 	ctx, stop := untilSignal(ctx)
 	defer stop()
 	return bridge.Run(ctx, bridge.Config{
-		Client: homeClient(h, core.BridgeTokenName), Home: h.Dir, Version: buildVersion(), Env: anonymousEnv(), Log: newLog(), Only: only,
+		Client: homeClient(h, core.BridgeTokenName), Home: h.Dir, DataDir: h.DataDir(), Version: buildVersion(), Env: anonymousEnv(), Log: newLog(), Only: only,
 		Settings: func() (config.Bridge, error) {
 			current, err := home.Open(h.Dir)
 			if err != nil {

@@ -29,7 +29,7 @@ type Workspace struct {
 }
 
 func sealedNames() []string {
-	return strings.Fields(".git .agents .claude .claude.json .codex .gemini .kiro .opencode .qwen .mcp.json opencode.json opencode.jsonc")
+	return strings.Fields(".git .wb .agents .claude .claude.json .codex .gemini .kiro .opencode .qwen .mcp.json opencode.json opencode.jsonc")
 }
 
 // guard judges paths as the disk stands now.
