@@ -35,14 +35,20 @@ func (f reportFault) Error() string { return string(f) }
 func (b *bridge) operateGit(j *job, result *core.OrderResult) error {
 	answer := &core.GitResult{}
 	result.Details = &core.OrderDetails{Git: answer}
-	if j.Git.Action == core.GitLand {
+	switch j.Git.Action {
+	case core.GitLand:
 		return b.land(j, answer)
+	case core.GitStop:
+		b.stopGit(j.Git.Order)
+		return nil
 	}
 	g, err := b.openRepo(j, j.Git.Repo)
 	if err != nil {
 		return err
 	}
-	answer.NoGit = g.repo.Root == ""
+	if answer.NoGit = g.repo.Root == ""; answer.NoGit && j.Git.TaskBranch != "" && j.Git.Action != core.GitStart {
+		return fmt.Errorf("%s is no longer in a git repository, so %s cannot be found; correct its path in config.toml", g.settings.Path, j.Git.TaskBranch)
+	}
 	switch j.Git.Action {
 	case core.GitStart:
 		err = g.start(answer)
@@ -60,6 +66,14 @@ func (b *bridge) operateGit(j *job, result *core.OrderResult) error {
 	}
 	// What was cut short by the bridge's end is no verdict on the work.
 	return cmp.Or(j.ctx.Err(), err)
+}
+
+func (b *bridge) stopGit(order string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if j := b.jobs[order]; j != nil && j.Kind == core.OrderGit {
+		j.stop(errStopped)
+	}
 }
 
 func (b *bridge) openRepo(j *job, name string) (*gitJob, error) {
@@ -178,8 +192,8 @@ func (g *gitJob) start(answer *core.GitResult) error {
 
 func (g *gitJob) remove() (kept string, err error) {
 	path, err := g.worktreePath()
-	if err != nil || g.repo.Root == "" {
-		return "", cmp.Or(err, fmt.Errorf("%s is no longer in a git repository", g.settings.Path))
+	if err != nil {
+		return "", err
 	}
 	g.awaitRelease()
 	target, err := g.target()
@@ -226,7 +240,7 @@ func (g *gitJob) reported() (commit string, worktree *git.Repo, err error) {
 		name = cmp.Or(name, g.Git.TaskBranch)
 	}
 	if name == "" {
-		return "", nil, reportFault("the report names no commit, so wb has nothing to check. Commit the work, and report again with --commit SHA.")
+		return "", nil, reportFault("the report names no commit, so wb has nothing to check or merge. Commit the work, and report again with --commit SHA.")
 	}
 	if commit, err = where.Resolve(g.ctx, name); err == nil && commit == "" {
 		err = reportFault(fmt.Sprintf("%s has no commit %q. Commit the work, and report again with the id that `git rev-parse HEAD` prints.", g.repo.Root, name))
@@ -296,9 +310,9 @@ func (b *bridge) land(j *job, answer *core.GitResult) error {
 		}
 		answer.Landed = append(answer.Landed, landed)
 	}
-	for _, move := range moves {
+	for i, move := range moves {
 		if err := move(); err != nil {
-			return err
+			return fmt.Errorf("%d of %d checkouts had moved when %w", i, len(moves), err)
 		}
 	}
 	return nil

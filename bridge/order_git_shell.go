@@ -50,7 +50,8 @@ func (g *gitJob) shell(dir, command string, outcome *core.CheckOutcome) error {
 	spare := context.AfterFunc(ctx, p.Kill)
 	err = p.Wait()
 	killed := !spare()
-	outcome.Millis, outcome.ExitCode = new(time.Since(began).Milliseconds()), nil
+	outcome.Seconds, outcome.ExitCode = new(float64(time.Since(began).Milliseconds())/1000), nil
+	outcome.Millis = new(time.Since(began).Milliseconds())
 	select {
 	case <-drained:
 	case <-time.After(5 * time.Second): // A process that left the group holds the pipe.

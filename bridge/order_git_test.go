@@ -4,7 +4,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -199,6 +201,44 @@ func TestAfterACrashTheBranchDecides(t *testing.T) {
 	}
 }
 
+func TestARejectionEndsTheCheckThatIsRunning(t *testing.T) {
+	r := newGitRig(t, config.Repo{Checks: map[string]string{"endless": `echo $$ > $HOME/pid; echo run >> $HOME/runs; exec sleep 3600`}})
+	r.runBridge()
+	id, dir := r.begin("endless")
+	r.commit(dir, "a", "a\n")
+	call(r.rig, api.TaskReport, core.TaskReport{ID: id, Summary: "done"})
+	r.awaitRuns(1)
+	pid := must(strconv.Atoi(strings.TrimSpace(string(must(os.ReadFile(filepath.Join(r.machine.Home, "pid")))(t)))))(t)
+
+	call(r.rig, api.TaskReject, core.TaskReason{ID: id, Why: "wrong approach"})
+
+	for deadline := time.Now().Add(patience); syscall.Kill(pid, 0) == nil; time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the check still runs")
+		}
+	}
+	if run := r.stands(id, "").Checks[0]; run.Status != core.CheckWithdrawn {
+		t.Errorf("the run = %+v, want it withdrawn, with no verdict", run)
+	}
+}
+
+func TestWorkInAWorktreeIsNotTakenForMergedOnceItsRepositoryIsGone(t *testing.T) {
+	r := newGitRig(t, config.Repo{})
+	r.runBridge()
+	id, dir := r.begin("")
+	r.commit(dir, "a", "a\n")
+	r.report(id, "")
+	if err := os.Rename(filepath.Join(r.project, ".git"), filepath.Join(t.TempDir(), "moved")); err != nil {
+		t.Fatal(err)
+	}
+
+	r.accept(id)
+
+	if run := r.stands(id, core.ProofNotIntegrated).Checks[0]; !strings.Contains(run.Why, "no longer in a git repository") {
+		t.Errorf("the run = %+v, want it to say that the repository is gone", run)
+	}
+}
+
 func TestWhatStopsGitWorkIsNamed(t *testing.T) {
 	r := newGitRig(t, config.Repo{Timeout: "300ms", Checks: map[string]string{"slow": "echo begun; sleep 600"}})
 	plain := filepath.Join(r.machine.Home, "plain")
@@ -244,6 +284,14 @@ func TestWhatStopsGitWorkIsNamed(t *testing.T) {
 	r.accept(id)
 	if task := r.stands(id, core.ProofChecked); !task.Merged || task.Integration.Branch != "" {
 		t.Errorf("its integration = %+v, want one into the version and no branch", task.Integration)
+	}
+
+	for repo, proof := range map[string]core.Proof{"plain": core.ProofOverridden, "app": core.ProofSentBack} {
+		id := call(r.rig, api.TaskAdd, core.TaskAdd{Title: "no commit", Version: "v1", Repo: repo, Check: "unknown"}).ID.String()
+		call(r.rig, api.TaskClaim, core.Ref{ID: id})
+		r.report(id, core.ProofNotChecked)
+		call(r.rig, api.TaskAccept, core.TaskAccept{ID: id, AcceptTerms: core.AcceptTerms{Evidence: "read it", Override: true}})
+		r.stands(id, proof)
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 )
 
 // waitsForBridge reports whether an acceptance needs a check, or a merge in git, before it holds.
+// Only the bridge knows whether there is git, so a report with no commit is no way round the merge.
 func (t *Task) waitsForBridge(intent *Intent) bool {
-	inGit := t.hasBranch() || (t.Check != "" && t.Report.Commit != "")
-	return (t.Check != "" && !intent.Override) || (inGit && t.Version != "" && !intent.NoMerge)
+	return (t.Check != "" && !intent.Override) || (t.involvesBridge() && t.Version != "" && !intent.NoMerge)
 }
 
 // intend leaves a task done, and queues its integration.

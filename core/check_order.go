@@ -20,6 +20,8 @@ const (
 	GitIntegrate GitAction = "integrate"
 	// GitLand fast-forwards the base branch of each of Repos to Branch.
 	GitLand GitAction = "land"
+	// GitStop ends what is left of Order, whose outcome nobody waits for any more.
+	GitStop GitAction = "stop"
 )
 
 // GitOrder is what a bridge is asked to do in a repository. It names things in the bridge's own
@@ -42,6 +44,7 @@ type GitOrder struct {
 	// PassedTip is a tip of Branch with which Check has passed for Commit, and PassedMerge that merge.
 	PassedTip   string `json:"passed_tip,omitempty"`
 	PassedMerge string `json:"passed_merge,omitempty"`
+	Order       string `json:"order,omitempty"`
 }
 
 // GitResult answers a GitOrder.
@@ -147,6 +150,8 @@ func (tx *tx) learnOfGit(order *StoredOrder, result OrderResult) error {
 			return tx.learnOfWorktree(t, answer, mishap)
 		case GitRemove:
 			return tx.learnOfRemoval(t, cmp.Or(mishap, answer.Kept))
+		case GitStop:
+			return nil
 		case GitDiff:
 			return tx.learnOfDiff(t, order.ID, answer, mishap)
 		default:

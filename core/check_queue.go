@@ -117,8 +117,9 @@ func (tx *tx) withdrawRuns(t *Task, why string) error {
 	for i := 0; err == nil && i < len(runs); i++ {
 		run := &runs[i]
 		inDoubt := run.Integrating && run.Status == CheckRunning
+		err = tx.stopRun(run)
 		run.Status, run.Why, run.At = CheckWithdrawn, why, tx.now
-		err = cmp.Or(tx.Orders.Settle(run.Order, nil), tx.Checks.Put(run))
+		err = cmp.Or(err, tx.Checks.Put(run))
 		if err == nil && inDoubt && t.Version != "" {
 			err = tx.record(t, run.kind(), run.Line()+". Bridge "+run.Bridge+" may have merged it into "+integrationBranch(t.Version)+" already; look at that branch.")
 		} else {
@@ -127,6 +128,16 @@ func (tx *tx) withdrawRuns(t *Task, why string) error {
 	}
 	t.Intent = nil
 	return err
+}
+
+// stopRun takes back a run's order, and has the bridge end its command, whose room goes to the next run.
+func (tx *tx) stopRun(run *CheckRun) error {
+	if run.Status != CheckRunning {
+		return nil
+	}
+	stop := tx.newBridgeOrder(OrderGit, run.Bridge)
+	stop.Git = &GitOrder{Action: GitStop, Task: run.Task, Order: run.Order}
+	return cmp.Or(tx.Orders.Settle(run.Order, nil), tx.Orders.Insert(stop))
 }
 
 // kind names the end of a run in a history, where "checked by wb" must mean that a check passed.

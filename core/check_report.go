@@ -9,8 +9,8 @@ import (
 // Every failure of this many in a row goes to the deputy.
 const failuresBeforeDeputy = 3
 
-// proved reports whether a bridge, and not only the acceptor, has a say in the task's acceptance.
-func (t *Task) proved() bool { return t.Check != "" || t.hasBranch() }
+// involvesBridge reports whether a bridge, and not only the acceptor, has a say in the task's acceptance.
+func (t *Task) involvesBridge() bool { return t.Check != "" || t.hasBranch() }
 
 // deriveProof keeps the stored proof only for a task that is done and waits for review.
 func (t *Task) deriveProof() {
@@ -68,7 +68,7 @@ func (tx *tx) askForReview(t *Task, level Level, text string) error {
 }
 
 func (tx *tx) closeReportNotices(t *Task, why string) error {
-	if !t.proved() {
+	if !t.involvesBridge() {
 		return nil
 	}
 	return tx.eachNotice(NoticeFilter{Subjects: []string{t.ID.String()}, Kind: NoticeReport, Statuses: waitingStatuses()}, func(n *Notice) error {
@@ -103,7 +103,7 @@ func (tx *tx) learnOfDiff(t *Task, order string, answer GitResult, mishap string
 		diff = &Diff{Status: DiffUnavailable, Why: cmp.Or(mishap, answer.Fault, "the directory is not in a git repository"), Files: []DiffFile{}}
 	}
 	tx.emitTask(t, "diff", diff.Why)
-	if err := tx.Checks.PutDiff(t.ID, diff); err != nil || t.Status != TaskDone || !t.proved() {
+	if err := tx.Checks.PutDiff(t.ID, diff); err != nil || t.Status != TaskDone || !t.involvesBridge() {
 		return err
 	}
 	if answer.Fault != "" {
@@ -123,15 +123,24 @@ func (tx *tx) pinCommit(t *Task, commit string) error {
 }
 
 // sendBack rejects a report for what wb saw. The third failure in a row wakes the deputy in the
-// executor's place, so that an executor and a check cannot go round for ever.
+// executor's place, so that an executor and a check cannot go round for ever. The person hears
+// each time of a report of their own, since the verdict comes after they have moved on.
 func (tx *tx) sendBack(t *Task, why string) error {
 	t.SentBack = t.Report
 	t.Failures++
-	if err := tx.reject(t, why); err != nil || !t.failsRepeatedly() || !t.Status.claimed() {
+	if err := tx.reject(t, why); err != nil || !t.Status.claimed() {
 		return err
 	}
-	n := t.notice(NoticeRejected, fmt.Sprintf("wb has sent it back %d times in a row, so %s is not woken again; a note on the task wakes it. %s", t.Failures, t.Assignee, why))
-	n.Level, n.Avoid = LevelDeputy, t.AssigneeID
+	n := t.notice(NoticeRejected, why)
+	switch {
+	case t.Assignee == OwnerName:
+		n.Level = LevelPerson
+	case t.failsRepeatedly():
+		n.Level, n.Avoid = LevelDeputy, t.AssigneeID
+		n.Text = fmt.Sprintf("wb has sent it back %d times in a row, so %s is not woken again; a note on the task wakes it. %s", t.Failures, t.Assignee, why)
+	default:
+		return nil
+	}
 	tx.notify(n)
 	return nil
 }

@@ -123,6 +123,98 @@ func TestAFailedCheckGoesToTheExecutorTheThirdToTheDeputyAndAPassToTheController
 	c.says(c.woken("boss"), "check unit passed", "ann reported: all tests pass")
 }
 
+func (c *crew) failCheck(actor core.Actor, id string) {
+	c.t.Helper()
+	c.reportCommit(actor, id)
+	c.endRun(c.gitOrder(core.GitCheck), core.CheckFailed)
+}
+
+func TestWorkThatIsSentBackIsNeverLeftWithNobodyTold(t *testing.T) {
+	thrice := func(c *crew, actor core.Actor, name string) string {
+		id := c.checked(actor)
+		for range 2 {
+			c.failCheck(actor, id)
+			c.woken(name)
+		}
+		c.failCheck(actor, id)
+		return id
+	}
+	t.Run("the deputy's own goes to the controller", func(t *testing.T) {
+		c := newCrew(t)
+		thrice(c, c.dep, "dep")
+		c.says(c.woken("boss"), "3 times in a row")
+	})
+	t.Run("a lone agent's goes to the person, whose note wakes it", func(t *testing.T) {
+		c := newLoneController(t)
+		id := thrice(c, c.boss, "boss")
+		c.woken("")
+		c.asksOfPerson("rejected " + id)
+		c.note(c.owner, id, "try once more")
+		c.says(c.woken("boss"), "check unit failed")
+	})
+	t.Run("a deputy that does nothing hears again when the claim is stale", func(t *testing.T) {
+		c := newCrew(t)
+		thrice(c, c.ann, "ann")
+		c.woken("dep")
+		c.pass(3 * time.Hour)
+		c.says(c.woken("dep"), "no word from ann")
+	})
+	t.Run("an archived executor's is offered to the deputy", func(t *testing.T) {
+		c := newCrew(t)
+		id := c.checked(c.ann)
+		c.reportCommit(c.ann, id)
+		do(c.world, c.Sessions.Archive, c.owner, core.Ref{ID: "ann"})
+		c.endRun(c.gitOrder(core.GitCheck), core.CheckFailed)
+		c.says(c.woken("dep"), "nobody holds it now", "check unit failed")
+	})
+	t.Run("the person's own goes to the person each time", func(t *testing.T) {
+		c := newCrew(t)
+		id := c.checked(c.owner)
+		for range 3 {
+			c.failCheck(c.owner, id)
+			c.woken("")
+			c.asksOfPerson("rejected " + id)
+		}
+	})
+}
+
+func TestAnOverrideWithNoCommitDrawsNoMergeOfItsOwn(t *testing.T) {
+	c := newCrew(t)
+	id := c.checked(c.ann)
+	do(c.world, c.Tasks.Report, c.ann, core.TaskReport{ID: id, Summary: "trust me"})
+	noCommit := core.GitResult{Fault: "the report names no commit"}
+	c.answerGit(c.gitOrder(core.GitCheck), noCommit)
+
+	do(c.world, c.Tasks.Accept, c.owner, overriding(id))
+	c.answerGit(c.gitOrder(core.GitIntegrate), noCommit)
+	c.stands(id, core.TaskDoing, core.ProofSentBack)
+
+	unmerged := overriding(id)
+	unmerged.NoMerge = true
+	if task := do(c.world, c.Tasks.Accept, c.owner, unmerged); task.Proof != core.ProofOverridden || task.Merged {
+		t.Errorf("an override with no merge = %+v, want it accepted at once, and not merged", task.TaskBrief)
+	}
+}
+
+func TestAReviewHasTheOutcomesOfTheTasksOwnJobs(t *testing.T) {
+	w, cluster, agent := clusterWorld(t)
+	w.add("another")
+	jobs := func(status core.JobStatus) []core.Job {
+		return []core.Job{
+			{ID: "7", Name: "train", Status: status, Comment: "wb:T-1", SubmittedAt: w.clock.Now()},
+			{ID: "8", Name: "other", Status: status, Comment: "wb:T-2", SubmittedAt: w.clock.Now()},
+		}
+	}
+	cluster.poll(jobs(core.JobRunning)...)
+	cluster.poll(jobs(core.JobFailed)...)
+	do(w, w.Tasks.Report, agent, core.TaskReport{ID: "T-1", Summary: "it trained well"})
+
+	linked := do(w, w.Checks.Review, w.owner, core.Ref{ID: "T-1"}).LinkedJobs
+	if len(linked) != 1 || linked[0].ID != "7" || linked[0].Status != core.JobFailed {
+		t.Errorf("the review's jobs = %+v, want job 7 alone, failed", linked)
+	}
+}
+
 func TestAcceptanceHoldsOnlyOnceTheBranchHasMovedAndOneIsIntegratedAtATime(t *testing.T) {
 	c := newCrew(t)
 	first, second := c.passed(c.ann), c.passed(c.bob)
@@ -217,6 +309,9 @@ func TestTheQueueOutlastsAnAbsentBridgeARestartAndARestore(t *testing.T) {
 	c.reportCommit(c.bob, dropped)
 	late := c.gitOrder(core.GitCheck)
 	do(c.world, c.Tasks.Reject, c.dep, core.TaskReason{ID: dropped, Why: "wrong approach"})
+	stop := c.gitOrder(core.GitStop)
+	equal(c.world, "the order to stop", stop.Git.Order, late.ID)
+	c.answerGit(stop, core.GitResult{})
 	c.endRun(late, core.CheckPassed)
 	c.stands(dropped, core.TaskDoing, "")
 	c.settle()

@@ -126,9 +126,10 @@ type CheckOutcome struct {
 	Commit string `json:"commit,omitempty"`
 	Tip    string `json:"tip,omitempty"`
 	Merge  string `json:"merge,omitempty"`
-	// Millis is absent if no command ran, and ExitCode also if it was killed.
-	ExitCode *int   `json:"exit_code,omitempty"`
-	Millis   *int64 `json:"millis,omitempty"`
+	// Seconds is absent if no command ran, and ExitCode also if it was killed.
+	ExitCode *int     `json:"exit_code,omitempty"`
+	Seconds  *float64 `json:"seconds,omitempty"`
+	Millis   *int64   `json:"millis,omitempty"`
 	// Output is the end of what the command printed.
 	Output    string   `json:"output,omitempty"`
 	Conflicts []string `json:"conflicts,omitempty"`
@@ -162,8 +163,8 @@ func (r *CheckRun) Line() string {
 		work = " on " + ShortCommit(r.Commit) + " merged with " + r.Branch
 	}
 	took := ""
-	if r.Millis != nil {
-		took = fmt.Sprintf(" in %.1f s", float64(*r.Millis)/1000)
+	if r.Seconds != nil {
+		took = fmt.Sprintf(" in %.1f s", *r.Seconds)
 	}
 	line := what + " is " + string(r.Status)
 	switch r.Status {
@@ -171,7 +172,7 @@ func (r *CheckRun) Line() string {
 		line = what + " passed" + took + work
 	case CheckMerged:
 		line = "merged " + ShortCommit(r.Commit) + " into " + r.Branch + " at " + ShortCommit(r.Merge)
-		if r.Millis != nil {
+		if r.Seconds != nil {
 			line += ", where " + what + " passed" + took
 		} else if r.Check != "" {
 			line += ", where " + what + " had passed"

@@ -29,12 +29,14 @@ func (d *desk) appendTo(path, text string) {
 }
 
 // newGitDesk is a desk whose project has a first commit, and whose workbench has the config given.
-func newGitDesk(t *testing.T, config string) *desk {
+func newGitDesk(t *testing.T, config string, hosts ...string) *desk {
 	t.Helper()
-	d := newDesk(t)
+	d := newDesk(t, hosts...)
 	d.appendTo(filepath.Join(d.machine.Home, ".gitconfig"), "[user]\nname = test\nemail = test@localhost\n")
-	// Codex's sandbox opens the temporary folder, in which the whole scratch machine lies.
-	d.appendTo(filepath.Join(d.machine.Home, ".codex", "config.toml"), "\n[sandbox_workspace_write]\nexclude_slash_tmp = true\nexclude_tmpdir_env_var = true\n")
+	if len(hosts) == 0 {
+		// Codex's sandbox opens the temporary folder, in which the whole scratch machine lies.
+		d.appendTo(filepath.Join(d.machine.Home, ".codex", "config.toml"), "\n[sandbox_workspace_write]\nexclude_slash_tmp = true\nexclude_tmpdir_env_var = true\n")
+	}
 	d.firstCommit(d.project)
 	d.startUp()
 	d.appendTo(filepath.Join(d.machine.Home, ".local", "state", "wb", "shop", "config.toml"), config)
@@ -124,6 +126,9 @@ func TestTwoExecutorsWorkSideBySideAndOnlyWhatPassesAndMergesIsAccepted(t *testi
 	if merges, price := d.drawnMerges(), d.git(d.project, "show", "wb/v1:price.txt"); !slices.Equal(merges, []string{"T-1"}) || price != "price 8" {
 		t.Errorf("the graph merges %v and wb/v1 has %q, want only T-1's work in both", merges, price)
 	}
+	if graph := d.wb("task", "graph", "--all"); !strings.Contains(graph, "checked by wb") || !strings.Contains(graph, "sent back by wb") {
+		t.Errorf("wb task graph printed:\n%s\nwant what wb saw of each task", graph)
+	}
 	if out, err := d.try("version", "release", "v1"); err == nil {
 		t.Errorf("v1 was released with a merge that failed: %s", out)
 	}
@@ -174,11 +179,51 @@ func TestAVersionSpansTwoRepositoriesAndLandsInBothOrNeither(t *testing.T) {
 		}
 		d.git(api, "stash", "--quiet", "--include-untracked")
 	}
+	// Git's own dry run overlooks an ignored file, and api is the second to move.
+	d.appendTo(filepath.Join(api, ".git", "info", "exclude"), "route.txt\n")
+	d.appendTo(filepath.Join(api, "route.txt"), "the person's own\n")
+	if out, err := d.try("version", "land", "v1"); err == nil || !strings.Contains(out, "route.txt") || files() != "price.txt | price.txt" {
+		t.Errorf("landing over an ignored file = %q, %v, leaving %q; want a refusal that moves neither checkout", out, err, files())
+	}
+	d.git(api, "stash", "--quiet", "--all")
 	d.wb("version", "land", "v1")
 	if files() != "price.txt\nroute.txt | button.txt\nprice.txt" {
 		t.Errorf("after landing the checkouts hold %q, want each its own task's file", files())
 	}
 	if out := d.wb("version", "land", "v1"); strings.Count(out, "already") != 2 {
 		t.Errorf("landing again printed %q, want nothing to do in either", out)
+	}
+}
+
+func TestClaudeCodeWorksInAWorktreeAndAsksOnlyToCommit(t *testing.T) {
+	t.Parallel()
+	d := newGitDesk(t, "\n[repos.shop.checks]\nunit = \"grep '^price 8' price.txt\"\n", "claude")
+	worktree := filepath.Join(d.machine.Home, ".local", "state", "wb", "shop", "worktrees", "T-1-cut-the-price")
+	d.model.On("assigned T-1",
+		fakemodel.Write(filepath.Join(worktree, "why.txt"), "to sell more\n"),
+		fakemodel.Run("echo price 8 > price.txt"),
+		fakemodel.Run("git add . && git commit -m 'Cut the price'"),
+		fakemodel.Run(`wb task report T-1 --summary "It is 8 now" --attach why.txt`))
+	d.wb("task", "add", "Cut the price", "--version", "v1", "--check", "unit")
+	d.wb("task", "start", "T-1", "--host", "claude")
+
+	var cards core.List[core.Decision]
+	d.waitUntil("a card", func() bool { cards = ask[core.List[core.Decision]](d, "decision", "list"); return cards.Total > 0 })
+	if operation := cards.Items[0].Operation; !strings.Contains(operation, "git commit") {
+		t.Fatalf("the first card is for %q, want the commit", operation)
+	}
+	d.wb("decision", "approve", "D-1")
+	d.waitForProof("T-1", core.ProofCheckPassed)
+	d.waitForRest()
+	d.wb("task", "accept", "T-1", "--evidence", "Read the diff")
+
+	if w := d.waitForProof("T-1", core.ProofChecked).Worktree; w.Status != core.WorktreeRemoved {
+		t.Errorf("after acceptance the worktree is %+v, want it removed", w)
+	}
+	if files := d.git(d.project, "ls-tree", "--name-only", "wb/v1"); files != "price.txt\nwhy.txt" {
+		t.Errorf("wb/v1 holds %q, want the executor's files", files)
+	}
+	if usage := ask[core.UsageReport](d, "usage"); len(usage.Versions) != 1 || usage.Versions[0].Cost == nil || usage.Tasks[0].TokensText() == "" {
+		t.Errorf("usage = %+v, want the turn's tokens and cost under its task and its version", usage)
 	}
 }

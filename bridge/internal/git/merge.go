@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 )
 
@@ -61,7 +62,12 @@ func (r Repo) CanLand(ctx context.Context, base, work Branch) (needed bool, err 
 	} else if !straight {
 		return false, fmt.Errorf("%s in %s has commits that %s lacks, so it cannot be fast-forwarded; run `git merge %[3]s` there yourself", base.Name, r.Root, work.Name)
 	}
-	// The dry run finds an untracked file that is in the way. It needs an index that is up to date.
+	if files, err := r.inTheWay(ctx, base.Tip, work.Tip); err != nil {
+		return false, err
+	} else if len(files) > 0 {
+		return false, fmt.Errorf("%s adds %s, which %s has as untracked or ignored; move that aside", work.Name, Some(files), r.Root)
+	}
+	// The dry run finds the rest, such as a file where a folder is to be. It needs an index that is up to date.
 	if _, err = r.run(ctx, "update-index", "-q", "--refresh"); err == nil {
 		_, err = r.run(ctx, "read-tree", "--dry-run", "-m", "-u", base.Tip, work.Tip)
 	}
@@ -69,6 +75,22 @@ func (r Repo) CanLand(ctx context.Context, base, work Branch) (needed bool, err 
 		return false, fmt.Errorf("in %s, %w", r.Root, err)
 	}
 	return true, nil
+}
+
+// inTheWay names the checkout's untracked files at paths that work adds. Unlike git's dry run, it counts ignored ones.
+func (r Repo) inTheWay(ctx context.Context, base, work string) ([]string, error) {
+	added, err := r.list(ctx, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", base, work)
+	var there []string
+	for _, path := range added {
+		if exists(filepath.Join(r.Root, path)) {
+			there = append(there, ":(literal)"+path)
+		}
+	}
+	if err != nil || len(there) == 0 {
+		return nil, err
+	}
+	const atMost = 1000 // paths on a command line
+	return r.list(ctx, append([]string{"ls-files", "-z", "--others", "--"}, there[:min(len(there), atMost)]...)...)
 }
 
 // Land fast-forwards the checkout to a commit.
