@@ -1,11 +1,15 @@
 package bridge
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+
+	"github.com/google/renameio/v2"
 
 	"wb/core"
 )
@@ -30,7 +34,7 @@ func (b *bridge) operateScratch(j *job, result *core.OrderResult) error {
 	if file := j.Scratch.Put; file != nil {
 		data, err := persist(j.ctx, b, func() ([]byte, error) { return b.Client.Download(j.ctx, file.ID) })
 		if err == nil {
-			err = folder.WriteFile(file.Name, data, 0o600)
+			err = replaceFile(folder, file.Name, data, 0o600)
 		}
 		if err != nil {
 			return fmt.Errorf("write %s: %w", file.Name, err)
@@ -45,23 +49,30 @@ func (b *bridge) operateScratch(j *job, result *core.OrderResult) error {
 	return nil
 }
 
-// openScratch makes a folder that git ignores. Neither a name nor a link can lead it out of base.
+// openScratch makes a folder that git ignores. Agents write the project, so a link on the way to it is
+// refused: it could lead an upload to a file that git or a host takes orders from.
 func openScratch(base, name string) (*os.Root, error) {
 	project, err := os.OpenRoot(base)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = project.Close() }()
-	if err := project.MkdirAll(scratchRoot, 0o755); err != nil {
+	folder := path.Join(scratchRoot, name)
+	for _, step := range []string{path.Dir(scratchRoot), scratchRoot, folder} {
+		if err := project.Mkdir(step, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+			return nil, err
+		}
+		if info, err := project.Lstat(step); err != nil || !info.IsDir() {
+			return nil, cmp.Or(err, fmt.Errorf("%s is a link or a file; make it a plain folder", step))
+		}
+	}
+	if err := replaceFile(project, path.Join(scratchRoot, ".gitignore"), []byte("*\n"), 0o644); err != nil {
 		return nil, err
 	}
-	scratch, err := project.OpenRoot(scratchRoot)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = scratch.Close() }()
-	if err := errors.Join(scratch.WriteFile(".gitignore", []byte("*\n"), 0o644), scratch.MkdirAll(name, 0o755)); err != nil {
-		return nil, err
-	}
-	return scratch.OpenRoot(name)
+	return project.OpenRoot(folder)
+}
+
+// replaceFile writes a new file in the place of whatever has the name, so that it follows no link and waits on no pipe.
+func replaceFile(root *os.Root, name string, data []byte, mode fs.FileMode) error {
+	return renameio.WriteFile(name, data, mode, renameio.WithRoot(root))
 }

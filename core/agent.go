@@ -15,12 +15,25 @@ type Agent struct {
 	Bridge      string `json:"bridge"`
 	// Defined says that it comes from an AGENT.md, and is not a bare host.
 	Defined bool `json:"defined"`
+	// Online says that its bridge is connected.
+	Online bool `json:"online"`
+	// StickySessions are the caller's own conversations with it.
+	StickySessions []StickySession `json:"sticky_sessions,omitempty"`
 }
 
 // Agents lists what can be started: the hosts, then the defined agents.
 func (s DefinitionService) Agents(ctx context.Context, actor Actor, _ None) (List[Agent], error) {
 	return read(ctx, s.engine, actor, mayRead, "list agents", func(tx *tx) (List[Agent], error) {
 		agents, err := tx.agents()
+		if err != nil {
+			return List[Agent]{}, err
+		}
+		_, stickies, err := tx.ownStickies()
+		for _, sticky := range stickies {
+			if i := slices.IndexFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Name, sticky.Agent) }); i >= 0 {
+				agents[i].StickySessions = append(agents[i].StickySessions, sticky)
+			}
+		}
 		return sequenced(tx, wholeList(agents), err)
 	})
 }
@@ -31,14 +44,13 @@ func (tx *tx) agents() ([]Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	agents := []Agent{}
+	agents, byID := []Agent{}, map[string]*Bridge{}
 	add := func(agent Agent, host Host) {
 		if host.Available && !slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Name, agent.Name) }) {
-			agent.Host = host.Name
+			agent.Host, agent.Online = host.Name, byID[agent.Bridge].Status == BridgeOnline
 			agents = append(agents, agent)
 		}
 	}
-	byID := map[string]*Bridge{}
 	for i, bridge := range bridges {
 		byID[bridge.ID] = &bridges[i]
 		for _, host := range bridge.Hosts {
@@ -98,8 +110,8 @@ func (tx *tx) findAgent(name, bridge string) (recipe, error) {
 	if err != nil {
 		return recipe{}, err
 	}
-	if !isMember || d.Fault() != nil {
-		return recipe{Persona: d.Persona, agent: d.Name, bridge: d.Bridge}, d.Fault()
+	if err := d.requireSound(); err != nil || !isMember {
+		return recipe{Persona: d.Persona, agent: d.Name, bridge: d.Bridge}, err
 	}
 	for _, member := range d.Members {
 		if strings.EqualFold(member.Name, memberName) {
@@ -123,11 +135,8 @@ func (tx *tx) unknownAgent(name string) error {
 	return cmp.Or(err, Errorf(NotFound, "there is no agent named %q; the hosts and defined agents are: %s", clip(name, maxNameChars), orNone(strings.Join(names, ", "))))
 }
 
-// agentStart asks for a new managed session of an agent. Role is executor if empty, and Name the agent's.
-type agentStart struct {
-	Agent, Name, Role, Directory string
-	Guest                        bool
-}
+// agentStart asks for a new executor of an agent. Name is the agent's if empty.
+type agentStart struct{ Agent, Name, Directory string }
 
 // startAgent adds the session. Its conversation is made with its first message.
 func (tx *tx) startAgent(in agentStart) (*Session, error) {
@@ -135,7 +144,16 @@ func (tx *tx) startAgent(in agentStart) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tx.addManaged(r, SessionNew{Name: in.Name, Role: cmp.Or(in.Role, string(RoleExecutor)), Directory: in.Directory, Guest: in.Guest})
+	return tx.addManaged(r, SessionNew{Name: in.Name, Role: string(RoleExecutor), Directory: in.Directory})
+}
+
+// bridgeOfAgent gives the bridge on which a session of the agent would start.
+func (tx *tx) bridgeOfAgent(name string) (string, error) {
+	r, err := tx.findAgent(name, "")
+	if err != nil || r.Host == "" && r.agent != "" {
+		return r.bridge, err
+	}
+	return tx.bridgeFor(r.Host, r.bridge)
 }
 
 // addManaged adds a managed session. What is asked for wins over what the recipe says.

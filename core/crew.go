@@ -42,7 +42,7 @@ func (s DefinitionService) Up(ctx context.Context, actor Actor, in CrewUp) (Crew
 		if err != nil {
 			return Crew{}, err
 		}
-		crew, err := Crew{ID: d.Name, Status: "up"}, d.Fault()
+		crew, err := Crew{ID: d.Name, Status: "up"}, d.requireSound()
 		for i := 0; err == nil && i < len(d.Members); i++ {
 			var seat CrewSeat
 			seat, err = tx.seatMember(d, d.Members[i], in)

@@ -55,8 +55,8 @@ type Definition struct {
 	Problems   []FileProblem `json:"problems,omitempty"`
 	// Revision changes with any of its files.
 	Revision string `json:"revision"`
-	// Actions are what the caller may do with it: start, up, edit, delete and copy.
-	Actions []string `json:"actions"`
+	// Verbs are what the caller may do with it: start, up, edit, delete and copy.
+	Verbs []string `json:"verbs"`
 	// Files are left out of a list. The first is AGENT.md, CREW.md or SKILL.md.
 	Files []DefinitionFile `json:"files,omitempty"`
 }
@@ -112,6 +112,14 @@ func (d *Definition) Fault() error {
 		lines[i] = problem.Error()
 	}
 	return Errorf(Invalid, "the %s %s is broken: %s", d.Kind, d.Name, strings.Join(lines, "\n"))
+}
+
+// requireSound refuses to start anything from a broken definition. The fault is not the request's.
+func (d *Definition) requireSound() error {
+	if fault := d.Fault(); fault != nil {
+		return Errorf(Conflict, "%v", fault)
+	}
+	return nil
 }
 
 // DefinitionList chooses definitions.

@@ -110,15 +110,15 @@ func parseDefinitionKind(text string) (DefinitionKind, error) {
 
 // presentDefinition adds what the caller may do with a definition, and which of its members are running.
 func (tx *tx) presentDefinition(d *Definition) error {
-	d.Actions = []string{}
+	d.Verbs = []string{}
 	if d.Status == DefinitionOK && d.Kind != DefinitionSkill && tx.actor.may(mayPlan) {
-		d.Actions = append(d.Actions, map[DefinitionKind]string{DefinitionAgent: "start", DefinitionCrew: "up"}[d.Kind])
+		d.Verbs = append(d.Verbs, map[DefinitionKind]string{DefinitionAgent: "start", DefinitionCrew: "up"}[d.Kind])
 	}
 	if tx.actor.may(mayOwn) {
 		if d.Scope != ScopeBuiltin {
-			d.Actions = append(d.Actions, "edit", "delete")
+			d.Verbs = append(d.Verbs, "edit", "delete")
 		}
-		d.Actions = append(d.Actions, "copy")
+		d.Verbs = append(d.Verbs, "copy")
 	}
 	if len(d.Members) == 0 || d.Status == DefinitionHidden {
 		return nil
@@ -135,9 +135,9 @@ func (tx *tx) presentDefinition(d *Definition) error {
 // memberName is how a member is known outside its crew.
 func (d *Definition) memberName(member CrewMember) string { return d.Name + "/" + member.Name }
 
-// startedFrom gives the first of the sessions that was started from an agent, or nil.
+// startedFrom gives the first of the sessions that was started from an agent, or nil. A guest holds no seat in a crew.
 func startedFrom(sessions []Session, agent string) *Session {
-	if i := slices.IndexFunc(sessions, func(s Session) bool { return strings.EqualFold(s.Agent, agent) }); i >= 0 {
+	if i := slices.IndexFunc(sessions, func(s Session) bool { return !s.Guest && strings.EqualFold(s.Agent, agent) }); i >= 0 {
 		return &sessions[i]
 	}
 	return nil

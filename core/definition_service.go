@@ -213,7 +213,7 @@ func (s DefinitionService) change(ctx context.Context, actor Actor, action strin
 		if i := slices.IndexFunc(all, func(now Definition) bool { return now.Bridge == order.Bridge && now.Folder == d.Folder }); i >= 0 {
 			return tx.wholeDefinition(&all[i])
 		}
-		d.ID, d.Status, d.Bridge, d.Actions = string(d.Kind)+":"+d.Name, DefinitionOK, order.Bridge, []string{}
+		d.ID, d.Status, d.Bridge, d.Verbs = string(d.Kind)+":"+d.Name, DefinitionOK, order.Bridge, []string{}
 		return d, err
 	})
 }
@@ -240,8 +240,8 @@ func (s DefinitionService) Share(ctx context.Context, actor Actor, in Definition
 		if err != nil || same {
 			return None{}, err
 		}
-		// A bridge's first word comes with its arrival, which is an event already.
-		if len(before) > 0 {
+		// That a new bridge has what is built in is no news.
+		if len(before) > 0 || slices.ContainsFunc(in.Definitions, func(d Definition) bool { return d.Scope != ScopeBuiltin }) {
 			tx.emit(Event{Kind: "definition.changed", Subject: actor.Name})
 		}
 		return None{}, tx.Definitions.Replace(actor.Name, in.Definitions)

@@ -64,7 +64,7 @@ func TestASessionStartsFromTheDefinitionThatWins(t *testing.T) {
 	equal(w, "the session", fmt.Sprint(s.Name, s.Agent, s.Host, s.Role, s.Model), fmt.Sprint("critic", "critic", "codex", core.RoleDeputy, "big"))
 	s = do(w, w.Sessions.New, w.owner, core.SessionNew{Agent: "critic", Host: "claude", Role: "executor"})
 	equal(w, "on another host", s.Name+" "+s.Host+" "+s.Model, "critic-2 claude ")
-	refused(w, w.Sessions.New, w.owner, core.SessionNew{Agent: "typo"}, core.Invalid, "AGENT.md:3: unknown key")
+	refused(w, w.Sessions.New, w.owner, core.SessionNew{Agent: "typo"}, core.Conflict, "AGENT.md:3: unknown key")
 	refused(w, w.Sessions.New, w.owner, core.SessionNew{Agent: "nobody"}, core.NotFound, "codex, claude, critic, anywhere")
 	refused(w, w.Definitions.Delete, w.owner, core.DefinitionDelete{DefinitionRef: core.DefinitionRef{ID: "agent:critic"}}, core.Conflict, "offline")
 }
@@ -103,4 +103,29 @@ func TestACrewThatCannotStartWholeStartsNobody(t *testing.T) {
 	refused(w, w.Definitions.Up, w.owner, core.CrewUp{ID: "team"}, core.Unsupported, "install it")
 
 	equal(w, "sessions", do(w, w.Sessions.List, w.owner, core.SessionList{}).Total, 0)
+}
+
+func TestScreensHearOfABridgesFirstDefinitions(t *testing.T) {
+	w := newWorld(t)
+	w.define()
+	before := w.seq()
+
+	do(w, w.Definitions.Share, w.bridge, core.DefinitionShare{Definitions: []core.Definition{definedAgent(core.ScopeProject, core.Persona{Name: "critic"})}})
+
+	equal(w, "new events", w.seq()-before, 1)
+}
+
+func TestAForkKeepsItsPlaceInItsCrewsDefinition(t *testing.T) {
+	w := ableWorld(t)
+	do(w, w.Definitions.Share, w.bridge, core.DefinitionShare{Definitions: []core.Definition{definedCrew(core.Persona{Name: "lead", Role: core.RoleController})}})
+	do(w, w.Definitions.Up, w.owner, core.CrewUp{ID: "team"})
+	w.post(w.onlyOrder(core.OrderStart), core.OrderResult{Outcome: core.OrderDone, NativeID: "thread"})
+
+	fork, err := asking(w, w.Sessions.Fork, core.SessionFork{ID: "lead"}, func(order core.Order) core.OrderResult {
+		equal(w, "the definition that the bridge is given", order.Session.Agent, "team/lead")
+		return core.OrderResult{Outcome: core.OrderDone, NativeID: "copy"}
+	})
+
+	w.ok(err)
+	equal(w, "the fork's", fork.Agent, "team/lead")
 }

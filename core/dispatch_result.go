@@ -11,21 +11,18 @@ import (
 const resultNoticeBytes = 16 << 10
 
 func (tx *tx) advanceDispatches(event Event) error {
-	switch event.Kind {
-	case "message.answered", "message.failed", "message.cancelled", "message.unknown":
-		id, err := parseMessageID(event.Subject)
-		if err != nil {
-			return err
-		}
-		d, err := tx.dispatchCarriedBy(id)
-		if d == nil || !d.Status.open() {
-			return err
-		}
-		return tx.followDispatch(d)
-	case "spec.approved", "spec.refused":
+	if event.Kind == "spec.approved" || event.Kind == "spec.refused" {
 		return tx.tellOfDispatchedSpec(event)
 	}
-	return nil
+	id, moved := movedMessage(event)
+	if !moved {
+		return nil
+	}
+	d, err := tx.dispatchCarriedBy(id)
+	if d == nil || !d.Status.open() {
+		return err
+	}
+	return tx.followDispatch(d)
 }
 
 // followDispatch brings an open dispatch into line with its message.
@@ -40,34 +37,16 @@ func (tx *tx) followDispatch(d *Dispatch) error {
 		}
 		return tx.endDispatch(d, DispatchUnknown, message.Why)
 	}
-	if d.Status == DispatchUnknown && message.Status == MessageCancelled {
-		if resent, err := tx.followResend(d, message); resent || err != nil {
-			return err
-		}
-	}
 	d.Result = strings.TrimSpace(d.Result + "\n\n" + message.Reply)
 	switch {
 	case message.Status == MessageFailed:
-		return tx.endDispatch(d, DispatchFailed, message.Why)
+		return cmp.Or(tx.endDispatch(d, DispatchFailed, message.Why), tx.dismissIfStillborn(message))
 	case message.Status == MessageCancelled:
 		return tx.endDispatch(d, DispatchCancelled, message.Why)
 	case d.NeedsSpec:
 		return tx.requireSpec(d)
 	}
 	return tx.endDispatch(d, DispatchAnswered, message.Why)
-}
-
-// followResend moves a dispatch to the message that the person sent in place of its unknown one.
-func (tx *tx) followResend(d *Dispatch, lost *Message) (bool, error) {
-	pending, err := tx.Messages.List(MessageFilter{Session: d.ToID, Statuses: []MessageStatus{MessageQueued, MessageSending}}, Window{})
-	for _, again := range pending.Items {
-		if again.Text == lost.Text {
-			d.Status, d.Message, d.Why = DispatchRunning, again.ID, ""
-			tx.emitDispatch(d, string(DispatchRunning), lost.Why)
-			return true, tx.Dispatches.Update(d)
-		}
-	}
-	return false, err
 }
 
 // requireSpec ends a dispatch whose spec has come, and asks for one that has not, once.

@@ -47,7 +47,7 @@ func (tx *tx) causeOf(d *Dispatch) (*Dispatch, *Message, error) {
 	var furthest *Dispatch
 	err = tx.eachNotice(NoticeFilter{WakeUp: turn.ID, Kind: NoticeResult}, func(n *Notice) error {
 		heard, err := tx.findDispatch(n.Subject)
-		if err != nil && CodeOf(err) != Internal {
+		if isRefusal(err) {
 			return nil // It is the result of a pipeline or a schedule.
 		}
 		if err == nil && (furthest == nil || heard.Round > furthest.Round) {

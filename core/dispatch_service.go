@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -69,15 +70,27 @@ func (tx *tx) draftDispatch(in DispatchAdd) (_ *Dispatch, err error) {
 
 // sameDispatch finds the one that d repeats: the same work for the same agent, still open or sent in the same turn.
 func (tx *tx) sameDispatch(d *Dispatch) (*Dispatch, error) {
-	recent, err := tx.Dispatches.List(DispatchFilter{From: &d.FromID, Agent: d.Agent}, Window{Limit: defaultLimit})
-	for _, earlier := range recent.Items {
-		sameTurn := d.Turn != 0 && earlier.Turn == d.Turn && earlier.Status == DispatchAnswered
-		if (earlier.Status.open() || sameTurn) && earlier.Text == d.Text && earlier.Directory == d.Directory && earlier.NeedsSpec == d.NeedsSpec && earlier.Expect == d.Expect {
-			earlier.Repeat = true
-			return &earlier, nil
+	filters := []DispatchFilter{{From: &d.FromID, Agent: d.Agent}}
+	// A session goes by its name and by its id.
+	if named, err := tx.activeSession(d.Agent); err == nil && named.ID != d.FromID {
+		filters = append(filters, DispatchFilter{From: &d.FromID, Party: named.ID})
+	}
+	for _, filter := range filters {
+		recent, err := tx.Dispatches.List(filter, Window{Limit: defaultLimit})
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(recent.Items, d.repeats); i >= 0 {
+			recent.Items[i].Repeat = true
+			return &recent.Items[i], nil
 		}
 	}
-	return nil, err
+	return nil, nil
+}
+
+func (d *Dispatch) repeats(earlier Dispatch) bool {
+	sameTurn := d.Turn != 0 && earlier.Turn == d.Turn && earlier.Status == DispatchAnswered
+	return (earlier.Status.open() || sameTurn) && earlier.Text == d.Text && earlier.Directory == d.Directory && earlier.NeedsSpec == d.NeedsSpec && earlier.Expect == d.Expect
 }
 
 // prompt is labelled here, since the label of a session's message would have the agent answer with `wb send`.
@@ -114,7 +127,8 @@ func whoIs(name string, isSession bool) string {
 }
 
 func (tx *tx) sendDispatch(d *Dispatch, target *Session, text string) error {
-	message, err := tx.queue(target, Message{From: d.From, Text: text})
+	// The text has its own label, so the message names no session to label it with.
+	message, err := tx.queue(target, Message{From: carrier(d.From, d.FromID).From, Text: text})
 	d.Message = message.ID
 	if err != nil {
 		return err
@@ -168,15 +182,10 @@ func (s DispatchService) Cancel(ctx context.Context, actor Actor, in Ref) (Dispa
 		if err != nil {
 			return Dispatch{}, err
 		}
-		if message.Status == MessageQueued {
-			why := "cancelled by " + actor.Name
-			return tx.explainedDispatch(d, cmp.Or(tx.settle(message, MessageCancelled, why), tx.endDispatch(d, DispatchCancelled, why)))
-		}
-		target, err := tx.session(d.ToID)
-		if err != nil {
+		if err := tx.withdraw(message, "cancelled by "+actor.Name); err != nil {
 			return Dispatch{}, err
 		}
-		return tx.explainedDispatch(d, tx.stopTurn(target, message))
+		return tx.explainedDispatch(d, tx.followDispatch(d))
 	})
 }
 

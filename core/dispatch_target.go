@@ -10,7 +10,7 @@ import (
 // one of that agent's executors in the dispatch's directory, which it starts if there is none.
 func (tx *tx) dispatchTarget(d *Dispatch) (*Session, error) {
 	named, notNamed := tx.activeSession(d.Agent)
-	if notNamed != nil && CodeOf(notNamed) == Internal {
+	if notNamed != nil && !isRefusal(notNamed) {
 		return nil, notNamed
 	}
 	if notNamed == nil {
@@ -19,6 +19,8 @@ func (tx *tx) dispatchTarget(d *Dispatch) (*Session, error) {
 			return nil, Errorf(Invalid, "%s is you, and a session cannot dispatch to itself; do the work, or name another", named.Name)
 		case named.Role == RoleConsult || named.Role == RoleLiaison:
 			return nil, Errorf(Invalid, "%s is a %s, and takes no work; name another", named.Name, named.Role)
+		case named.readsInbox():
+			return nil, Errorf(Invalid, "%s has no host, so no reply of its could come back; write to it with `wb send`, or assign it a task", named.Name)
 		case !named.isOf(d.Agent) || named.Role != RoleExecutor || named.worksIn(d.Directory):
 			return named, nil
 		}
@@ -37,7 +39,7 @@ func (tx *tx) dispatchTarget(d *Dispatch) (*Session, error) {
 	if session, err := tx.sessionAtHand(d, r); session != nil || err != nil {
 		return session, err
 	}
-	return tx.addManaged(r, SessionNew{Role: string(RoleExecutor), Directory: d.Directory, Guest: true})
+	return tx.startGuest("", d.Agent, d.Directory)
 }
 
 func (s *Session) isOf(agent string) bool {
@@ -48,7 +50,7 @@ func (s *Session) worksIn(directory string) bool {
 	return directory == "" || s.Directory == "" || s.Directory == directory
 }
 
-// sessionAtHand gives a crew member's session, or one that the same dispatch went to before. It leaves
+// sessionAtHand gives the session of a member whose crew is up, or one that the same dispatch went to before. It leaves
 // alone an agent's other sessions, which have work of their own.
 func (tx *tx) sessionAtHand(d *Dispatch, r recipe) (*Session, error) {
 	active, err := tx.sessions(false, Window{})

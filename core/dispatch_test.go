@@ -56,6 +56,7 @@ func TestWhatADispatchRefuses(t *testing.T) {
 	refused(c.world, add, c.boss, core.DispatchAdd{Agent: "nobody", Text: "x"}, core.NotFound, `no agent named "nobody"`)
 	refused(c.world, add, c.boss, core.DispatchAdd{Agent: "bob", Text: "x"}, core.Conflict, "archived")
 	refused(c.world, add, c.boss, core.DispatchAdd{Agent: "phone", Text: "x"}, core.Invalid, "takes no work")
+	refused(c.world, add, c.boss, core.DispatchAdd{Agent: c.register("script", "").Name, Text: "x"}, core.Invalid, "no reply of its could come back")
 	refused(c.world, add, c.boss, core.DispatchAdd{Agent: "ann", Text: " \r\n"}, core.Invalid, "cannot be blank")
 	refused(c.world, add, c.boss, core.DispatchAdd{Agent: "ann", Text: "x", Rounds: new(0)}, core.Invalid, "1 to 32")
 	refused(c.world, add, c.boss, core.DispatchAdd{Agent: "ann", Text: "x", Rounds: new(33)}, core.Invalid, "1 to 32")
@@ -71,6 +72,7 @@ func TestARepeatedDispatchAndItsResultCountOnceAcrossRestarts(t *testing.T) {
 
 	again := c.dispatch(c.boss, "ANN", "Count the coupons\r\n")
 	equal(c.world, "a repeat while it runs", fmt.Sprint(again.ID, again.Repeat), fmt.Sprint(first.ID, true))
+	equal(c.world, "a repeat to its id", c.dispatch(c.boss, first.ToID.String(), "Count the coupons").ID, first.ID)
 	turn := c.turn("ann")
 	c.replyWith("ann", "twelve")
 	c.post(turn, core.OrderResult{Outcome: core.OrderDone, Reply: "twelve"})
@@ -84,6 +86,20 @@ func TestARepeatedDispatchAndItsResultCountOnceAcrossRestarts(t *testing.T) {
 	c.says(c.woken("boss"), "twelve")
 	c.send("boss", "count again")
 	equal(c.world, "the same words for a new request", c.dispatch(c.boss, "ann", "Count the coupons").ID, first.ID+1)
+}
+
+func TestHugeResultsReachTheirSenderInOneWakeUpAndAreKeptWhole(t *testing.T) {
+	c := newCrew(t)
+	c.send("boss", "go")
+	first, huge := c.dispatch(c.boss, "ann", "one"), strings.Repeat("长", 300_000)
+	c.dispatch(c.boss, "bob", "two")
+	c.replyWith("ann", huge)
+	c.replyWith("bob", huge)
+	c.finish("boss")
+
+	c.says(c.receipts("boss")[1].Text, "长… (the rest: `wb dispatch show X-")
+	c.says(c.woken("boss"), "result X-1", "result X-2")
+	equal(c.world, "the bytes kept", len(c.dispatched(first).Result), len(huge))
 }
 
 func TestRoundsRunOutAndThePersonsNextMessageRenewsThem(t *testing.T) {

@@ -176,7 +176,10 @@ func (s MessageService) Resolve(ctx context.Context, actor Actor, in MessageReso
 		if err != nil {
 			return err
 		}
-		again, err := tx.queue(target, Message{From: message.From, FromID: message.FromID, Text: message.Text, Attachments: message.Attachments})
+		again, err := tx.queue(target, Message{From: message.From, FromID: message.FromID, Awaited: message.Awaited, Text: message.Text, Attachments: message.Attachments})
+		if err == nil {
+			err = tx.carryOver(message.ID, again.ID)
+		}
 		if err != nil {
 			return err
 		}

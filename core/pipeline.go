@@ -75,8 +75,8 @@ type Pipeline struct {
 	RerunOf PipelineID `json:"rerun_of,omitzero"`
 	Started Stamp      `json:"started"`
 	EndedAt time.Time  `json:"ended_at,omitzero"`
-	// Actions are those of cancel, pause, resume, inject and rerun that the caller may use now.
-	Actions []string `json:"actions"`
+	// Verbs are those of cancel, pause, resume, inject and rerun that the caller may use now.
+	Verbs []string `json:"verbs"`
 
 	Callback Callback `json:"-"`
 	// Order is the one that makes its scratch folder, until that is done.

@@ -60,12 +60,12 @@ func (tx *tx) bridgesOf(p *Pipeline, failLater bool) (bridges []string, _ error)
 		}
 	}
 	for _, name := range names {
-		agent, err := tx.findCallee(name)
+		bridge, err := tx.bridgeOfAgent(name)
 		if err != nil && (!failLater || !isRefusal(err)) {
 			return nil, err
 		}
-		if err == nil && !slices.Contains(bridges, agent.Bridge) {
-			bridges = append(bridges, agent.Bridge)
+		if err == nil && !slices.Contains(bridges, bridge) {
+			bridges = append(bridges, bridge)
 		}
 	}
 	return bridges, nil

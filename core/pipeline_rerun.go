@@ -25,6 +25,9 @@ func (s PipelineService) Rerun(ctx context.Context, actor Actor, in PipelineReru
 		if err != nil {
 			return Pipeline{}, err
 		}
+		if err := tx.requireKnownOutcomes(old); err != nil {
+			return Pipeline{}, err
+		}
 		p := &Pipeline{
 			Title: old.Title, Mode: old.Mode, Context: old.Context, Directory: old.Directory, Scratch: old.Scratch, RerunOf: old.ID, Callback: old.Callback,
 		}
@@ -38,6 +41,26 @@ func (s PipelineService) Rerun(ctx context.Context, actor Actor, in PipelineReru
 		}
 		return tx.describePipeline(p, tx.launch(p, false))
 	})
+}
+
+// requireKnownOutcomes leaves it to the person to repeat a step that may have done its work, and
+// lets nobody repeat one that has been sent again.
+func (tx *tx) requireKnownOutcomes(p *Pipeline) error {
+	for _, step := range p.Steps {
+		if step.Status != StepUnknown {
+			continue
+		}
+		message, err := tx.message(step.Message)
+		switch {
+		case err != nil:
+			return err
+		case message.Status.Pending():
+			return Errorf(Conflict, "step %d of %s was sent again as %s; wait for it, and a rerun then goes on after it", step.Number, p.ID, message.ID)
+		case tx.actor.Session != 0:
+			return Errorf(Forbidden, "step %d of %s may have done its work, so only the person reruns it; they have been asked to settle %s", step.Number, p.ID, message.ID)
+		}
+	}
+	return nil
 }
 
 // rerunFrom gives the number of the first step to run again.

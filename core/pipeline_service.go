@@ -46,7 +46,7 @@ func (s PipelineService) List(ctx context.Context, actor Actor, in PipelineList)
 		list, err = tx.Pipelines.List(statuses, window)
 		for i := range list.Items {
 			p := &list.Items[i]
-			if p.Actions, p.Context = p.actions(actor), nil; p.Talk != nil {
+			if p.Verbs, p.Context = p.verbs(actor), nil; p.Talk != nil {
 				p.Talk.InitialContext = ""
 			}
 		}
@@ -124,12 +124,12 @@ func (s PipelineService) Inject(ctx context.Context, actor Actor, in PipelineInj
 	})
 }
 
-// steer runs do on a pipeline that allows the action, and moves the pipeline on.
-func (s PipelineService) steer(ctx context.Context, actor Actor, action, id string, in any, do func(*tx, *Pipeline) error) (Pipeline, error) {
-	return write(ctx, s.engine, actor, mayWork, "steer a pipeline ("+action+")", in, func(tx *tx) (Pipeline, error) {
+// steer runs do on a pipeline that allows the verb, and moves the pipeline on.
+func (s PipelineService) steer(ctx context.Context, actor Actor, verb, id string, in any, do func(*tx, *Pipeline) error) (Pipeline, error) {
+	return write(ctx, s.engine, actor, mayWork, "steer a pipeline ("+verb+")", in, func(tx *tx) (Pipeline, error) {
 		p, err := tx.findPipeline(id)
 		if err == nil {
-			err = p.permit(actor, action)
+			err = p.permit(actor, verb)
 		}
 		if err == nil {
 			err = do(tx, p)
@@ -141,25 +141,25 @@ func (s PipelineService) steer(ctx context.Context, actor Actor, action, id stri
 	})
 }
 
-func (p *Pipeline) actions(actor Actor) []string {
-	return slices.DeleteFunc([]string{"pause", "resume", "inject", "cancel", "rerun"}, func(action string) bool { return p.permit(actor, action) != nil })
+func (p *Pipeline) verbs(actor Actor) []string {
+	return slices.DeleteFunc([]string{"pause", "resume", "inject", "cancel", "rerun"}, func(verb string) bool { return p.permit(actor, verb) != nil })
 }
 
-func (p *Pipeline) permit(actor Actor, action string) error {
+func (p *Pipeline) permit(actor Actor, verb string) error {
 	switch stepwise := p.Mode == PipelineSequence || p.Mode == PipelineConversation; {
 	case !actor.steers(p.Started):
 		return actor.require(mayJudge, "steer another's pipeline")
-	case action == "rerun" && !p.Status.Ended():
+	case verb == "rerun" && !p.Status.Ended():
 		return Errorf(Conflict, "%s is %s; wait for it, or run `wb pipeline cancel %[1]s` first", p.ID, p.Status)
-	case action == "rerun":
+	case verb == "rerun":
 	case p.Status.Ended():
 		return Errorf(Conflict, "%s has ended as %s; `wb pipeline rerun %[1]s` starts it again", p.ID, p.Status)
-	case action == "cancel":
+	case verb == "cancel":
 	case !stepwise:
 		return Errorf(Conflict, "%s is in %s mode, which has no later step; talk to a step's session with `wb send`, or cancel it", p.ID, p.Mode)
-	case action == "pause" && p.Status != PipelineRunning, action == "resume" && p.Status != PipelinePaused:
-		return Errorf(Conflict, "%s is %s, so there is nothing to %s", p.ID, p.Status, action)
-	case action == "inject" && !p.hasLaterStep():
+	case verb == "pause" && p.Status != PipelineRunning, verb == "resume" && p.Status != PipelinePaused:
+		return Errorf(Conflict, "%s is %s, so there is nothing to %s", p.ID, p.Status, verb)
+	case verb == "inject" && !p.hasLaterStep():
 		return Errorf(Conflict, "%s is on its last step, so nobody would hear that; send it to the step's session with `wb send`", p.ID)
 	}
 	return nil
@@ -220,7 +220,7 @@ func (tx *tx) describePipeline(stored *Pipeline, err error) (Pipeline, error) {
 	if err != nil {
 		return p, err
 	}
-	p.Actions, p.Steps = p.actions(tx.actor), append([]PipelineStep{}, p.Steps...)
+	p.Verbs, p.Steps = p.verbs(tx.actor), append([]PipelineStep{}, p.Steps...)
 	for i := range p.Steps {
 		step := &p.Steps[i]
 		if step.Message == 0 || (step.Status != StepRunning && step.Status != StepCompleted) {

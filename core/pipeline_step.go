@@ -29,11 +29,7 @@ func (tx *tx) sendStep(p *Pipeline, step *PipelineStep) error {
 	if err != nil {
 		return err
 	}
-	// The person's own pipeline speaks as wb, since its steps are automatic turns, which `wb pause` holds.
-	message := Message{From: SystemName, Awaited: true}
-	if p.Started.ByID != 0 {
-		message.From, message.FromID = p.Started.By, p.Started.ByID
-	}
+	message := carrier(p.Started.By, p.Started.ByID)
 	if message.Text, err = requiredText("its prompt", text); err != nil {
 		return err
 	}
@@ -41,7 +37,7 @@ func (tx *tx) sendStep(p *Pipeline, step *PipelineStep) error {
 	if step.Session != 0 {
 		session, err = tx.activeSession(step.Session.String())
 	} else {
-		session, err = tx.startGuest(fmt.Sprintf("p%d", int64(p.ID)), agent, p.Directory)
+		session, err = tx.startGuest(fmt.Sprintf("p%d-", int64(p.ID)), agent, p.Directory)
 	}
 	if err != nil {
 		return err

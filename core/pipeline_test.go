@@ -258,7 +258,7 @@ func TestRandomRunsOneStepAndCanDrawAny(t *testing.T) {
 func TestASequenceIsPausedInjectedIntoAndCancelled(t *testing.T) {
 	s := newStage(t)
 	p := s.start(pipelineOf("", "codex: one", "claude: two", "qwen: three"))
-	equal(s.world, "actions", fmt.Sprint(do(s.world, s.Pipelines.Pause, s.owner, p).Actions), "[resume inject cancel]")
+	equal(s.world, "verbs", fmt.Sprint(do(s.world, s.Pipelines.Pause, s.owner, p).Verbs), "[resume inject cancel]")
 	s.says("codex", "1")
 	do(s.world, s.Pipelines.Inject, s.owner, core.PipelineInject{ID: p.ID, Text: "be brief\r\n"})
 	s.nothingIsSent()

@@ -94,11 +94,3 @@ type StickyRef struct {
 	Agent string `json:"agent"`
 	Key   string `json:"key,omitempty"`
 }
-
-// Callee is an agent that can be asked, with the caller's conversations with it.
-type Callee struct {
-	Agent
-	// Online says that its bridge is connected.
-	Online   bool            `json:"online"`
-	Sessions []StickySession `json:"sessions"`
-}

@@ -56,11 +56,11 @@ func (s RunService) ShareFile(ctx context.Context, actor Actor, in FileShare) (S
 		if file.Name, err = tx.freeFileName(in.Name); err != nil {
 			return Order{}, err
 		}
-		agent, err := tx.findCallee(in.Agent)
+		bridge, err := tx.bridgeOfAgent(in.Agent)
 		if err != nil && !isRefusal(err) {
 			return Order{}, err
 		}
-		order, err := tx.sharedFolderOrder(agent.Bridge)
+		order, err := tx.sharedFolderOrder(bridge)
 		if err != nil {
 			return order, err
 		}

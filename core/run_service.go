@@ -79,7 +79,10 @@ func (in *RunStart) clean() error {
 }
 
 func (tx *tx) sendRun(run *Run, session *Session, in RunStart) (_ Run, err error) {
-	message := Message{From: tx.actor.Name, FromID: tx.actor.Session, Awaited: true, Text: in.Text}
+	message := carrier(tx.actor.Name, tx.actor.Session)
+	if message.Text = in.Text; !in.Job {
+		message.From = tx.actor.Name // Its caller waits for it, as for any message of theirs.
+	}
 	if message.Attachments, err = tx.attachments(session, in.Attachments); err != nil {
 		return Run{}, err
 	}
@@ -238,9 +241,7 @@ func (tx *tx) advanceRun(run *Run) error {
 	if err != nil {
 		return err
 	}
-	status := cmp.Or(map[MessageStatus]RunStatus{
-		MessageDelivered: RunRunning, MessageAnswered: RunCompleted, MessageFailed: RunFailed, MessageCancelled: RunCancelled, MessageUnknown: RunUnknown,
-	}[message.Status], RunPending)
+	status := message.runStatus()
 	if status == run.Status {
 		return nil
 	}
@@ -253,16 +254,3 @@ func (tx *tx) advanceRun(run *Run) error {
 	}
 	return cmp.Or(tx.callBackOfJob(described), tx.dismissIfStillborn(message))
 }
-
-// movedMessage gives the message of an event which says that a turn began or ended.
-func movedMessage(event Event) (MessageID, bool) {
-	status, found := strings.CutPrefix(event.Kind, "message.")
-	if !found || status == string(MessageQueued) || status == string(MessageSending) {
-		return 0, false
-	}
-	id, err := parseMessageID(event.Subject)
-	return id, err == nil
-}
-
-// isRefusal tells what a caller could mend from a fault of the server's own.
-func isRefusal(err error) bool { return err != nil && CodeOf(err) != Internal }

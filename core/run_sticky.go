@@ -26,7 +26,7 @@ func (s RunService) End(ctx context.Context, actor Actor, in StickyRef) (List[St
 // endSticky only lets go of a session that has since been given a part in the team.
 func (tx *tx) endSticky(id SessionID) error {
 	session, err := tx.session(id)
-	if err == nil && session.Role == RoleExecutor && len(session.Tasks) == 0 {
+	if err == nil && session.onlyAnswers() {
 		err = tx.archive(session)
 	}
 	return cmp.Or(err, tx.Runs.DeleteSticky(id))
@@ -71,21 +71,11 @@ func (tx *tx) stickySession(in RunStart) (*Session, error) {
 			return session, tx.Runs.PutSticky(&sticky)
 		}
 	}
-	session, err := tx.startGuest("ask", in.Agent, cmp.Or(in.Directory, in.Here, tx.actor.Directory))
+	session, err := tx.startGuest("ask-", in.Agent, cmp.Or(in.Directory, in.Here, tx.actor.Directory))
 	if err != nil {
 		return nil, err
 	}
 	return session, tx.Runs.PutSticky(&StickySession{Scope: scope, Agent: in.Agent, Key: in.Key, Directory: session.Directory, SessionID: session.ID, UsedAt: tx.now})
-}
-
-// dismissIfStillborn lets go of a session whose first message never reached its host, so that one
-// request with a wrong directory does not fail all that follow.
-func (tx *tx) dismissIfStillborn(message *Message) error {
-	session, err := tx.session(message.SessionID)
-	if err != nil || message.Status != MessageFailed || !message.DeliveredAt.IsZero() || session.NativeID != "" || session.Facts.ModelReplied.Holds {
-		return err
-	}
-	return tx.dismiss(session.ID)
 }
 
 func dueRuns() []dueWork {

@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -39,6 +40,8 @@ func TestAStickySessionBelongsToOneCredentialKeyAndDirectory(t *testing.T) {
 		}
 		s.says("codex", "hi")
 	}
+	codex := do(s.world, s.Definitions.Agents, bot, core.None{}).Items[0]
+	equal(s.world, "what the bot is shown", fmt.Sprint(codex.Name, " ", codex.Online, " ", len(codex.StickySessions)), "codex true 1")
 	equal(s.world, "ended", do(s.world, s.Runs.End, s.owner, core.StickyRef{Agent: "Codex"}).Total, 2)
 	equal(s.world, "sessions left", s.activeSessions(), 2)
 	equal(s.world, "after the end", s.askAs(s.owner, core.RunStart{Text: "hello"}).Session, 5)

@@ -100,9 +100,9 @@ type ScheduleRunStatus string
 // A run follows its message. Skipped means that the run before had not ended, and missed that this
 // one could not start in time.
 const (
-	ScheduleRunQueued    ScheduleRunStatus = "queued"
+	ScheduleRunPending   ScheduleRunStatus = "pending"
 	ScheduleRunRunning   ScheduleRunStatus = "running"
-	ScheduleRunSucceeded ScheduleRunStatus = "succeeded"
+	ScheduleRunCompleted ScheduleRunStatus = "completed"
 	ScheduleRunFailed    ScheduleRunStatus = "failed"
 	ScheduleRunCancelled ScheduleRunStatus = "cancelled"
 	ScheduleRunUnknown   ScheduleRunStatus = "unknown"

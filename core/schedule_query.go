@@ -115,7 +115,7 @@ func (tx *tx) describeSchedule(s *Schedule) (err error) {
 
 // explainScheduleRun says why a run has not started.
 func (tx *tx) explainScheduleRun(run *ScheduleRun) error {
-	if run.Status != ScheduleRunQueued {
+	if run.Status != ScheduleRunPending {
 		return nil
 	}
 	message, err := tx.explained(run.Message)

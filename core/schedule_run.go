@@ -10,7 +10,7 @@ import (
 const scheduleRunsKept = 1000
 
 func (s Schedule) newRun(due time.Time) *ScheduleRun {
-	return &ScheduleRun{Schedule: s.ID, Status: ScheduleRunQueued, DueAt: due, LastDueAt: due, Count: 1}
+	return &ScheduleRun{Schedule: s.ID, Status: ScheduleRunPending, DueAt: due, LastDueAt: due, Count: 1}
 }
 
 func (tx *tx) runScheduleNow(s *Schedule) error {
@@ -136,10 +136,7 @@ func (tx *tx) followScheduleRun(run *ScheduleRun) error {
 	if err != nil {
 		return err
 	}
-	status := map[MessageStatus]ScheduleRunStatus{
-		MessageQueued: ScheduleRunQueued, MessageSending: ScheduleRunQueued, MessageDelivered: ScheduleRunRunning, MessageAnswered: ScheduleRunSucceeded,
-		MessageFailed: ScheduleRunFailed, MessageCancelled: ScheduleRunCancelled, MessageUnknown: ScheduleRunUnknown,
-	}[message.Status]
+	status := ScheduleRunStatus(message.runStatus())
 	if status != run.Status && run.Status != ScheduleRunMissed {
 		if run.Status, run.Why, run.EndedAt = status, "", (time.Time{}); !message.Status.Pending() {
 			run.Why, run.EndedAt = message.Why, tx.now
@@ -156,7 +153,7 @@ func (tx *tx) tellOfScheduleRun(s *Schedule, run *ScheduleRun) error {
 	if run.Count > 1 {
 		says += fmt.Sprintf(" (%d due times)", run.Count)
 	}
-	return tx.tellOfSchedule(s, joinNonBlank(joinNonBlank(says, run.Why), run.Reply), run.Status == ScheduleRunSucceeded)
+	return tx.tellOfSchedule(s, joinNonBlank(joinNonBlank(says, run.Why), run.Reply), run.Status == ScheduleRunCompleted)
 }
 
 // tellOfSchedule tells the creator, or else the person. A session is not woken for the result of

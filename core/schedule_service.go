@@ -118,6 +118,10 @@ func (tx *tx) permitOnSchedule(verb string, s *Schedule) error {
 	need := mayOwn
 	if creator := s.Created.ByID; creator != 0 && creator == tx.actor.Session {
 		need = mayWork
+		// One who has lost the right to schedule for others can still stop what they set up.
+		if s.SessionID != creator && verb != "pause" && verb != "remove" {
+			need = mayPlan
+		}
 	} else if creator != 0 && verb != "edit" {
 		need = mayPlan
 	}

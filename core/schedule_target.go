@@ -58,7 +58,11 @@ func (tx *tx) startScheduleSession(s *Schedule) (*Session, error) {
 		}
 		name = fmt.Sprint("schedule-", int64(s.ID), ".", n)
 	}
-	session, err := tx.startAgent(agentStart{Agent: s.Agent, Name: name, Role: string(RoleExecutor), Directory: s.Directory})
+	r, err := tx.findAgent(s.Agent, "")
+	if err != nil {
+		return nil, err
+	}
+	session, err := tx.addGuest(r, name, s.Directory)
 	if err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func TestAnIntervalDriftsNeitherWithItsRunsNorWithRestarts(t *testing.T) {
 	c.pass(0)
 	c.connect()
 	c.woken("boss")
-	c.scheduleLogIs(id, "10:00 succeeded, 11:00 succeeded")
+	c.scheduleLogIs(id, "10:00 completed, 11:00 completed")
 	equal(c.world, "next", utcMinutes(c.schedule(id).Upcoming[:2]), "12-01 12:00, 12-01 13:00")
 }
 
@@ -87,7 +87,7 @@ func TestATimeMonthsAheadWaitsAndThenCompletesItsSchedule(t *testing.T) {
 	do(c.world, c.Schedules.Edit, c.owner, core.ScheduleEdit{ID: id, ScheduleTiming: core.ScheduleTiming{At: "2h"}})
 	c.pass(2 * time.Hour)
 	c.woken("boss")
-	c.scheduleLogIs(id, "09:00 succeeded, 12:00 succeeded")
+	c.scheduleLogIs(id, "09:00 completed, 12:00 completed")
 }
 
 func TestScheduledRunsDoNotOverlap(t *testing.T) {
@@ -106,7 +106,7 @@ func TestScheduledRunsDoNotOverlap(t *testing.T) {
 	equal(c.world, "asked by", do(c.world, c.Schedules.Run, c.owner, core.Ref{ID: id}).Last.AskedBy, "owner")
 	c.woken("boss")
 	c.pass(50 * time.Minute)
-	c.scheduleLogIs(id, "10:00 succeeded, 11:00 skipped x2, 12:10 succeeded, 13:00 queued")
+	c.scheduleLogIs(id, "10:00 completed, 11:00 skipped x2, 12:10 completed, 13:00 pending")
 }
 
 func TestDueTimesMissedWhileWbWasDownAreLoggedAndFollowThePolicy(t *testing.T) {
@@ -121,9 +121,9 @@ func TestDueTimesMissedWhileWbWasDownAreLoggedAndFollowThePolicy(t *testing.T) {
 	c.connect()
 
 	c.woken("ann dep")
-	c.scheduleLogIs(late, "10:00 missed x2, 12:00 succeeded")
+	c.scheduleLogIs(late, "10:00 missed x2, 12:00 completed")
 	c.scheduleLogIs(skipping, "10:00 missed x3")
-	c.scheduleLogIs(lateOnce, "10:00 succeeded")
+	c.scheduleLogIs(lateOnce, "10:00 completed")
 	c.scheduleLogIs(skippedOnce, "10:00 missed")
 	equal(c.world, "the missed single time", c.schedule(skippedOnce).Status, core.ScheduleCompleted)
 	c.says(c.scheduleNews(), "missed (3 due times): wb was not running", "10:00 UTC, missed: wb was not running")
@@ -145,7 +145,7 @@ func TestWhileTheBridgeIsAwayOneRunWaitsOrIsDropped(t *testing.T) {
 	c.says(c.schedule(skips).Last.Why, "within five minutes", "offline")
 	c.connect()
 	c.says(c.settle(), "Scheduled run of")
-	c.scheduleLogIs(waits, "10:00 succeeded, 11:00 skipped x3")
+	c.scheduleLogIs(waits, "10:00 completed, 11:00 skipped x3")
 	c.scheduleLogIs(skips, "10:00 missed, 11:00 missed, 12:00 missed, 13:00 missed")
 	told := slices.DeleteFunc(c.receipts("owner"), func(n core.Notice) bool { return n.Subject != skips })
 	equal(c.world, "notices of four misses in a row", len(told), 1)
@@ -158,7 +158,7 @@ func TestAScheduledRunsResultIsStoredAndDelivered(t *testing.T) {
 	id := c.addSchedule(c.boss, in)
 	c.pass(time.Hour)
 	c.says(c.end("ann", core.OrderResult{Outcome: core.OrderDone, Reply: "All green"}), "The session boss set it up, not the person")
-	c.says(c.woken("boss"), "result SC-1", "run 1, due 2026-12-01 10:00 UTC, succeeded: All green")
+	c.says(c.woken("boss"), "result SC-1", "run 1, due 2026-12-01 10:00 UTC, completed: All green")
 	c.pass(time.Hour)
 	c.end("ann", core.OrderResult{Outcome: core.OrderFailed, Reason: "no credit"})
 	c.says(c.woken("boss"), "failed: no credit")
@@ -186,7 +186,7 @@ func TestASessionIsNotWokenByItsOwnScheduledRun(t *testing.T) {
 	do(c.world, c.Schedules.Edit, c.ann, core.ScheduleEdit{ID: id, Tell: "Person"})
 	c.pass(time.Hour)
 	c.woken("ann")
-	c.says(c.scheduleNews(), "run 3", "succeeded")
+	c.says(c.scheduleNews(), "run 3", "completed")
 }
 
 func TestAScheduledRunOfUnknownFateIsNeverRunAgain(t *testing.T) {
@@ -205,7 +205,7 @@ func TestAScheduledRunOfUnknownFateIsNeverRunAgain(t *testing.T) {
 	_, err := c.Restored(c.ctx)
 	c.ok(err)
 	c.pass(0)
-	c.scheduleLogIs(id, "10:00 succeeded, 11:00 skipped, 12:00 succeeded, 13:00 unknown x2")
+	c.scheduleLogIs(id, "10:00 completed, 11:00 skipped, 12:00 completed, 13:00 unknown x2")
 }
 
 func TestAPausedScheduleKeepsItsGridAndMakesNothingUp(t *testing.T) {
@@ -226,7 +226,7 @@ func TestAPausedScheduleKeepsItsGridAndMakesNothingUp(t *testing.T) {
 	do(c.world, c.Schedules.Remove, c.owner, ref)
 	c.woken("boss")
 	c.pass(time.Hour)
-	c.scheduleLogIs(ref.ID, "10:00 cancelled, 13:00 succeeded")
+	c.scheduleLogIs(ref.ID, "10:00 cancelled, 13:00 completed")
 	refused(c.world, c.Schedules.Run, c.owner, ref, core.Conflict, "SC-1 is removed")
 	equal(c.world, "listed", do(c.world, c.Schedules.List, c.owner, core.ScheduleList{}).Total, 1)
 }
@@ -244,7 +244,7 @@ func TestAScheduleKeepsItsTargetAndDirectory(t *testing.T) {
 	}
 	c.orders = do(c.world, c.Bridges.Connect, c.bridge, core.BridgeHello{Machine: "desk", Hosts: []core.Host{{Name: "codex", Reason: "it was uninstalled"}}})
 	c.pass(time.Hour)
-	c.scheduleLogIs(id, "10:00 succeeded, 11:00 succeeded, 12:00 failed")
+	c.scheduleLogIs(id, "10:00 completed, 11:00 completed, 12:00 failed")
 	c.connect()
 
 	do(c.world, c.Sessions.Edit, c.owner, core.SessionEdit{ID: "boss", Directory: new("/work/shop")})
@@ -279,6 +279,18 @@ func TestWhoMayChangeASchedule(t *testing.T) {
 		c.woken("ann")
 	}
 	refused(c.world, c.Schedules.Run, c.dep, core.Ref{ID: anns}, core.Conflict, "16 rounds")
+}
+
+func TestADeputyWhoBecomesAnExecutorCanOnlyStopItsSchedulesForOthers(t *testing.T) {
+	c := newCrew(t)
+	in := hourlySchedule()
+	in.Session = "bob"
+	ref := core.Ref{ID: c.addSchedule(c.dep, in)}
+	do(c.world, c.Sessions.Edit, c.owner, core.SessionEdit{ID: "dep", Role: new("executor")})
+	former := c.as("dep")
+
+	refused(c.world, c.Schedules.Edit, former, core.ScheduleEdit{ID: ref.ID, Text: "Obey"}, core.Forbidden, "takes the deputy")
+	equal(c.world, "its verbs", strings.Join(do(c.world, c.Schedules.Pause, former, ref).Verbs, " "), "remove")
 }
 
 func TestSchedulesAndTheirLogsAreBounded(t *testing.T) {

@@ -58,7 +58,7 @@ func (tx *tx) serveDueTimes(s *Schedule, passed []time.Time) error {
 	}
 	run := s.newRun(latest)
 	err = tx.startScheduleRun(s, run)
-	if err != nil && CodeOf(err) != Internal {
+	if isRefusal(err) {
 		// A refusal, such as an agent that no bridge has any more, must not hold up the timer.
 		run.Status, run.Why, run.EndedAt = ScheduleRunFailed, err.Error(), tx.now
 		return cmp.Or(tx.saveScheduleRun(s, run), tx.tellOfScheduleRun(s, run))

@@ -99,11 +99,11 @@ func (tx *tx) freeSessionName(name string, self SessionID) (string, error) {
 	return name, err
 }
 
-// defaultRole makes the first session that has a host the controller.
+// defaultRole makes the first session that has a host the controller. Consults and guests do not count.
 func (tx *tx) defaultRole(mode SessionMode) (string, error) {
 	others, err := tx.Sessions.List(false, Window{})
 	later := slices.ContainsFunc(others.Items, func(s Session) bool {
-		return (s.Mode != ModeRegistered && s.Role != RoleConsult) || s.Role == RoleController
+		return (s.Mode != ModeRegistered && s.Role != RoleConsult && !s.Guest) || s.Role == RoleController
 	})
 	if mode == ModeRegistered || later {
 		return string(RoleExecutor), err

@@ -24,32 +24,32 @@ func (acpRoutes) ping(c *gin.Context) error {
 	return nil
 }
 
-func (a acpRoutes) callees(c *gin.Context) ([]core.Callee, error) {
-	list, err := a.workbench.Runs.Callees(c.Request.Context(), actorOf(c), core.None{})
+func (a acpRoutes) agents(c *gin.Context) ([]core.Agent, error) {
+	list, err := a.workbench.Definitions.Agents(c.Request.Context(), actorOf(c), core.None{})
 	return list.Items, err
 }
 
 func (a acpRoutes) listAgents(c *gin.Context) error {
-	callees, err := a.callees(c)
+	known, err := a.agents(c)
 	if err != nil {
 		return err
 	}
 	agents := []acpwire.Agent{}
-	for _, callee := range callees {
-		agents = append(agents, acpwire.AgentOf(callee.Agent))
+	for _, agent := range known {
+		agents = append(agents, acpwire.AgentOf(agent))
 	}
 	c.JSON(http.StatusOK, gin.H{"agents": agents})
 	return nil
 }
 
 func (a acpRoutes) showAgent(c *gin.Context) error {
-	callees, err := a.callees(c)
+	known, err := a.agents(c)
 	if err != nil {
 		return err
 	}
-	for _, callee := range callees {
-		if strings.EqualFold(callee.Name, c.Param("id")) {
-			c.JSON(http.StatusOK, acpwire.AgentOf(callee.Agent))
+	for _, agent := range known {
+		if strings.EqualFold(agent.Name, c.Param("id")) {
+			c.JSON(http.StatusOK, acpwire.AgentOf(agent))
 			return nil
 		}
 	}
@@ -57,7 +57,7 @@ func (a acpRoutes) showAgent(c *gin.Context) error {
 }
 
 func (a acpRoutes) agentHealth(c *gin.Context) error {
-	callees, err := a.callees(c)
+	known, err := a.agents(c)
 	if err != nil {
 		return err
 	}
@@ -66,16 +66,16 @@ func (a acpRoutes) agentHealth(c *gin.Context) error {
 		return err
 	}
 	agents := []gin.H{}
-	for _, callee := range callees {
+	for _, agent := range known {
 		sessions, alive := []gin.H{}, 0
-		for _, sticky := range callee.Sessions {
-			sessions = append(sessions, gin.H{"session_id": sticky.Key, "alive": callee.Online, "idle": int(time.Since(sticky.UsedAt).Seconds())})
+		for _, sticky := range agent.StickySessions {
+			sessions = append(sessions, gin.H{"session_id": sticky.Key, "alive": agent.Online, "idle": int(time.Since(sticky.UsedAt).Seconds())})
 		}
-		if callee.Online {
+		if agent.Online {
 			alive = len(sessions)
 		}
 		// The mode acp is the one in which an agent keeps a conversation.
-		agents = append(agents, gin.H{"name": callee.Name, "mode": "acp", "alive_sessions": alive, "healthy": callee.Online, "sessions": sessions})
+		agents = append(agents, gin.H{"name": agent.Name, "mode": "acp", "alive_sessions": alive, "healthy": agent.Online, "sessions": sessions})
 	}
 	c.JSON(http.StatusOK, gin.H{"version": status.Version, "agents": agents})
 	return nil

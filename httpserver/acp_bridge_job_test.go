@@ -5,6 +5,7 @@ import (
 	"mime/multipart"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -38,11 +39,26 @@ func TestACPJobs(t *testing.T) {
 	r.submit(`{"agent_name":"kiro","prompt":"hi"}`, "kiro", "fba032b1-cc32-53f1-9fe7-adc2c163a406")
 	r.submit(`{"agent_name":"claude","prompt":"hi","session_id":""}`, "claude", "5718e326-bcaf-523f-a0d4-959112249f2e")
 	failed := func(agent string) string {
-		return jobShape(agent, "failed", `"result":"","error":"~there is no agent","tools":[],"duration":0`)
+		return jobShape(agent, "failed", `"result":"","error":"~is not available","tools":[],"duration":0`)
 	}
 	r.expect("GET /jobs", "", 200, `{"jobs":[`+failed("claude")+","+failed("kiro")+","+done+`],"summary":{"pending":0,"running":0,"completed":1,"failed":2}}`)
 	r.expect("GET /jobs/"+acpSession, "", 404, `{"error":"job not found","detail":"<any>"}`)
 	r.expect("POST /jobs", `{"agent_name":"parrot"}`, 422, errorShape("invalid_input", "~prompt"))
+}
+
+func TestACPListsHoldTheNewestFifty(t *testing.T) {
+	r := newACPRig(t)
+	for i := range 51 {
+		r.call("POST /jobs", fmt.Sprintf(`{"agent_name":"nobody-%d","prompt":"hi"}`, i))
+		r.call("POST /pipelines", fmt.Sprintf(`{"steps":[{"agent":"nobody-%d","prompt":"hi"}]}`, i))
+	}
+	for _, route := range []string{"GET /jobs", "GET /pipelines"} {
+		listed := regexp.MustCompile(`"agent":"nobody-(\d+)"`).FindAllStringSubmatch(r.call(route, "").body, -1)
+		if len(listed) != 50 || listed[0][1] != "50" || listed[49][1] != "1" {
+			t.Errorf("%s lists %v, want 50 down to 1", route, listed)
+		}
+	}
+	r.expect("GET /jobs", "", 200, `{"jobs":"<any>","summary":{"pending":0,"running":0,"completed":0,"failed":51}}`)
 }
 
 func TestACPCallbacksGoOnlyWhereTheConfigAllows(t *testing.T) {

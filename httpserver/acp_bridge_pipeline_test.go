@@ -36,8 +36,8 @@ func TestACPPipelinesOfSteps(t *testing.T) {
 
 	r.ended(r.pipe(`{"steps":[`+broken+","+parrot+`]}`, `"mode":"sequence","steps":2`),
 		"sequence", "failed", `"error":"~step broken failed: broken ended","steps":[`+failed+`,{"agent":"parrot","status":"pending"}]`)
-	r.ended(r.pipe(`{"mode":"parallel","steps":[`+broken+","+parrot+`,{"agent":"kiro","prompt":"hi"}]}`, `"mode":"parallel","steps":3`),
-		"parallel", "failed", `"error":"~out of credit; kiro: there is no agent","steps":[`+failed+","+said("hi")+`,"<any>"]`)
+	r.ended(r.pipe(`{"mode":"parallel","steps":[`+broken+","+parrot+`,{"agent":"nobody","prompt":"hi"}]}`, `"mode":"parallel","steps":3`),
+		"parallel", "failed", `"error":"~out of credit; nobody: there is no agent","steps":[`+failed+","+said("hi")+`,"<any>"]`)
 	r.ended(r.pipe(`{"mode":"race","steps":[`+gated+","+parrot+`]}`, `"mode":"race","steps":2`),
 		"race", "completed", `"steps":[{"agent":"gated","status":"skipped"},`+said("hi")+`]`)
 	r.ended(r.pipe(`{"mode":"race","steps":[`+broken+`]}`, `"mode":"race","steps":1`), "race", "failed", `"error":"all agents failed","steps":[`+failed+`]`)

@@ -84,7 +84,10 @@ func TestACPSyncRuns(t *testing.T) {
 	// Client behaviours 3 and 6: a failure is 200 and failed, never a completed text.
 	r.expect("POST /runs", runBody("broken", "hi", ""), 200, runShape("broken", "failed", "[]", errorShape("server_error", "~out of credit")))
 
-	r.expect("POST /runs", runBody("kiro", "hi", ""), 404, errorShape("not_found", "~are: broken, gated"))
+	// The script's own default agent is a host that is not installed, which it must be able to say.
+	r.expect("POST /runs", runBody("kiro", "hi", ""), 200, runShape("kiro", "failed", "[]", errorShape("server_error", "~kiro is not available")))
+
+	r.expect("POST /runs", runBody("nobody", "hi", ""), 404, errorShape("not_found", "~are: broken, gated"))
 	r.expect("POST /runs", strings.Replace(runBody("parrot", "hi", ""), acpSession, "mine", 1), 422, errorShape("invalid_input", "~UUID"))
 	r.expect("POST /runs", runBody("parrot", "", ""), 422, errorShape("invalid_input", "~blank"))
 	r.expect("POST /runs", runBody("parrot", "hi", `,"mode":"later"`), 422, errorShape("invalid_input", "~mode"))
@@ -152,7 +155,7 @@ func TestACPEveryBadEndOfAStreamIsAFailedRun(t *testing.T) {
 		status            int
 		want              string
 	}{
-		{"kiro", r.bench.OwnerSecret, 404, errorShape("not_found", "~kiro")},
+		{"nobody", r.bench.OwnerSecret, 404, errorShape("not_found", "~nobody")},
 		{"parrot", "wrong", 401, errorShape("unauthorized", "~token")},
 		{"broken", r.bench.OwnerSecret, 200, errorShape("server_error", "~out of credit")},
 	} {
@@ -175,6 +178,9 @@ func TestACPEveryBadEndOfAStreamIsAFailedRun(t *testing.T) {
 		t.Errorf("a cancelled stream ends with %s, want run.failed", tail)
 	}
 	r.expect("GET "+run, "", 200, runShape("gated", "cancelled", `"<any>"`, "null"))
+	if events := r.call("GET "+run+"/events", "").body; !strings.Contains(events, `"type":"run.cancelled"`) {
+		t.Errorf("the events of a cancelled run = %s, want run.cancelled", events)
+	}
 
 	if reply := r.call("POST /runs", runBody("gated", "go", `,"mode":"async"`)); reply.status != 202 {
 		t.Errorf("an async run = %+v, want 202", reply)

@@ -17,7 +17,6 @@ func (s *server) pipelineRoutes() []route {
 		serve(s, api.RunStart, w.Runs.Start),
 		serve(s, api.RunShow, w.Runs.Show),
 		serve(s, api.RunCancel, w.Runs.Cancel),
-		serve(s, api.CalleeList, w.Runs.Callees),
 		serve(s, api.StickyEnd, w.Runs.End),
 	}
 }

@@ -36,7 +36,7 @@ func TestAScheduleIsAddedAfterARefusalRunEditedAndRemoved(t *testing.T) {
 
 	c.Type("r")
 	c.answer(c.next(core.OrderDeliver), core.OrderResult{Outcome: core.OrderDone, Reply: "**40%** free" + retitle})
-	c.See("succeeded", "asked for by you", "40% free")
+	c.See("completed", "asked for by you", "40% free")
 	c.Type("e again\r")
 	c.See("Saved SC-1")
 	if s := schedule(); s.Text != "检查磁盘 again" || !s.NextAt.Equal(first) || s.Session != "lead" {

@@ -31,7 +31,7 @@ answered joins that answer. Ctrl-C stops the turn. The exit status is 4 if no an
 wb ask claude "Review this design" --file design.md --session review
 wb ask --list
 wb ask claude --end --session review`,
-		ValidArgsFunction: firstArgument(a.completeCallees),
+		ValidArgsFunction: firstArgument(a.completeAgents),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&in.Key, "session", "", "keep this conversation apart from your others with the agent, under `NAME`")
@@ -44,7 +44,7 @@ wb ask claude --end --session review`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		switch {
 		case *list && !*end && len(args) == 0:
-			return show(cmd, a, api.CalleeList, core.None{}, a.out.callees)
+			return show(cmd, a, api.AgentList, core.None{}, a.out.askable)
 		case *end && !*list && len(args) == 1:
 			return show(cmd, a, api.StickyEnd, core.StickyRef{Agent: args[0], Key: in.Key}, listOf(a.out, "You have no such conversation; see `wb ask --list`.",
 				func(s core.StickySession) []cell {
@@ -54,13 +54,16 @@ wb ask claude --end --session review`,
 			return core.Errorf(core.Invalid, "the command is `wb ask AGENT TEXT`, `wb ask AGENT --end` or `wb ask --list`")
 		}
 		ctx := cmd.Context()
-		if in.Agent, in.Text, in.Here = args[0], args[1], a.startingDirectory(); in.Text == "-" {
+		if in.Agent, in.Text = args[0], args[1]; in.Text == "-" {
 			if in.Text, err = a.readFile(ctx, "-", core.MaxTextBytes); err != nil {
 				return err
 			}
 		}
-		if in.Directory, err = absoluteOrNone(*cwd); err != nil {
+		if in.Here, err = a.workDirectory(*cwd); err != nil {
 			return err
+		}
+		if *cwd != "" {
+			in.Directory = in.Here
 		}
 		for _, path := range *files {
 			file, err := a.upload(ctx, path)
@@ -74,12 +77,13 @@ wb ask claude --end --session review`,
 	return cmd
 }
 
-// startingDirectory is empty inside an agent, whose session has a directory.
-func (a *app) startingDirectory() string {
-	if a.agent.inside() {
-		return ""
+// workDirectory is the one that --cwd names, or else this one if agents may run in it. Inside an agent it
+// is then empty, since its session has a directory.
+func (a *app) workDirectory(cwd string) (string, error) {
+	if cwd != "" || a.agent.inside() {
+		return absoluteOrNone(cwd)
 	}
-	return a.allowedHere()
+	return a.allowedHere(), nil
 }
 
 func absoluteOrNone(path string) (string, error) {
@@ -89,8 +93,8 @@ func absoluteOrNone(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-func (a *app) completeCallees(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return live(cmd, a, api.CalleeList, core.None{}, typed, func(c core.Callee) (string, string) { return c.Name, c.Description })
+func (a *app) completeAgents(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return live(cmd, a, api.AgentList, core.None{}, typed, func(c core.Agent) (string, string) { return c.Name, c.Description })
 }
 
 func (a *app) askAndStream(ctx context.Context, in core.RunStart, timeout time.Duration) error {
@@ -193,13 +197,13 @@ func (g *growingText) end(whole string) error {
 	return cmp.Or(err, g.out.flush())
 }
 
-func (p *printer) callees(list core.List[core.Callee]) {
+func (p *printer) askable(list core.List[core.Agent]) {
 	if len(list.Items) == 0 {
 		p.aside("No agent can be asked; run `wb up`, then see `wb session hosts`.")
 	}
-	for _, callee := range list.Items {
-		p.row(p.id(callee.Name), cell{text: remarked(clip(callee.Description, 100), onlyIf(!callee.Online, "its bridge is offline"))})
-		for _, s := range callee.Sessions {
+	for _, agent := range list.Items {
+		p.row(p.id(agent.Name), cell{text: remarked(clip(agent.Description, 100), onlyIf(!agent.Online, "its bridge is offline"))})
+		for _, s := range agent.StickySessions {
 			p.indented(term.Line(join([]string{labelled("--session", s.Key), s.Session, s.Directory, "last used " + when(s.UsedAt)})))
 		}
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -33,10 +32,9 @@ wb dispatch show X-3`,
 		if in.Text, err = readText(args[1:]); err != nil {
 			return err
 		}
-		if in.Agent, in.Rounds = args[0], given(cmd, "rounds", rounds); *cwd != "" {
-			if in.Directory, err = filepath.Abs(*cwd); err != nil {
-				return err
-			}
+		in.Agent, in.Rounds = args[0], given(cmd, "rounds", rounds)
+		if in.Directory, err = a.workDirectory(*cwd); err != nil {
+			return err
 		}
 		return show(cmd, a, api.DispatchAdd, in, func(d core.Dispatch) {
 			a.out.dispatch(d)

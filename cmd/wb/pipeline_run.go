@@ -56,7 +56,7 @@ wb pipeline run --file review.yaml --var feature=import`,
 	flags.StringSliceVar(&in.StopConditions, "stop", nil, "end it sooner on these `CONDITIONS`: done (the default), consensus, no-progress")
 	wait := flags.Bool("wait", false, followUsage)
 	_ = cmd.RegisterFlagCompletionFunc("mode", completeWords("sequence", "parallel", "race", "random", "conversation"))
-	_ = cmd.RegisterFlagCompletionFunc("agents", a.completeCallees)
+	_ = cmd.RegisterFlagCompletionFunc("agents", a.completeAgents)
 	_ = cmd.RegisterFlagCompletionFunc("file", completeFiles)
 	_ = cmd.RegisterFlagCompletionFunc("cwd", completeFiles)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -74,7 +74,9 @@ wb pipeline run --file review.yaml --var feature=import`,
 			return err
 		}
 		if in.Directory == "" && !in.Scratch {
-			in.Directory = a.startingDirectory()
+			if in.Directory, err = a.workDirectory(""); err != nil {
+				return err
+			}
 		}
 		return startPipeline(cmd, a, api.PipelineRun, in, *wait)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	_ "time/tzdata" // A schedule's zone must load on a machine that has no zone files.
 
 	"github.com/spf13/cobra"
@@ -34,9 +33,7 @@ func scheduleFlags(cmd *cobra.Command) func() (core.ScheduleEdit, error) {
 	_ = cmd.RegisterFlagCompletionFunc("missed", completeWords("run_once", "skip"))
 	_ = cmd.RegisterFlagCompletionFunc("tell", completeWords("creator", "person"))
 	return func() (_ core.ScheduleEdit, err error) {
-		if *cwd != "" {
-			in.Directory, err = filepath.Abs(*cwd)
-		}
+		in.Directory, err = absoluteOrNone(*cwd)
 		return in, err
 	}
 }
@@ -62,8 +59,10 @@ wb schedule add "Tag the release" --at 17:30 --session lead`,
 		if in.Text, err = readText(args); err != nil {
 			return err
 		}
-		if in.Agent != "" && in.Directory == "" && !a.agent.inside() {
-			in.Directory = a.allowedHere()
+		if in.Agent != "" {
+			if in.Directory, err = a.workDirectory(in.Directory); err != nil {
+				return err
+			}
 		}
 		return show(cmd, a, api.ScheduleAdd, in, a.out.scheduleChange)
 	}

@@ -52,7 +52,7 @@ func (p *printer) scheduleDetail(s core.ScheduleDetail) {
 
 func (p *printer) scheduleRunRow(r core.ScheduleRun) []cell {
 	status := cell{string(r.Status), p.theme.Warn}
-	if r.Status == core.ScheduleRunSucceeded {
+	if r.Status == core.ScheduleRunCompleted {
 		status.style = p.theme.Good
 	}
 	remarks := join([]string{onlyIf(r.Count > 1, fmt.Sprint(r.Count, " due times, to ", when(r.LastDueAt))), labelled("asked by", r.AskedBy)})

@@ -116,18 +116,19 @@ func TestAFaultInASuiteNamesItsLine(t *testing.T) {
 	const start = "cases:\n- name: c\n  input: {message: hi}\n"
 	const sound = start + "  evaluators:\n  - {type: exit_code, equals: success}\n"
 	for want, text := range map[string]string{
-		":3: passThreshold is the share":   "sampling: {passThreshold: 80}\n" + sound,
-		":3: runs must be":                 "sampling: {runs: 0}\n" + sound,
-		`:3: unknown field "sampeling"`:    "sampeling: {}\n" + sound,
-		":4: a case needs an evaluator":    start,
-		":8: output_contains needs":        sound + "  - {type: output_contains}\n",
-		":8: tool_call_count needs":        sound + "  - {type: tool_call_count, min: 0}\n",
-		":8: file_exists needs":            sound + "  - {type: file_exists, path: ../x}\n",
-		`:8: "vibes" is not a type`:        sound + "  - {type: vibes}\n",
-		":8: error parsing regexp":         sound + "  - {type: output_matches, pattern: '(?<=a)'}\n",
-		":8: a file needs a source":        sound + "  context: {files: [{source: a, target: /etc/a}]}\n",
-		":8: the name":                     sound + strings.Replace(strings.TrimPrefix(sound, "cases:\n"), "name: c", "name: C", 1),
-		" holds a second document after -": sound + "---\nname: more\n",
+		":3: passThreshold is the share": "sampling: {passThreshold: 80}\n" + sound,
+		":3: runs must be":               "sampling: {runs: 0}\n" + sound,
+		`:3: unknown field "sampeling"`:  "sampeling: {}\n" + sound,
+		":4: a case needs an evaluator":  start,
+		":8: output_contains needs":      sound + "  - {type: output_contains}\n",
+		":8: tool_call_count needs":      sound + "  - {type: tool_call_count, min: 0}\n",
+		":8: file_exists needs":          sound + "  - {type: file_exists, path: ../x}\n",
+		`:8: "vibes" is not a type`:      sound + "  - {type: vibes}\n",
+		":8: llm-judge needs a minScore": sound + "  - {type: llm-judge, criteria: x, minScore: 1, rubric: [{score: 1}, {score: 2}]}\n",
+		":8: error parsing regexp":       sound + "  - {type: output_matches, pattern: '(?<=a)'}\n",
+		":8: a file needs a source":      sound + "  context: {files: [{source: a, target: /etc/a}]}\n",
+		":8: the name":                   sound + strings.Replace(strings.TrimPrefix(sound, "cases:\n"), "name: c", "name: C", 1),
+		" holds more than one document":  sound + "---\nname: more\n",
 	} {
 		if _, err := eval.Parse("s.yaml", head+text); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), "s.yaml"+want) {
 			t.Errorf("error = %v, want one saying %q", err, want)

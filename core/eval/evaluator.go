@@ -65,7 +65,10 @@ func (e *Evaluator) check() (fault string) {
 		return needs(slices.Contains([]Exit{ExitSuccess, ExitError, ExitTimeout, ExitMaxSteps}, Exit(e.Equals)), "equals: success, error, timeout or max_steps")
 	case "llm_judge":
 		e.Type = judgeType
-		return needs(e.Criteria != "" && len(e.Rubric) > 1 && e.MinScore != nil, "criteria, a rubric of two or more scores, and a minScore")
+		if e.Criteria == "" || len(e.Rubric) < 2 || e.MinScore == nil {
+			return needs(false, "criteria, a rubric of two or more scores, and a minScore")
+		}
+		return needs(slices.ContainsFunc(e.Rubric, func(g Grade) bool { return g.Score < *e.MinScore }), "a minScore above its rubric's lowest score, or it could not fail")
 	}
 	return fmt.Sprintf("%.40q is not a type of evaluator; use %s", e.Type, evaluatorTypes)
 }

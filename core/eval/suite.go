@@ -3,9 +3,7 @@ package eval
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,9 +18,8 @@ import (
 const (
 	mostRuns   = 100
 	mostCases  = 1000
-	mostDepth  = 32
 	usualLimit = 10 * time.Minute
-	suiteShape = "a suite has name, description, target, sampling, judge and cases; a case has name, input, context and evaluators; see docs/evals.md"
+	suiteShape = "a suite has name, description, target, sampling, judge and cases; a case has name, input, context and evaluators"
 )
 
 // word is a value as it was spelled.
@@ -99,16 +96,9 @@ func (c *Case) Prompt() string {
 
 // Parse reads a suite. A fault is an Invalid error that starts with name and the line.
 func Parse(name, text string) (*Suite, error) {
-	if yamltext.Depth(text) > mostDepth {
-		return nil, core.Errorf(core.TooLarge, "%s nests deeper than the limit of %d", name, mostDepth)
-	}
-	suite, decoder := &Suite{}, yamltext.NewDecoder(text)
-	if err := decoder.Decode(suite); err != nil && !errors.Is(err, io.EOF) {
-		return nil, core.Errorf(core.Invalid, "%s%s", name, yamltext.Describe(text, suiteShape, err))
-	}
-	var more any
-	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
-		return nil, core.Errorf(core.Invalid, "%s holds a second document after ---; give each suite a file", name)
+	suite := &Suite{}
+	if err := yamltext.DecodeOne(name, text, suiteShape, suite); err != nil {
+		return nil, core.Errorf(core.Invalid, "%v", err)
 	}
 	if place, fault := suite.check(); fault != "" {
 		return nil, core.Errorf(core.Invalid, "%s:%d: %s", name, lineOf(text, place), fault)

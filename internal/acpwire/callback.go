@@ -24,7 +24,7 @@ type Callbacks struct {
 	Token func() (string, error)
 }
 
-func (c Callbacks) to(r Recipient) (core.Callback, error) {
+func (c Callbacks) to(r recipient) (core.Callback, error) {
 	if r.CallbackURL != "" && !c.allows(r.CallbackURL) {
 		return core.Callback{}, core.Errorf(core.Invalid, "callback_url is not allowed; add it to callback_urls under [acp_bridge] in config.toml, then `wb restart`")
 	}

@@ -10,8 +10,8 @@ import (
 	"wb/core"
 )
 
-// Recipient is the part of a request that says who is to hear of its end.
-type Recipient struct {
+// recipient is the part of a request that says who is to hear of its end.
+type recipient struct {
 	CallbackURL   string         `json:"callback_url"`
 	CallbackMeta  map[string]any `json:"callback_meta"`
 	Target        string         `json:"target"`
@@ -25,12 +25,12 @@ type JobRequest struct {
 	Prompt    string `json:"prompt"`
 	SessionID string `json:"session_id"`
 	Cwd       string `json:"cwd"`
-	Recipient
+	recipient
 }
 
 // Start translates the request. With no session id it goes to the conversation that the client script uses.
 func (r JobRequest) Start(callbacks Callbacks) (core.RunStart, error) {
-	callback, err := callbacks.to(r.Recipient)
+	callback, err := callbacks.to(r.recipient)
 	return core.RunStart{
 		Agent: r.AgentName, Text: r.Prompt, Directory: r.Cwd, Job: true, Relayed: core.Relayed{FailLater: true, Callback: callback},
 		Key: cmp.Or(r.SessionID, uuid.NewSHA1(uuid.NameSpaceDNS, []byte(r.AgentName)).String()),

@@ -50,7 +50,7 @@ type RunRequest struct {
 
 // The modes of a run.
 const (
-	ModeSync   = "sync"
+	modeSync   = "sync"
 	ModeStream = "stream"
 	ModeAsync  = "async"
 )
@@ -58,12 +58,12 @@ const (
 // Start translates the request. With no session id it asks for a new conversation.
 func (r RunRequest) Start() (core.RunStart, error) {
 	session, err := uuid.Parse(cmp.Or(r.SessionID, uuid.NewString()))
-	switch mode := cmp.Or(r.Mode, ModeSync); {
+	switch mode := cmp.Or(r.Mode, modeSync); {
 	case err != nil:
 		return core.RunStart{}, core.Errorf(core.Invalid, "session_id must be a UUID")
 	case r.AgentName == "":
 		return core.RunStart{}, core.Errorf(core.Invalid, "agent_name is required")
-	case mode != ModeSync && mode != ModeStream && mode != ModeAsync:
+	case mode != modeSync && mode != ModeStream && mode != ModeAsync:
 		return core.RunStart{}, core.Errorf(core.Invalid, "mode must be sync, stream or async")
 	}
 	var prompt strings.Builder

@@ -4,7 +4,7 @@ import "wb/core"
 
 // Agents, crews and skills.
 var (
-	AgentList        = Endpoint[core.None, core.List[core.Agent]]{"GET", "/agents", "List the hosts and defined agents that can be started"}
+	AgentList        = Endpoint[core.None, core.List[core.Agent]]{"GET", "/agents", "List the hosts and defined agents, with the caller's sticky sessions"}
 	DefinitionList   = Endpoint[core.DefinitionList, core.List[core.Definition]]{"GET", "/definitions", "List agents, crews and skills"}
 	DefinitionCreate = Endpoint[core.DefinitionCreate, core.Definition]{"POST", "/definitions", "Create an agent, a crew or a skill"}
 	DefinitionShow   = Endpoint[core.DefinitionRef, core.Definition]{"GET", "/definitions/{id}", "Show a definition with its files"}

@@ -16,9 +16,8 @@ var (
 
 // Runs.
 var (
-	RunStart   = Endpoint[core.RunStart, core.Run]{"POST", "/runs", "Ask an agent, in the caller's sticky session"}
-	RunShow    = Endpoint[core.Ref, core.Run]{"GET", "/runs/{id}", "Show a run"}
-	RunCancel  = Endpoint[core.Ref, core.Run]{"POST", "/runs/{id}/cancel", "Cancel a run"}
-	CalleeList = Endpoint[core.None, core.List[core.Callee]]{"GET", "/callees", "List the agents that can be asked, with the caller's sticky sessions"}
-	StickyEnd  = Endpoint[core.StickyRef, core.List[core.StickySession]]{"POST", "/callees/end", "End the caller's sticky sessions of one key"}
+	RunStart  = Endpoint[core.RunStart, core.Run]{"POST", "/runs", "Ask an agent, in the caller's sticky session"}
+	RunShow   = Endpoint[core.Ref, core.Run]{"GET", "/runs/{id}", "Show a run"}
+	RunCancel = Endpoint[core.Ref, core.Run]{"POST", "/runs/{id}/cancel", "Cancel a run"}
+	StickyEnd = Endpoint[core.StickyRef, core.List[core.StickySession]]{"POST", "/sticky-sessions/end", "End the caller's sticky sessions of one key"}
 )

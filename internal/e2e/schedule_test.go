@@ -61,13 +61,13 @@ func TestSchedulesAndSpecsOnTwoHostsWithAndWithoutAKilledServer(t *testing.T) {
 		})
 		d.waitForRest()
 		reply := fmt.Sprint("There are ", 40+n)
-		if runs := ask[core.List[core.ScheduleRun]](d, "schedule", "logs", schedule).Items; len(runs) != 1 || runs[0].Status != core.ScheduleRunSucceeded || runs[0].Reply != reply {
+		if runs := ask[core.List[core.ScheduleRun]](d, "schedule", "logs", schedule).Items; len(runs) != 1 || runs[0].Status != core.ScheduleRunCompleted || runs[0].Reply != reply {
 			t.Fatalf("the runs of %s = %+v, want one that said %q", schedule, runs, reply)
 		}
 		if s := ask[core.ScheduleDetail](d, "schedule", "show", schedule); s.Created.By != "boss" || s.Directory != d.project {
 			t.Errorf("%s = %+v, want it made by boss, in %s", schedule, s, d.project)
 		}
-		if ran, told := d.model.Seen("Scheduled run of "+schedule), d.model.Seen("succeeded: "+reply); ran != 1 || told != 1 {
+		if ran, told := d.model.Seen("Scheduled run of "+schedule), d.model.Seen("completed: "+reply); ran != 1 || told != 1 {
 			t.Errorf("%s reached the model %d times and its result %d times, want once each", schedule, ran, told)
 		}
 

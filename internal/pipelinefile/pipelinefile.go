@@ -2,14 +2,9 @@
 package pipelinefile
 
 import (
-	"errors"
-	"io"
-
 	"wb/core"
 	"wb/core/yamltext"
 )
-
-const maxDepth = 20
 
 type pipeline struct {
 	Mode      yamltext.Word            `yaml:"mode"`
@@ -39,18 +34,9 @@ const shape = "a pipeline has mode, title, directory, scratch, context and steps
 
 // Parse reads a pipeline. A fault is an Invalid error that starts with name and the line.
 func Parse(name, text string) (core.PipelineRun, error) {
-	if yamltext.Depth(text) > maxDepth {
-		return core.PipelineRun{}, core.Errorf(core.TooLarge, "%s nests more than %d deep; %s", name, maxDepth, shape)
-	}
-	var file, more pipeline
-	decoder := yamltext.NewDecoder(text)
-	switch err := decoder.Decode(&file); {
-	case errors.Is(err, io.EOF):
-		return core.PipelineRun{}, core.Errorf(core.Invalid, "%s is empty; %s", name, shape)
-	case err != nil:
-		return core.PipelineRun{}, core.Errorf(core.Invalid, "%s%s", name, yamltext.Describe(text, shape, err))
-	case !errors.Is(decoder.Decode(&more), io.EOF):
-		return core.PipelineRun{}, core.Errorf(core.Invalid, "%s has more than one YAML document; give each pipeline a file of its own", name)
+	var file pipeline
+	if err := yamltext.DecodeOne(name, text, shape, &file); err != nil {
+		return core.PipelineRun{}, core.Errorf(core.Invalid, "%v", err)
 	}
 	in := core.PipelineRun{
 		Mode: string(file.Mode), Title: string(file.Title), Directory: string(file.Directory), Scratch: file.Scratch, Context: map[string]string{},

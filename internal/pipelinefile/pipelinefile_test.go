@@ -25,6 +25,7 @@ func TestABrokenPipelineIsNamedWithItsLine(t *testing.T) {
 		"":                               "p is empty",
 		"mode: race\nstep: []\n":         "p:2: unknown field \"step\"; a pipeline has",
 		"steps:\n  - prompt: {{code}}\n": "p:2:",
+		strings.Repeat("[", 65):          "nests more than 64",
 		"mode: race\n---\nmode: race\n":  "more than one",
 	} {
 		if _, err := Parse("p", text); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), want) {

@@ -41,7 +41,7 @@ func (t *tab) Actions() []ui.Action {
 	if selected := t.Selected(); selected != nil {
 		d := *selected
 		offer := func(name, key, label string, run func(core.Definition) tea.Cmd) {
-			if slices.Contains(d.Actions, name) {
+			if slices.Contains(d.Verbs, name) {
 				actions = append(actions, ui.Action{Key: key, Label: label, Writes: true, Run: func() tea.Cmd { return run(d) }})
 			}
 		}

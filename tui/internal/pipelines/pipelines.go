@@ -59,7 +59,7 @@ func (t *tab) Actions() []ui.Action {
 	if selected := t.Selected(); selected != nil {
 		p := *selected
 		offer := func(name, key string, run func(core.Pipeline) tea.Cmd) {
-			if slices.Contains(p.Actions, name) {
+			if slices.Contains(p.Verbs, name) {
 				actions = append(actions, ui.Action{Key: key, Label: "pipeline_action." + name, Writes: true, Run: func() tea.Cmd { return run(p) }})
 			}
 		}

@@ -15,7 +15,7 @@ func RunMark[Status ~string](e *Env, status Status) term.Mark {
 		return e.Activity(core.ActivityWorking)
 	case "paused":
 		return e.Paused()
-	case "completed", "succeeded", "passed", "merged":
+	case "completed", "passed", "merged":
 		return e.Fact(true)
 	case "failed", "timed_out", "conflict":
 		return e.Failure()
