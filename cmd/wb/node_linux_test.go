@@ -50,7 +50,7 @@ func (m machine) inNamespace(setUp string) machine {
 func withSharedHome(t *testing.T) machine {
 	t.Helper()
 	agenttest.Require(t, "bindfs")
-	return newMachine(t).inNamespace(`: <>/dev/fuse; mkdir -p disk local .local/state; mount --bind local /var/tmp
+	return newMachine(t).inNamespace(`: </dev/fuse; mkdir -p disk local .local/state; mount --bind local /var/tmp
 (until [ "$(stat -f -c %t .local/state)" = 65735546 ]; do kill -0 $$; sleep 0.05; done; echo ready) &
 exec bindfs -f --no-allow-other disk .local/state`)
 }
