@@ -16,10 +16,10 @@ builds:
     flags: [-trimpath, -buildvcs=false]
     tags: [nomsgpack]
     ldflags: ["-s -w -X main.version=v{{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
 
+# In a repository with no remote goreleaser knows no commit, so `make snapshot` names it.
 snapshot:
-  version_template: "{{ incpatch .Version }}-snapshot.g{{ .ShortCommit }}"
+  version_template: '{{ incpatch .Version }}-snapshot.g{{ envOrDefault "COMMIT" .ShortCommit }}'
 
 archives:
   - formats: [tar.gz]
@@ -39,7 +39,6 @@ nfpms:
     description: A cockpit for a team of AI coding agents
     license: MIT
     section: devel
-    mtime: "{{ .CommitDate }}"
     recommends: [git]
     contents:
       - { src: .cache/release/wb.1.gz, dst: /usr/share/man/man1/wb.1.gz }

@@ -53,7 +53,7 @@ reference:
 # Every archive and package of a release, in .cache/dist.
 snapshot:
 	@command -v goreleaser >/dev/null || { echo 'Install goreleaser 2.11 or later, then run this again.' >&2; exit 1; }
-	goreleaser release --snapshot --clean
+	COMMIT=$$(git rev-parse --short HEAD) goreleaser release --snapshot --clean
 
 # What a release holds besides the program. goreleaser asks for it.
 release-files: $(web)
