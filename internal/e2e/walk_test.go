@@ -18,7 +18,7 @@ import (
 //	pages: GLOB...         the pages that it must cover
 //	person: COMMAND        run by the person
 //	terminal: COMMAND      run by the person in a terminal, until the cockpit shows; then quit
-//	make: make TARGET      the target must exist; it is not run, since it may run this test
+//	make: COMMAND          its make target or Go package must exist; it is not run, since it may run this test
 //	cluster: COMMAND       run by the person, once a login node with Slurm is behind ssh://login1
 //	NAME: COMMAND          run inside the agent conversation NAME
 //	S-N: COMMAND           run with the token that the bridge gave the managed session S-N
@@ -147,6 +147,10 @@ func (w *walk) run(who, command string) {
 		}
 		return
 	case "make":
+		if pkg, ok := strings.CutPrefix(command, "go install "); ok {
+			cmd = exec.Command(agenttest.Require(w.t, "grep"), "-rqx", "package main", filepath.Join("../..", pkg))
+			break
+		}
 		cmd = exec.Command(agenttest.Require(w.t, "make"), "--dry-run", "-C", "../..", strings.TrimPrefix(command, "make "))
 	default:
 		cmd.Env = append(cmd.Env, w.identity(who)...)
