@@ -16,9 +16,10 @@ test('work is started, sent back, reviewed, checked, integrated and landed, and 
     git('add', '.')
     git('commit', '--message', 'Change the price')
   }
-  async function start(id: string): Promise<string> {
+  async function start(id: string, agent?: string): Promise<string> {
     await page.goto(`/tasks/${id}`)
     await press(page, 'S', 'start')
+    if (agent) await submit(page, { Agent: agent })
     await expect(page.getByRole('complementary')).toContainText(/Worktree\S+ready/)
     return (await wb.api<Schema['Task']>('GET', `/tasks/${id}`)).worktree?.directory ?? ''
   }
@@ -79,7 +80,10 @@ test('work is started, sent back, reviewed, checked, integrated and landed, and 
   rmSync(hold)
   await expect(main).toContainText('accepted into v1checked by wb')
 
-  commit(await start('T-2'), { 'price.txt': 'price free\n' })
+  // With a second agent to choose, starting asks which. It is kept out of the project, which must be clean to land.
+  await wb.api('POST', '/definitions', { kind: 'agent', name: 'giver', scope: 'user' })
+  commit(await start('T-2', 'giver'), { 'price.txt': 'price free\n' })
+  expect(await wb.api('GET', '/sessions/t2')).toMatchObject({ agent: 'giver' })
   await wb.api('POST', '/tasks/T-2/report', { summary: 'It is a gift' }, 't2')
   await expect(page.getByRole('complementary')).toContainText('sent back by wb')
   await press(page, 'O', 'override the check')

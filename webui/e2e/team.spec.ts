@@ -43,6 +43,14 @@ test('definitions are written, mended and started, and a session\'s files are re
   await press(page, 'c', 'copy')
   await submit(page, { Name: 'spare' })
   await expect(page.getByRole('region', { name: 'spare', exact: true })).toContainText('Read every line.')
+  await press(page, 'e', 'edit')
+  await editor.fill('spoilt')
+  await page.getByRole('button', { name: 'Discard' }).click()
+  await submit(page)
+  await press(page, 'e', 'edit')
+  await page.getByRole('button', { name: 'Remove mcp.json' }).click()
+  await page.keyboard.press('Control+s')
+  await expect(page.getByRole('group')).toHaveText([/Read every line/])
   await press(page, 'x', 'delete')
   await submit(page)
   await expect(page.getByRole('region', { name: 'reviewer', exact: true })).toBeVisible()
@@ -83,6 +91,13 @@ test('definitions are written, mended and started, and a session\'s files are re
   await dismiss(page, 'reviewer · deputy · holds the role already')
   await expect(page.getByRole('region', { name: 'Members' })).toContainText('runs as')
   expect((await wb.api<{ items: Schema['Session'][] }>('GET', '/sessions')).items.map(({ role }) => role).sort()).toEqual(['controller', 'deputy', 'executor', 'executor'])
+
+  // A defined agent is offered beside the host, for a new session.
+  await page.getByRole('link', { name: 'Sessions' }).click()
+  await expect(page.getByRole('heading', { name: 'lead' })).toBeVisible()
+  await page.getByRole('button', { name: 'New session' }).click()
+  await submit(page, { Name: 'second', Agent: '@reviewer', Role: 'executor' })
+  await expect(main).toContainText('executor · defined as reviewer')
 })
 
 test('a pipeline streams, pauses, takes words, is cancelled and rerun, and a schedule runs', async ({ page, wb, codex }) => {
@@ -119,6 +134,11 @@ test('a pipeline streams, pauses, takes words, is cancelled and rerun, and a sch
   await expect(step(1)).toContainText('from the earlier run')
   await expect(step(2)).toContainText(/completed.*sum it up/s)
 
+  await press(page, 'n', 'new pipeline')
+  await submit(page, { Mode: 'conversation', Topic: 'tabs or spaces', 'Turn limit': '2', 'Agent 2': codex.host })
+  await expect(main).toContainText('the turn limit was reached')
+  await expect(page.getByRole('listitem', { name: /^Turn/ })).toHaveCount(2)
+
   await page.goto('/tasks/schedules')
   await expect(main).toContainText('No schedules')
   await press(page, 'n', 'new schedule')
@@ -131,7 +151,7 @@ test('a pipeline streams, pauses, takes words, is cancelled and rerun, and a sch
   await expect(schedule).toContainText(hostile)
   await expect(schedule).toContainText('cron 0 9 29 2 * · Asia/Shanghai')
   await press(page, 'r', 'run now')
-  await expect(page.getByRole('region', { name: 'Runs' })).toContainText(/Succeeded.*The end\./s)
+  await expect(page.getByRole('region', { name: 'Runs' })).toContainText(/Completed.*The end\./s)
   await shoot(page, 'schedule')
   await press(page, 'e', 'edit')
   await submit(page, { Rule: 'interval', Every: '2h' })
@@ -139,7 +159,7 @@ test('a pipeline streams, pauses, takes words, is cancelled and rerun, and a sch
   await press(page, 'p', 'pause')
   await expect(page.getByRole('link', { name: /paused · SC-1/ })).toBeVisible()
   await press(page, 'p', 'resume')
-  await expect(page.getByRole('link', { name: /last run succeeded · SC-1/ })).toBeVisible()
+  await expect(page.getByRole('link', { name: /last run completed · SC-1/ })).toBeVisible()
   await press(page, 'x', 'remove')
   await submit(page)
   await expect(main).toContainText('No schedules')

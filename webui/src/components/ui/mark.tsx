@@ -53,7 +53,7 @@ export const looks = {
   proof: among({ checking: running, check_passed: holds, checked: holds, integration_pending: ['quarter', 'active'], not_checked: unknown, not_integrated: failure, sent_back: ['barred', 'bad'], overridden: warning }, ['dash', 'muted']),
   check: among({ waiting, running, passed: holds, merged: ['disc', 'good'], failed: failure, timed_out: failure, conflict: ['barred', 'bad'], withdrawn: dropped }, unknown),
   /** A pipeline, one of its steps, or a schedule's run. */
-  run: among({ pending: waiting, queued: waiting, running, paused, completed: holds, succeeded: holds, failed: failure, cancelled: dropped, skipped: ['dash', 'muted'], missed: warning }, unknown),
+  run: among({ pending: waiting, running, paused, completed: holds, failed: failure, cancelled: dropped, skipped: ['dash', 'muted'], missed: warning }, unknown),
   schedule: among({ active: ['ring', 'primary'], paused, completed: holds }, dropped),
   spec: among({ draft: waiting, approved: ['disc', 'good'], executing: running, completed: holds }, dropped),
   definition: among({ ok: ['diamond', 'primary'], broken: failure }, ['dash', 'muted']),

@@ -26,9 +26,8 @@ export default function Chat(): ReactNode {
   const sessions = query.data?.items?.toSorted((a, b) => rank(a) - rank(b)) ?? []
   const selected = shown.data?.id ?? id
   const { hosts, why } = hostsOf(useStatus()?.bridges ?? [])
-  const defined = useView('/agents', {}).data?.items?.filter((agent) => agent.defined) ?? []
 
-  const start: Action = { key: 'n', label: t('chat.new'), writes: true, unsupported: why, run: () => askNew(hosts, defined, unusedName(sessions)) }
+  const start: Action = { key: 'n', label: t('chat.new'), writes: true, unsupported: why, run: () => askNew(hosts, unusedName(sessions)) }
   const discover: Action = { key: 'N', label: t('host.discover'), writes: true, unsupported: why, run: () => askDiscover(hosts, unusedName(sessions)) }
   const toggle: Action = { key: 'A', label: t(archived ? 'chat.hide_archived' : 'chat.show_archived'), run: () => setArchived(!archived) }
   // An open session lists these after its own, so that the footer hints at its keys first.

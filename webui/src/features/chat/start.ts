@@ -1,4 +1,4 @@
-import { post, type Schema } from '@/api/client'
+import { get, post, type Schema } from '@/api/client'
 import { openForm } from '@/components/ui/form'
 import type { Option } from '@/components/ui/input'
 import { navigate } from '@/lib/paths'
@@ -35,7 +35,8 @@ export function showSession({ id }: { id: string }): void {
   navigate(`/chat/${id}`)
 }
 
-export function askNew(hosts: Option[], defined: Schema['Agent'][], suggested: string): void {
+export async function askNew(hosts: Option[], suggested: string): Promise<void> {
+  const defined = (await get('/agents', {})).items?.filter((agent) => agent.defined) ?? []
   const agents = defined.map(({ name, host }) => ({ value: `@${name}`, label: t('talk.defined', name, host) }))
   openForm({
     title: t('chat.new_title'),

@@ -25,12 +25,12 @@ export function Detail({ definition, bridges, reload }: { definition: Definition
     await patch('/definitions/{id}', { id, revision, files: Object.entries(changed).map(([path, text]) => ({ path, text })), remove: removed }).finally(reload)
     toast(t('tasks.saved', name))
   })
-  const main = offered(definition.actions, {
+  const main = offered(definition.verbs, {
     start: { key: 's', label: t('definitions.start'), run: () => askStart(definition, bridges) },
     up: { key: 'u', label: t('definitions.up'), run: () => askUp(definition, bridges) },
     edit: { key: 'e', label: t('tasks.edit'), run: begin },
   })
-  const others = offered(definition.actions, {
+  const others = offered(definition.verbs, {
     copy: { key: 'c', label: t('definitions.copy'), run: () => askCopy(definition, bridges) },
     delete: { key: 'x', label: t('definitions.delete'), danger: true, run: () => askDelete(definition) },
   })

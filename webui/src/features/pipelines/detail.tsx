@@ -16,7 +16,7 @@ import { progressOf, t } from './words'
 export function Detail({ pipeline }: { pipeline: Schema['Pipeline'] }): ReactNode {
   const { id, status, mode, conversation: talk } = pipeline
   const steps = pipeline.steps ?? []
-  const main = offered(pipeline.actions, {
+  const main = offered(pipeline.verbs, {
     pause: { key: 'p', label: t('pipeline_action.pause'), run: () => post('/pipelines/{id}/pause', { id }) },
     resume: { key: 'p', label: t('pipeline_action.resume'), run: () => post('/pipelines/{id}/resume', { id }) },
     inject: { key: 'i', label: t('pipeline_action.inject'), run: () => askInject(pipeline) },

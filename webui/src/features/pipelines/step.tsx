@@ -25,7 +25,7 @@ export function PipelineStep({ pipeline, step }: { pipeline: Schema['Pipeline'];
   const name = stepName(pipeline, step.number)
   const actions = [
     step.session && { label: t('pipelines.step_chat'), run: () => navigate(`/chat/${step.session}`) },
-    ...offered(pipeline.actions, { rerun: { label: t('pipelines.rerun_here'), run: () => askRerun(pipeline, step.number) } }),
+    ...offered(pipeline.verbs, { rerun: { label: t('pipelines.rerun_here'), run: () => askRerun(pipeline, step.number) } }),
   ]
   return (
     <li aria-label={name} className="overflow-hidden rounded-lg border">
