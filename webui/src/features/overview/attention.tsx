@@ -16,8 +16,13 @@ const marks: Record<string, Look> = {
   accept: looks.task('done'), blocked: looks.task('blocked'), unknown_message: looks.message('unknown'), bridge_offline: looks.failure, incident: looks.failure,
 }
 
+function pageOf({ kind, subject, session = '', notice }: Attention): string | undefined {
+  if (kind === 'accept' || notice?.kind === 'rejected') return reviewPath(subject)
+  return notice?.kind === 'budget' ? '/usage' : (pathOf(subject) ?? pathOf(session))
+}
+
 export function attentionRow(group: string, item: Attention, sessions: Schema['Session'][]): Row {
-  const path = item.kind === 'accept' ? reviewPath(item.subject) : item.notice?.kind === 'budget' ? '/usage' : (pathOf(item.subject) ?? pathOf(item.session ?? ''))
+  const path = pageOf(item)
   let row: Row = {
     key: `${group} ${item.kind} ${item.subject}`, look: marks[item.kind] ?? looks.warning, name: item.subject, title: item.title,
     state: nameOf('attention', item.kind), detail: item.detail, at: item.at, opens: path ?? '/log',

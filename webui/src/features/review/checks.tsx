@@ -26,7 +26,7 @@ export function Checks({ check, runs }: { check: string | undefined; runs: Run[]
 }
 
 function Check({ run, open }: { run: Run; open: boolean }): ReactNode {
-  const measures = joined(run.exit_code !== undefined && t('cluster.exit', run.exit_code), run.millis !== undefined && t('review.seconds', run.millis / 1000))
+  const measures = joined(run.exit_code !== undefined && t('cluster.exit', run.exit_code), run.seconds !== undefined && t('review.seconds', run.seconds))
   const commits = joined(
     t('review.attempt', run.attempt), run.repo,
     run.tip && t('review.merged_with', shortCommit(run.commit), run.branch ?? '', shortCommit(run.tip)),
