@@ -7,7 +7,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the hosts and defined agents that can be started */
+        /** List the hosts and defined agents, with the caller's sticky sessions */
         get: operations["get-agents"];
         put?: never;
         post?: never;
@@ -250,40 +250,6 @@ export interface paths {
         put?: never;
         /** Remove a budget */
         post: operations["post-budgets-remove"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/callees": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List the agents that can be asked, with the caller's sticky sessions */
-        get: operations["get-callees"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/callees/end": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** End the caller's sticky sessions of one key */
-        post: operations["post-callees-end"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1902,6 +1868,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/sticky-sessions/end": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End the caller's sticky sessions of one key */
+        post: operations["post-sticky-sessions-end"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/targets": {
         parameters: {
             query?: never;
@@ -2460,6 +2443,8 @@ export interface components {
             description: string;
             host: string;
             name: string;
+            online: boolean;
+            sticky_sessions?: components["schemas"]["StickySession"][];
         };
         Answer: {
             /** Format: date-time */
@@ -2543,15 +2528,6 @@ export interface components {
             tokens?: number;
             used: components["schemas"]["Spending"];
         };
-        Callee: {
-            bridge: string;
-            defined: boolean;
-            description: string;
-            host: string;
-            name: string;
-            online: boolean;
-            sessions: components["schemas"]["StickySession"][] | null;
-        };
         Caller: {
             decision?: string;
             directory?: string;
@@ -2623,6 +2599,8 @@ export interface components {
             /** Format: int64 */
             millis?: number;
             output?: string;
+            /** Format: double */
+            seconds?: number;
             /** @enum {string} */
             status: "waiting" | "running" | "passed" | "merged" | "failed" | "timed_out" | "conflict" | "error" | "withdrawn";
             tip?: string;
@@ -2648,6 +2626,8 @@ export interface components {
             millis?: number;
             output?: string;
             repo?: string;
+            /** Format: double */
+            seconds?: number;
             /** @enum {string} */
             status: "waiting" | "running" | "passed" | "merged" | "failed" | "timed_out" | "conflict" | "error" | "withdrawn";
             task: string;
@@ -2777,7 +2757,6 @@ export interface components {
             text: string;
         };
         Definition: {
-            actions: string[] | null;
             bridge: string;
             description: string;
             effort?: string;
@@ -2800,6 +2779,7 @@ export interface components {
             /** @enum {string} */
             status: "ok" | "broken" | "hidden";
             title?: string;
+            verbs: string[] | null;
         };
         DefinitionFile: {
             path: string;
@@ -3144,6 +3124,7 @@ export interface components {
             check?: string;
             commit?: string;
             from?: string[];
+            order?: string;
             passed_merge?: string;
             passed_tip?: string;
             repo?: string;
@@ -3373,15 +3354,6 @@ export interface components {
         };
         ListBudget: {
             items: components["schemas"]["Budget"][] | null;
-            next: string;
-            /** Format: int64 */
-            seq: number;
-            /** Format: int64 */
-            total: number;
-            total_capped?: boolean;
-        };
-        ListCallee: {
-            items: components["schemas"]["Callee"][] | null;
             next: string;
             /** Format: int64 */
             seq: number;
@@ -3862,7 +3834,6 @@ export interface components {
             role?: string;
         };
         Pipeline: {
-            actions: string[] | null;
             context?: {
                 [key: string]: string;
             };
@@ -3879,6 +3850,7 @@ export interface components {
             steps: components["schemas"]["PipelineStep"][] | null;
             title: string;
             uuid: string;
+            verbs: string[] | null;
             why?: string;
         };
         PipelineStep: {
@@ -5281,73 +5253,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Budget"];
-                };
-            };
-            /** @description A refusal */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-        };
-    };
-    "get-callees": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Success */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ListCallee"];
-                };
-            };
-            /** @description A refusal */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-        };
-    };
-    "post-callees-end": {
-        parameters: {
-            query?: never;
-            header?: {
-                "Idempotency-Key"?: string;
-            };
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": {
-                    agent: string;
-                    key?: string;
-                };
-            };
-        };
-        responses: {
-            /** @description Success */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ListStickySession"];
                 };
             };
             /** @description A refusal */
@@ -9462,6 +9367,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Status"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "post-sticky-sessions-end": {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    agent: string;
+                    key?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListStickySession"];
                 };
             };
             /** @description A refusal */
