@@ -1,15 +1,52 @@
 package graph
 
-// drawing is the routed picture, in a form compact enough to keep for every
-// task. Its lines are made of strands: pieces of line along which the same
-// edges run. Strands are numbered after the tasks, so one index names either.
+import "slices"
+
+// stretchTasks is how many tasks lie between two of the places from which routing can be taken up again.
+const stretchTasks = 64
+
+// course is what is kept of a routed picture. It holds no rows, which would take many times the
+// memory: a window's rows are routed again, from the start of their stretch.
+//
+// Lines are made of strands: pieces of line along which the same edges run. Strands are numbered
+// after the tasks, so one index names either.
+type course struct {
+	stretches   []stretch
+	rows, lanes int
+	rowOf       []int32 // By task index; none for a hidden task.
+	points      int32   // Tasks and strands together.
+	flows       []flow  // From top to bottom.
+}
+
+// stretch is some of a section's tasks, and how the router stood before them.
+type stretch struct {
+	section
+	heading RowKind // Empty if the section began in an earlier stretch.
+	gap     bool    // A row of space comes first.
+	entry   cursor
+}
+
+// cut divides sections into stretches.
+func cut(sections []section) (stretches []stretch) {
+	for i, s := range sections {
+		first := stretch{section: section{s.version, s.tasks[:min(len(s.tasks), stretchTasks)]}, heading: RowVersion}
+		if s.version == none {
+			first.heading = RowNoVersion
+		}
+		first.gap = i > 0 && (len(sections[i-1].tasks) > 0 || len(s.tasks) > 0)
+		stretches = append(stretches, first)
+		for tasks := range slices.Chunk(s.tasks[len(first.tasks):], stretchTasks) {
+			stretches = append(stretches, stretch{section: section{s.version, tasks}})
+		}
+	}
+	return stretches
+}
+
+// drawing is the rows of some stretches.
 type drawing struct {
 	rows    []drawnRow
 	cells   []drawnCell
-	lanes   int
-	undrawn map[int32][]int64
-	points  int32  // Tasks and strands together.
-	flows   []flow // From top to bottom.
+	reached []int32 // By task index: the last task that its line reached.
 }
 
 type drawnRow struct {
@@ -20,6 +57,7 @@ type drawnRow struct {
 	width   uint8
 	lane    uint8
 	merged  bool
+	undrawn []int64
 }
 
 // drawnCell holds the strand of each arm. The left arm is the right arm of the
@@ -31,21 +69,6 @@ type drawnCell struct {
 
 // flow says that a line runs on from one task or strand into another.
 type flow struct{ from, to int32 }
-
-// strand starts a strand that continues a and b, either of which may be none.
-func (d *drawing) strand(a, b int32) int32 {
-	s := d.points
-	d.points++
-	d.connect(a, s)
-	d.connect(b, s)
-	return s
-}
-
-func (d *drawing) connect(from, to int32) {
-	if from != none {
-		d.flows = append(d.flows, flow{from, to})
-	}
-}
 
 // add appends a row, less the unused lanes at its end.
 func (d *drawing) add(row drawnRow, cells []drawnCell) {
@@ -59,5 +82,4 @@ func (d *drawing) add(row drawnRow, cells []drawnCell) {
 	row.first, row.width = int32(len(d.cells)), uint8(len(cells))
 	d.rows = append(d.rows, row)
 	d.cells = append(d.cells, cells...)
-	d.lanes = max(d.lanes, len(cells))
 }

@@ -41,10 +41,9 @@ type Options struct {
 
 // Layout is a laid-out graph. It is immutable and safe for concurrent use.
 type Layout struct {
-	plan     plan
+	seating  *seating
 	versions []Version
-	rowOf    []int32 // By task index; none for a hidden task.
-	drawing  drawing
+	course   course
 }
 
 // New lays out tasks, sorted by ID, under versions, in delivery order. It
@@ -54,30 +53,25 @@ func New(versions []Version, tasks []Task, o Options) *Layout {
 	if lanes <= 0 {
 		lanes = DefaultLanes
 	}
-	l := &Layout{plan: newPlan(tasks), versions: append([]Version(nil), versions...)}
-	l.drawing = route(&l.plan, arrange(&l.plan, versions, tasks, o.All), tasks, lanes)
-	l.rowOf = filled(len(tasks), none)
-	for i, r := range l.drawing.rows {
-		if r.task != none {
-			l.rowOf[r.task] = int32(i)
-		}
-	}
-	return l
+	p := newPlan(tasks)
+	sections := arrange(&p, versions, tasks, o.All)
+	s := newSeating(p, sections, tasks)
+	return &Layout{seating: s, versions: append([]Version(nil), versions...), course: route(s, sections, lanes)}
 }
 
 // Len is the number of rows.
-func (l *Layout) Len() int { return len(l.drawing.rows) }
+func (l *Layout) Len() int { return l.course.rows }
 
 // Lanes is the number of lanes that the widest row uses.
-func (l *Layout) Lanes() int { return l.drawing.lanes }
+func (l *Layout) Lanes() int { return l.course.lanes }
 
 // RowOf returns the row of a task, or false if the layout does not show it.
 func (l *Layout) RowOf(task int64) (int, bool) {
-	i := l.plan.index(task)
-	if i == none || l.rowOf[i] == none {
+	i := l.seating.index(task)
+	if i == none || l.course.rowOf[i] == none {
 		return 0, false
 	}
-	return int(l.rowOf[i]), true
+	return int(l.course.rowOf[i]), true
 }
 
 // Window returns those of the count rows starting at from that exist. If
@@ -86,9 +80,12 @@ func (l *Layout) RowOf(task int64) (int, bool) {
 func (l *Layout) Window(from, count int, selected int64) []Row {
 	from = min(max(from, 0), l.Len())
 	rows := make([]Row, min(max(count, 0), l.Len()-from))
-	light := l.highlight(selected)
+	if len(rows) == 0 {
+		return rows
+	}
+	drawn, light := l.course.draw(l.seating, from, len(rows)), l.highlight(selected)
 	for i := range rows {
-		rows[i] = l.row(from+i, light)
+		rows[i] = l.row(drawn, i, light)
 	}
 	return rows
 }

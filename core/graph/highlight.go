@@ -10,21 +10,21 @@ type highlights struct {
 }
 
 func (l *Layout) highlight(selected int64) highlights {
-	task := l.plan.index(selected)
-	if task == none || l.rowOf[task] == none {
+	task := l.seating.index(selected)
+	if task == none || l.course.rowOf[task] == none {
 		return highlights{}
 	}
 	// Tasks are marked along the real edges, since some are hidden or not
 	// drawn; the marks then run along the lines.
 	h := highlights{
 		selected:   task,
-		upstream:   reachable(l.plan.needs, task, l.drawing.points),
-		downstream: reachable(l.plan.dependants, task, l.drawing.points),
+		upstream:   reachable(l.seating.needs, task, l.course.points),
+		downstream: reachable(l.seating.dependants, task, l.course.points),
 	}
-	for _, f := range l.drawing.flows {
+	for _, f := range l.course.flows {
 		h.downstream[f.to] = h.downstream[f.to] || h.downstream[f.from]
 	}
-	for _, f := range slices.Backward(l.drawing.flows) {
+	for _, f := range slices.Backward(l.course.flows) {
 		h.upstream[f.from] = h.upstream[f.from] || h.upstream[f.to]
 	}
 	return h

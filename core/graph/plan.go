@@ -10,6 +10,8 @@ type plan struct {
 	ids        []int64
 	needs      adjacency
 	dependants adjacency
+	// absent holds, by task index, the prerequisites that are not among the tasks.
+	absent map[int32][]int64
 }
 
 // adjacency holds one ascending list of task indexes for each task.
@@ -21,7 +23,7 @@ type adjacency struct {
 func (a adjacency) of(task int32) []int32 { return a.items[a.start[task]:a.start[task+1]] }
 
 func newPlan(tasks []Task) plan {
-	p := plan{ids: make([]int64, len(tasks))}
+	p := plan{ids: make([]int64, len(tasks)), absent: map[int32][]int64{}}
 	edges := 0
 	for i, t := range tasks {
 		p.ids[i] = t.ID
@@ -33,6 +35,8 @@ func newPlan(tasks []Task) plan {
 		for _, id := range t.Needs {
 			if need := p.index(id); need != none {
 				p.needs.items = append(p.needs.items, need)
+			} else {
+				p.absent[int32(i)] = append(p.absent[int32(i)], id)
 			}
 		}
 		own := p.needs.items[first:]
@@ -45,11 +49,9 @@ func newPlan(tasks []Task) plan {
 }
 
 func (p *plan) index(id int64) int32 {
-	// IDs are given out in sequence, so the first guess is nearly always right.
-	if len(p.ids) > 0 {
-		if i := id - p.ids[0]; i >= 0 && i < int64(len(p.ids)) && p.ids[i] == id {
-			return int32(i)
-		}
+	// IDs are given out in sequence, so unless some tasks were left out there is no gap.
+	if n := int64(len(p.ids)); n > 0 && p.ids[n-1]-p.ids[0] == n-1 && id >= p.ids[0] && id <= p.ids[n-1] {
+		return int32(id - p.ids[0])
 	}
 	if i, ok := slices.BinarySearch(p.ids, id); ok {
 		return int32(i)

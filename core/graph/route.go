@@ -1,6 +1,9 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 const (
 	// tidyLanes is how many lanes may be in use before a row is spent on
@@ -12,71 +15,87 @@ const (
 
 // router draws the rows from top to bottom. Between tasks it keeps one
 // promise: the next task will find a lane that is free, ends at it, or can be
-// freed by joining twins.
+// freed by joining twins. It records either a course or a drawing.
 type router struct {
-	drawing
-	plan     *plan
-	position []int32 // By task index: how many tasks lie above it; none if hidden.
-	lanes    []lane
-	scratch  []drawnCell // The row being drawn.
-	version  int32
-	tapped   laneSet // The lanes that the last task branched off.
-	reached  []int32 // By task index: the last task that its line reached.
+	*seating
+	cursor
+	course  *course
+	drawing *drawing
+	scratch []drawnCell // The row being drawn.
 }
 
-func route(p *plan, sections []section, tasks []Task, lanes int) drawing {
-	r := &router{
-		drawing:  drawing{undrawn: map[int32][]int64{}, points: int32(len(tasks))},
-		plan:     p,
-		position: filled(len(tasks), none),
-		lanes:    make([]lane, lanes),
-		scratch:  make([]drawnCell, lanes),
-		reached:  filled(len(tasks), none),
+// cursor is all that a router carries from one task to the next.
+type cursor struct {
+	lanes   []lane
+	version int32
+	tapped  laneSet // The lanes that the last task branched off.
+	above   int     // The lane of the task in the last row, or -1 if it holds none.
+	row     int
+	points  int32
+}
+
+// copied shares nothing that routing changes.
+func (c cursor) copied() cursor {
+	c.lanes = slices.Clone(c.lanes)
+	for i := range c.lanes {
+		c.lanes[i].sources = slices.Clip(c.lanes[i].sources)
 	}
-	var shown int32
-	for _, s := range sections {
-		for _, task := range s.tasks {
-			r.position[task] = shown
-			shown++
-		}
+	return c
+}
+
+// route runs through the whole picture once.
+func route(s *seating, sections []section, lanes int) course {
+	tasks := len(s.position)
+	c := course{stretches: cut(sections), rowOf: filled(tasks, none), flows: make([]flow, 0, 4*len(s.order))}
+	r := &router{seating: s, course: &c, cursor: cursor{lanes: make([]lane, lanes), points: int32(tasks)}, scratch: make([]drawnCell, lanes)}
+	for i := range c.stretches {
+		c.stretches[i].entry = r.copied()
+		r.follow(&c.stretches[i])
 	}
-	r.rows = make([]drawnRow, 0, 2*(int(shown)+len(sections)))
-	r.cells = make([]drawnCell, 0, 2*shown)
-	r.flows = make([]flow, 0, 2*shown)
-	for i, s := range sections {
-		heading := RowVersion
-		if s.version == none {
-			heading, r.version = RowNoVersion, none
-		}
-		if i > 0 && (len(sections[i-1].tasks) > 0 || len(s.tasks) > 0) {
-			r.straightRow(RowLink)
-		}
-		r.version = s.version
-		r.straightRow(heading)
-		for _, task := range s.tasks {
-			r.place(task, tasks[task].Merged && s.version != none)
-			r.nameUndrawn(task, tasks[task].Needs)
-		}
+	c.rows, c.points = r.row, r.points
+	return c
+}
+
+// draw gives count rows from the row from on, all of which must exist.
+func (c *course) draw(s *seating, from, count int) *drawing {
+	next := sort.Search(len(c.stretches), func(i int) bool { return c.stretches[i].entry.row > from }) - 1
+	entry, d := c.stretches[next].entry, &drawing{reached: filled(len(s.position), none)}
+	r := &router{seating: s, drawing: d, cursor: entry.copied(), scratch: make([]drawnCell, len(entry.lanes))}
+	for ; r.row < from+count; next++ {
+		r.follow(&c.stretches[next])
 	}
-	return r.drawing
+	d.rows = d.rows[from-entry.row:][:count]
+	return d
+}
+
+func (r *router) follow(s *stretch) {
+	if s.version == none {
+		r.version = none
+	}
+	if s.gap {
+		r.straightRow(RowLink)
+	}
+	if r.version = s.version; s.heading != "" {
+		r.straightRow(s.heading)
+	}
+	for _, task := range s.tasks {
+		r.place(task, r.merged[task] && s.version != none)
+	}
 }
 
 // place draws a task's row, after any link rows that its lines need.
 func (r *router) place(task int32, merged bool) {
-	position := r.position[task]
-	targets := r.targets(task)
-	r.tidy(position)
-	for forks := 0; ; {
-		t := survey(r.lanes, position)
-		lane, ok := r.seat(t, merged, len(targets) == 0)
+	position, leaf := r.position[task], len(r.targets(task)) == 0
+	for t, forks := r.tidy(position), 0; ; t = survey(r.lanes, position) {
+		lane, ok := r.seat(t, merged, leaf)
 		switch {
-		case ok && t.ending.has(lane) && lane == r.above():
+		case ok && t.ending.has(lane) && lane == r.above:
 			// Two tasks one above the other show no line between them.
 			r.joinRow(t.ending, lane)
-			r.taskRow(task, lane, merged, targets)
+			r.taskRow(task, survey(r.lanes, position), lane, merged)
 			return
 		case ok:
-			r.taskRow(task, lane, merged, targets)
+			r.taskRow(task, t, lane, merged)
 			return
 		case t.ending.count() > 1:
 			r.joinRow(t.ending, t.ending.first())
@@ -89,22 +108,9 @@ func (r *router) place(task int32, merged bool) {
 	}
 }
 
-// targets returns the positions of the dependants that lie below a task.
-func (r *router) targets(task int32) []int32 {
-	dependants := r.plan.dependants.of(task)
-	targets := make([]int32, 0, len(dependants))
-	for _, d := range dependants {
-		if r.position[d] > r.position[task] {
-			targets = append(targets, r.position[d])
-		}
-	}
-	slices.Sort(targets)
-	return targets
-}
-
 // tidy joins twins where that makes room or lets them reach the next task as
-// one line.
-func (r *router) tidy(position int32) {
+// one line. It returns the traffic that is left.
+func (r *router) tidy(position int32) traffic {
 	for {
 		t := survey(r.lanes, position)
 		set := twins(r.lanes, ^t.passing)
@@ -113,7 +119,7 @@ func (r *router) tidy(position int32) {
 			set = twins(r.lanes, 0)
 		}
 		if set == 0 {
-			return
+			return t
 		}
 		r.joinRow(set, set.first())
 	}
@@ -121,8 +127,8 @@ func (r *router) tidy(position int32) {
 
 // leave starts the line from a task to its targets. If that would take the
 // last seat from the next task, the line leads to that task or nowhere.
-func (r *router) leave(task int32, lane int, targets []int32) {
-	next := r.position[task] + 1
+func (r *router) leave(task int32, lane int) {
+	next, targets := r.position[task]+1, r.targets(task)
 	r.lanes[lane] = newLane(none, nil, targets)
 	if t := survey(r.lanes, next); t.free|t.ending == 0 && twins(r.lanes, 0) == 0 {
 		keep := 0
@@ -132,20 +138,18 @@ func (r *router) leave(task int32, lane int, targets []int32) {
 		r.lanes[lane] = newLane(none, nil, targets[:keep])
 	}
 	if l := &r.lanes[lane]; !l.free() {
-		l.strand, l.sources = r.strand(task, none), []int32{task}
+		l.strand, l.sources = r.strand(task, none), r.order[next-1:next:next]
 	}
 }
 
-// nameUndrawn records every prerequisite whose line did not reach the task.
-func (r *router) nameUndrawn(task int32, needs []int64) {
-	var undrawn []int64
-	for _, id := range needs {
-		if need := r.plan.index(id); need == none || r.reached[need] != task {
-			undrawn = append(undrawn, id)
+// undrawn names every prerequisite whose line did not reach the task.
+func (r *router) undrawn(task int32) []int64 {
+	undrawn := slices.Clone(r.absent[task])
+	for _, need := range r.needs.of(task) {
+		if r.drawing.reached[need] != task {
+			undrawn = append(undrawn, r.ids[need])
 		}
 	}
-	if undrawn != nil {
-		slices.Sort(undrawn)
-		r.undrawn[task] = slices.Compact(undrawn)
-	}
+	slices.Sort(undrawn)
+	return slices.Compact(undrawn)
 }

@@ -64,8 +64,8 @@ type Row struct {
 	Highlight Highlight `json:"highlight"`
 }
 
-func (l *Layout) row(i int, light highlights) Row {
-	r := l.drawing.rows[i]
+func (l *Layout) row(d *drawing, i int, light highlights) Row {
+	r := d.rows[i]
 	row := Row{Kind: r.kind, Lane: int(r.lane), Merged: r.merged, Highlight: Plain}
 	if r.version != none {
 		version := l.versions[r.version]
@@ -78,13 +78,13 @@ func (l *Layout) row(i int, light highlights) Row {
 		}
 	}
 	if r.task != none {
-		row.TaskID = l.plan.ids[r.task]
+		row.TaskID = l.seating.ids[r.task]
 		row.Highlight = light.of(r.task)
-		row.UndrawnNeeds = append(row.UndrawnNeeds, l.drawing.undrawn[r.task]...)
+		row.UndrawnNeeds = r.undrawn
 	}
 	row.Cells = make([]Cell, r.width)
 	left := none
-	for lane, c := range l.drawing.cells[r.first:][:r.width] {
+	for lane, c := range d.cells[r.first:][:r.width] {
 		row.Cells[lane] = Cell{
 			Up: light.of(c.up), Down: light.of(c.down),
 			Left: light.of(left), Right: light.of(c.right),

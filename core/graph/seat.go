@@ -15,7 +15,7 @@ const (
 // the task cannot all reach it within its own row.
 func (r *router) seat(t traffic, merged, leaf bool) (int, bool) {
 	// The last of a fan lines up with its siblings.
-	if above := r.above(); leaf && !merged && t.passing == 0 && t.ending.count() == 1 &&
+	if above := r.above; leaf && !merged && t.passing == 0 && t.ending.count() == 1 &&
 		t.ending == r.tapped && above > t.ending.first() && t.free.has(above) {
 		return above, true
 	}
@@ -48,7 +48,7 @@ func (r *router) cost(t traffic, lane int) int {
 		cost += costLeftTwig
 	}
 	switch {
-	case t.ending.has(lane) && lane == r.above():
+	case t.ending.has(lane) && lane == r.above:
 		cost += costLinkRow
 	case t.ending.has(lane):
 	case t.ending.leftOf(lane) != 0:
@@ -59,12 +59,4 @@ func (r *router) cost(t traffic, lane int) int {
 		cost += costBend
 	}
 	return cost
-}
-
-// above returns the lane of the task in the last row, or -1 if it holds none.
-func (r *router) above() int {
-	if last := r.rows[len(r.rows)-1]; last.task != none {
-		return int(last.lane)
-	}
-	return -1
 }

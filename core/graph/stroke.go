@@ -10,8 +10,7 @@ func (r *router) straightRow(kind RowKind) {
 
 // taskRow draws a task in lane, with its lines coming in from above and from
 // both sides, and its own line leaving downwards.
-func (r *router) taskRow(task int32, lane int, merged bool, targets []int32) {
-	t := survey(r.lanes, r.position[task])
+func (r *router) taskRow(task int32, t traffic, lane int, merged bool) {
 	r.begin()
 	for _, strand := range r.gather(t.feeds(), lane) {
 		r.connect(strand, task)
@@ -21,17 +20,25 @@ func (r *router) taskRow(task int32, lane int, merged bool, targets []int32) {
 			continue
 		}
 		l := &r.lanes[i]
-		for _, source := range l.sources {
-			r.reached[source] = task
+		if r.drawing != nil {
+			for _, source := range l.sources {
+				r.drawing.reached[source] = task
+			}
 		}
 		if l.pass(); !l.free() {
 			l.strand = r.strand(l.strand, none)
 		}
 	}
 	r.tapped = t.passing
-	r.leave(task, lane, targets)
-	r.settle()
-	r.add(drawnRow{kind: RowTask, task: task, version: r.version, lane: uint8(lane), merged: merged}, r.scratch)
+	r.leave(task, lane)
+	row := drawnRow{kind: RowTask, task: task, lane: uint8(lane), merged: merged}
+	if r.drawing != nil {
+		row.undrawn = r.undrawn(task)
+	} else {
+		r.course.rowOf[task], r.course.lanes = int32(r.row), max(r.course.lanes, lane+1)
+	}
+	r.end(row)
+	r.above = lane
 }
 
 // joinRow draws lanes with the same targets running together into one of them.
@@ -58,6 +65,9 @@ func (r *router) forkRow(t traffic, merged bool) {
 		from = t.passing.first()
 	}
 	to := t.free.nearest(from)
+	if r.course != nil {
+		r.course.lanes = max(r.course.lanes, to+1)
+	}
 	r.begin()
 	whole := r.lanes[from]
 	side := r.sweep(only(from), from, to)
@@ -75,7 +85,10 @@ func (r *router) forkRow(t traffic, merged bool) {
 // gather runs the lines of set into the centre of lane, and returns the
 // strands that arrive from above, the left and the right, or none for each.
 func (r *router) gather(set laneSet, lane int) [3]int32 {
-	arms := [3]int32{r.scratch[lane].up, none, none}
+	arms := [3]int32{none, none, none}
+	if l := &r.lanes[lane]; !l.free() {
+		arms[0] = l.strand
+	}
 	if left := set.leftOf(lane); left != 0 {
 		arms[1] = r.sweep(left, left.first(), lane)
 	}
@@ -106,6 +119,9 @@ func (r *router) sweep(set laneSet, from, to int) int32 {
 
 // begin starts a row with the lines that enter it from above.
 func (r *router) begin() {
+	if r.drawing == nil {
+		return
+	}
 	for i := range r.lanes {
 		r.scratch[i] = drawnCell{up: none, down: none, right: none}
 		if l := &r.lanes[i]; !l.free() {
@@ -114,16 +130,37 @@ func (r *router) begin() {
 	}
 }
 
-// settle adds the lines that leave the row downwards.
-func (r *router) settle() {
+// end adds the lines that leave the row downwards, and moves on to the next.
+func (r *router) end(row drawnRow) {
+	if r.row++; r.drawing == nil {
+		return
+	}
 	for i := range r.lanes {
 		if l := &r.lanes[i]; !l.free() {
 			r.scratch[i].down = l.strand
 		}
 	}
+	row.version = r.version
+	r.drawing.add(row, r.scratch)
 }
 
+// finish ends a row that holds no task.
 func (r *router) finish(kind RowKind) {
-	r.settle()
-	r.add(drawnRow{kind: kind, task: none, version: r.version}, r.scratch)
+	r.end(drawnRow{kind: kind, task: none})
+	r.above = -1
+}
+
+// strand starts a strand that continues a and b, either of which may be none.
+func (r *router) strand(a, b int32) int32 {
+	s := r.points
+	r.points++
+	r.connect(a, s)
+	r.connect(b, s)
+	return s
+}
+
+func (r *router) connect(from, to int32) {
+	if from != none && r.course != nil {
+		r.course.flows = append(r.course.flows, flow{from, to})
+	}
 }
