@@ -75,7 +75,6 @@ func (s ViewService) Graph(ctx context.Context, actor Actor, in GraphQuery) (Gra
 }
 
 func (tx *tx) layOut(k *skeleton, versions []Version, in GraphQuery) (*graph.Layout, error) {
-	options := graph.Options{All: in.All, MaxLanes: in.MaxLanes}
 	filter, err := tx.taskFilter(TaskList{All: true, Version: in.Version, Assignee: in.Assignee, Search: in.Search})
 	if err != nil {
 		return nil, err
@@ -86,16 +85,10 @@ func (tx *tx) layOut(k *skeleton, versions []Version, in GraphQuery) (*graph.Lay
 			trunk = append(trunk, graph.Version{Name: version.ID, Released: version.Status == VersionReleased})
 		}
 	}
-	if filter.Version+filter.Assignee+filter.Search == "" && filter.AssigneeID == 0 {
-		return k.layout(trunk, options), nil
-	}
-	ids, err := tx.Tasks.IDs(filter)
-	tasks := make([]graph.Task, len(ids))
-	for n, id := range ids {
-		i, _ := k.index(id)
-		tasks[n] = k.tasks[i].node()
-	}
-	return graph.New(trunk, tasks, options), err
+	return k.layout(tx, trunk, picture{
+		graph.Options{All: in.All, MaxLanes: in.MaxLanes},
+		narrowing{version: filter.Version, assignee: filter.Assignee, search: filter.Search, assigneeID: filter.AssigneeID},
+	})
 }
 
 func (tx *tx) describeRows(rows []graph.Row, versions []Version) ([]GraphRow, error) {

@@ -16,7 +16,10 @@ func (s TokenService) Authenticate(ctx context.Context, in Credentials) (Actor, 
 		in.Session = strings.TrimSpace(in.Session)
 		switch {
 		case token.Kind == TokenSession:
-			actor.Caller, err = tx.callerAs(token.Session, in.Session)
+			var session *Session
+			if session, err = tx.session(token.Session); err == nil {
+				actor.Caller, err = tx.callerAs(session, in.Session)
+			}
 		case token.Kind == TokenOwner:
 			actor.host, actor.nativeID = in.Host, in.NativeID
 			actor.Caller, err = tx.narrowOwner(in)
@@ -49,7 +52,7 @@ func (tx *tx) narrowOwner(in Credentials) (Caller, error) {
 		if err != nil || session == nil {
 			return unattached, err
 		}
-		return tx.callerAs(session.ID, in.Session)
+		return tx.callerAs(session, in.Session)
 	}
 	if in.Session == "" {
 		if in.Host != "" {
@@ -65,15 +68,11 @@ func (tx *tx) narrowOwner(in Credentials) (Caller, error) {
 	if in.Host != "" && session.Mode != ModeRegistered {
 		return Caller{}, Errorf(Forbidden, "%s is another conversation, and an agent cannot act as it", session.Name)
 	}
-	return tx.callerAs(session.ID, "")
+	return tx.callerAs(session, "")
 }
 
 // callerAs gives a session as the caller, unless the request claims to be another.
-func (tx *tx) callerAs(id SessionID, claimed string) (Caller, error) {
-	session, err := tx.session(id)
-	if err != nil {
-		return Caller{}, err
-	}
+func (tx *tx) callerAs(session *Session, claimed string) (Caller, error) {
 	if session.Status != SessionActive {
 		return Caller{}, Errorf(Forbidden, "%s is archived, and can no longer act", session.Name)
 	}
@@ -86,7 +85,7 @@ func (tx *tx) callerAs(id SessionID, claimed string) (Caller, error) {
 			return Caller{}, Errorf(Unauthenticated, "%s is %s, and its consult's token ended with it", d.ID, d.Status)
 		}
 	}
-	if named, _ := parseSessionID(claimed); claimed != "" && named != id && !strings.EqualFold(claimed, session.Name) {
+	if named, _ := parseSessionID(claimed); claimed != "" && named != session.ID && !strings.EqualFold(claimed, session.Name) {
 		return Caller{}, Errorf(Forbidden, "this conversation is %s, and cannot act as %s; drop --as and WB_SESSION", session.Name, clip(claimed, maxNameChars))
 	}
 	return session.caller(), nil

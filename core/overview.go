@@ -105,7 +105,12 @@ func (tx *tx) changes(since *int64) (changes Changes, err error) {
 	} else if changes.Since, err = tx.Events.Seen(); err != nil {
 		return changes, err
 	}
-	list, err := tx.Events.List(EventFilter{After: changes.Since, Kinds: []string{"task", "version", "decision"}, NotActor: OwnerName}, Window{Limit: overviewEvents})
+	list, err := tx.Events.List(EventFilter{
+		After: changes.Since, NotActor: OwnerName,
+		Kinds: []string{"task", "version", "decision", "spec.approved", "pipeline.completed", "pipeline.failed"},
+		// These are steps on the way to a change, and would crowd the changes out.
+		NotKinds: []string{"task.starting", "task.worktree", "task.diff", "task.checking", "task.run"},
+	}, Window{Limit: overviewEvents})
 	slices.Reverse(list.Items)
 	changes.Total, changes.Latest = list.Total, list.Items
 	return changes, err

@@ -135,6 +135,9 @@ func (a *application) linkTask(id TaskID, in PlanTask, outcome *PlanOutcome) err
 	if err != nil {
 		return err
 	}
+	if outcome.Added && len(needs)+len(parents) == 0 {
+		return nil
+	}
 	t, err := a.task(id)
 	if err != nil {
 		return err
@@ -146,7 +149,7 @@ func (a *application) linkTask(id TaskID, in PlanTask, outcome *PlanOutcome) err
 	if err := a.fillLinks(t, links); err != nil {
 		return err
 	}
-	if err := a.Tasks.SetNeeds(id, t.Needs); err != nil {
+	if err := a.Tasks.SetNeeds(id, t.Needs); err != nil || t.Parent == 0 {
 		return err
 	}
 	return a.Tasks.Update(t)

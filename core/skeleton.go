@@ -12,7 +12,7 @@ import (
 
 const (
 	criticalPathShown = 20
-	layoutsKept       = 4
+	layoutsKept       = 3
 )
 
 // skeleton is the outline of every task, kept in memory and caught up from the events when read.
@@ -22,10 +22,27 @@ type skeleton struct {
 	// tasks is sorted by id.
 	tasks []TaskOutline
 	// paths and layouts are dropped by a change that bears on them.
-	paths   map[string]criticalPath
-	layouts map[graph.Options]*graph.Layout
-	// laidOut is the versions that layouts were made for.
-	laidOut []graph.Version
+	paths map[string]criticalPath
+	// layouts has the most recently used last.
+	layouts []keptLayout
+}
+
+type keptLayout struct {
+	*graph.Layout
+	versions []graph.Version
+	picture
+}
+
+// picture is what a layout depends on, besides the versions and the tasks.
+type picture struct {
+	graph.Options
+	narrowing
+}
+
+// narrowing keeps only some tasks, unless it is zero.
+type narrowing struct {
+	version, assignee, search string
+	assigneeID                SessionID
 }
 
 type criticalPath struct {
@@ -57,6 +74,13 @@ func (k *skeleton) catchUp(tx *tx) error {
 	if err != nil {
 		return err
 	}
+	if k.tasks == nil {
+		k.tasks, changed = changed, nil
+	}
+	if len(changed) > 0 {
+		// An outline does not show whether a task still matches.
+		k.layouts = slices.DeleteFunc(k.layouts, func(l keptLayout) bool { return l.narrowing != narrowing{} })
+	}
 	for _, now := range changed {
 		i, found := k.index(now.ID)
 		if !found {
@@ -64,8 +88,11 @@ func (k *skeleton) catchUp(tx *tx) error {
 			continue
 		}
 		was := k.tasks[i]
-		if was.Status.Open() != now.Status.Open() || was.Version != now.Version || was.Merged != now.Merged || !slices.Equal(was.Needs, now.Needs) {
+		if was.Version != now.Version || was.Merged != now.Merged || !slices.Equal(was.Needs, now.Needs) {
 			k.paths, k.layouts = nil, nil
+		}
+		if was.Status.Open() != now.Status.Open() {
+			k.paths, k.layouts = nil, slices.DeleteFunc(k.layouts, func(l keptLayout) bool { return !l.All })
 		}
 		if was.Parent != now.Parent || !was.ETA.Equal(now.ETA) {
 			k.paths = nil
@@ -77,25 +104,45 @@ func (k *skeleton) catchUp(tx *tx) error {
 }
 
 func (k *skeleton) index(id TaskID) (int, bool) {
-	if i := int(id) - 1; i >= 0 && i < len(k.tasks) && k.tasks[i].ID == id {
-		return i, true
+	if n := len(k.tasks); id >= 1 && int(id) <= n && int(k.tasks[n-1].ID) == n {
+		return int(id) - 1, true
 	}
 	return slices.BinarySearchFunc(k.tasks, id, func(t TaskOutline, id TaskID) int { return cmp.Compare(t.ID, id) })
 }
 
-// layout lays out the whole graph, or gives the last such layout if it still holds.
-func (k *skeleton) layout(versions []graph.Version, options graph.Options) *graph.Layout {
-	if k.layouts == nil || len(k.layouts) > layoutsKept || !slices.Equal(versions, k.laidOut) {
-		k.layouts, k.laidOut = map[graph.Options]*graph.Layout{}, versions
+// layout gives the last layout of a picture if it still holds, and otherwise makes one.
+func (k *skeleton) layout(tx *tx, versions []graph.Version, p picture) (*graph.Layout, error) {
+	kept := keptLayout{versions: versions, picture: p}
+	if i := slices.IndexFunc(k.layouts, func(l keptLayout) bool { return l.picture == p && slices.Equal(l.versions, versions) }); i >= 0 {
+		kept = k.layouts[i]
+		k.layouts = slices.Delete(k.layouts, i, i+1)
+	} else {
+		tasks, err := k.nodes(tx, p.narrowing)
+		if err != nil {
+			return nil, err
+		}
+		k.layouts = slices.Delete(k.layouts, 0, max(0, len(k.layouts)+1-layoutsKept))
+		kept.Layout = graph.New(versions, tasks, p.Options)
 	}
-	if k.layouts[options] == nil {
+	k.layouts = append(k.layouts, kept)
+	return kept.Layout, nil
+}
+
+func (k *skeleton) nodes(tx *tx, n narrowing) ([]graph.Task, error) {
+	if n == (narrowing{}) {
 		tasks := make([]graph.Task, len(k.tasks))
 		for i := range k.tasks {
 			tasks[i] = k.tasks[i].node()
 		}
-		k.layouts[options] = graph.New(versions, tasks, options)
+		return tasks, nil
 	}
-	return k.layouts[options]
+	ids, err := tx.Tasks.IDs(TaskFilter{Version: n.version, Assignee: n.assignee, AssigneeID: n.assigneeID, Search: n.search})
+	tasks := make([]graph.Task, len(ids))
+	for place, id := range ids {
+		i, _ := k.index(id)
+		tasks[place] = k.tasks[i].node()
+	}
+	return tasks, err
 }
 
 func (t *TaskOutline) node() graph.Task {
@@ -109,14 +156,17 @@ func (k *skeleton) criticalPaths() map[string]criticalPath {
 	}
 	length, before := k.chains()
 	last, latest := map[string]int{}, map[string]time.Time{}
-	for i, t := range k.tasks {
-		if !t.Status.Open() || t.Version == "" {
+	for i := range k.tasks {
+		t := &k.tasks[i]
+		if length[i] == 0 || t.Version == "" {
 			continue
 		}
 		if end, found := last[t.Version]; !found || k.longer(length, i, end) {
 			last[t.Version] = i
 		}
-		latest[t.Version] = later(latest[t.Version], t.ETA)
+		if !t.ETA.IsZero() {
+			latest[t.Version] = later(latest[t.Version], t.ETA)
+		}
 	}
 	k.paths = map[string]criticalPath{}
 	for version, end := range last {
@@ -141,18 +191,20 @@ func (k *skeleton) criticalPaths() map[string]criticalPath {
 // task, and the task before it in that chain, or -1.
 func (k *skeleton) chains() (length, before []int) {
 	children := map[TaskID][]int64{}
-	for _, t := range k.tasks {
-		if t.Parent != 0 {
+	unmeasured := make([]bool, len(k.tasks))
+	for i := range k.tasks {
+		t := &k.tasks[i]
+		if unmeasured[i] = t.Status.Open(); t.Parent != 0 {
 			children[t.Parent] = append(children[t.Parent], int64(t.ID))
 		}
 	}
 	length, before = make([]int, len(k.tasks)), make([]int, len(k.tasks))
 	var measure func(int)
 	measure = func(i int) {
-		if length[i] > 0 || !k.tasks[i].Status.Open() {
+		if !unmeasured[i] {
 			return
 		}
-		length[i], before[i] = 1, -1
+		unmeasured[i], length[i], before[i] = false, 1, -1
 		for _, upstream := range [][]int64{k.tasks[i].Needs, children[k.tasks[i].ID]} {
 			for _, id := range upstream {
 				j, _ := k.index(TaskID(id))

@@ -56,8 +56,8 @@ type TaskTable interface {
 	// Insert gives the task its id.
 	Insert(*Task) error
 	Update(*Task) error
-	// Index makes the task's text searchable.
-	Index(*Task) error
+	// Index makes the task's text searchable once the transaction is committed.
+	Index(*Task)
 	SetNeeds(TaskID, []TaskID) error
 	// Upstream lists a task's prerequisites and all its children.
 	Upstream(TaskID) ([]TaskID, error)
@@ -203,8 +203,9 @@ type EventTable interface {
 type EventFilter struct {
 	Forward bool
 	After   int64
-	// Kinds are whole kinds or their nouns.
+	// Kinds are whole kinds or their nouns, and NotKinds whole kinds.
 	Kinds    []string
+	NotKinds []string
 	Session  SessionID
 	Task     TaskID
 	NotActor string

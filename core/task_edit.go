@@ -41,16 +41,20 @@ func (s TaskService) Add(ctx context.Context, actor Actor, in TaskAdd) (Task, er
 func (tx *tx) blankTask() *Task {
 	return &Task{
 		TaskBrief: TaskBrief{Status: TaskTodo, StatusAt: tx.now, Priority: defaultPriority},
-		Labels:    []string{}, Paths: []string{}, CreatedBy: tx.actor.Name, CreatedAt: tx.now,
+		Labels:    []string{}, Paths: []string{}, CreatedBy: tx.actor.Name, CreatedAt: tx.now, UpdatedAt: tx.now,
 	}
 }
 
 // announce finishes a task that has been inserted and linked.
 func (tx *tx) announce(t *Task) error {
-	if err := tx.Tasks.Index(t); err != nil {
-		return err
+	tx.Tasks.Index(t)
+	// It was inserted as waiting for nothing.
+	if t.derive(); !t.Ready {
+		if err := tx.Tasks.Update(t); err != nil {
+			return err
+		}
 	}
-	if err := tx.record(t, "added", ""); err != nil {
+	if err := tx.recordSaved(t, "added", ""); err != nil {
 		return err
 	}
 	return tx.holdUp(t.Parent)
@@ -131,9 +135,7 @@ func (tx *tx) saveEdit(before, t *Task, changed []fieldChange) (ready []TaskBrie
 	if err := tx.link(t); err != nil {
 		return nil, err
 	}
-	if err := tx.Tasks.Index(t); err != nil {
-		return nil, err
-	}
+	tx.Tasks.Index(t)
 	for id := range before.Decisions {
 		if t.Decisions[id] == "" {
 			if err := tx.Decisions.Unlink(id, t.ID); err != nil {

@@ -7,6 +7,10 @@ func (tx *tx) record(t *Task, kind, text string) error {
 	if err := tx.Tasks.Update(t); err != nil {
 		return err
 	}
+	return tx.recordSaved(t, kind, text)
+}
+
+func (tx *tx) recordSaved(t *Task, kind, text string) error {
 	tx.emitTask(t, kind, text)
 	if err := tx.tellOf(t, kind, text); err != nil {
 		return err

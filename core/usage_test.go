@@ -61,6 +61,26 @@ func TestATurnIsCountedForItsSessionAndTheTasksThatItWorkedOn(t *testing.T) {
 	equal(c.world, "the overview", usageLines(do(c.world, c.Views.Overview, c.owner, core.OverviewQuery{}).Usage.Sessions...), usageLines(report.Sessions...))
 }
 
+func TestSpendingMovesWithATaskToAnotherVersion(t *testing.T) {
+	c := newCrew(t)
+	versions := func() string { return usageLines(do(c.world, c.Usage.Show, c.owner, core.UsageQuery{}).Versions...) }
+	move := func(id, version string) { do(c.world, c.Tasks.Edit, c.owner, core.TaskEdit{ID: id, Version: &version}) }
+	for _, name := range []string{"v1", "v2"} {
+		do(c.world, c.Versions.Add, c.owner, core.VersionAdd{Name: name})
+	}
+	priced, unpriced := c.add("priced"), c.add("unpriced")
+	move(priced, "v1")
+	c.spends("ann", costing(10, 2), func() { c.report(c.ann, priced) })
+	c.spends("ann", costing(5, 0), func() { c.report(c.ann, unpriced) })
+
+	move(unpriced, "v1")
+	equal(c.world, "both in one", versions(), "v1 2 15 $2.00+")
+	move(priced, "v2")
+	equal(c.world, "one in each", versions(), "v2 1 10 $2.00; v1 1 5 unknown")
+	move(unpriced, "")
+	equal(c.world, "one in none", versions(), "v2 1 10 $2.00")
+}
+
 func TestAResultThatIsPostedTwiceIsCountedOnce(t *testing.T) {
 	c := newLoneController(t)
 	c.send("boss", "go on")

@@ -100,6 +100,40 @@ func (j asJSON) Scan(value any) error {
 	return json.Unmarshal([]byte(text), j.pointer)
 }
 
+// numberList reads whole numbers with commas between them, and NULL as none.
+type numberList []int64
+
+func (l *numberList) Scan(value any) error {
+	text, ok := value.(string)
+	if !ok {
+		return nil
+	}
+	*l = make(numberList, 0, strings.Count(text, ",")+1)
+	for digits := range strings.SplitSeq(text, ",") {
+		n, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			return err
+		}
+		*l = append(*l, n)
+	}
+	return nil
+}
+
+// shared reads a text that many rows repeat, and keeps one copy of it.
+type shared struct {
+	text *string
+	seen map[string]string
+}
+
+func (s shared) Scan(value any) error {
+	text, _ := value.(string)
+	if s.seen[text] == "" {
+		s.seen[text] = text
+	}
+	*s.text = s.seen[text]
+	return nil
+}
+
 // earliest reads a query's one time.
 func earliest(c *conn, query string) (at time.Time, err error) {
 	_, err = all(c, func(*struct{}) []any { return []any{millis{&at}} }, query)

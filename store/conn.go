@@ -14,6 +14,8 @@ const statementsKept = 400
 type conn struct {
 	sql        *sql.Conn
 	statements map[string]*sql.Stmt
+	// unindexed is what the open transaction will add to the search tables.
+	unindexed []indexEntry
 }
 
 func newConn(ctx context.Context, db *sql.DB) (*conn, error) {
@@ -107,6 +109,13 @@ func scalar[T any](c *conn, query string, args ...any) (value T, err error) {
 		value = *found
 	}
 	return value, err
+}
+
+// numbers reads a query's one group_concat, which for many ids is far quicker than a row each.
+func numbers(c *conn, query string, args ...any) ([]int64, error) {
+	var list numberList
+	_, err := one(c, func(*struct{}) []any { return []any{&list} }, query, args...)
+	return list, err
 }
 
 func failed(query string, err error) error {

@@ -24,7 +24,8 @@ func (s events) Append(event *core.Event) (err error) {
 	if event.Seq, err = s.insertRow("events", eventColumns(event)); err != nil {
 		return err
 	}
-	return s.exec("INSERT INTO event_search (rowid, words) VALUES (?, ?)", event.Seq, searchable(event.Subject, event.Kind, event.Actor, event.Summary))
+	s.index("event_search", event.Seq, event.Subject, event.Kind, event.Actor, event.Summary)
+	return nil
 }
 
 func (s events) List(filter core.EventFilter, window core.Window) (core.List[core.Event], error) {
@@ -35,11 +36,17 @@ func (s events) List(filter core.EventFilter, window core.Window) (core.List[cor
 	if filter.Forward {
 		l.order, l.after = "seq", "seq > ?1"
 	}
-	l.where.when(len(filter.Kinds) > 0, "EXISTS (SELECT 1 FROM json_each(?) WHERE value IN (kind, substr(kind, 1, instr(kind, '.') - 1)))", asJSON{filter.Kinds})
+	l.where.when(filter.NotActor != "", "actor != ?", filter.NotActor)
+	l.where.when(len(filter.Kinds) > 0, "(substr(kind, 1, instr(kind, '.') - 1) IN (SELECT value FROM json_each(?)) OR kind IN (SELECT value FROM json_each(?)))",
+		asJSON{filter.Kinds}, asJSON{filter.Kinds})
+	l.where.when(len(filter.NotKinds) > 0, "kind NOT IN (SELECT value FROM json_each(?))", asJSON{filter.NotKinds})
 	l.where.when(filter.Session != 0, "? IN (session, actor_id)", filter.Session)
 	l.where.when(filter.Task != 0, "task = ? AND task != 0", filter.Task)
-	l.where.when(filter.NotActor != "", "actor != ?", filter.NotActor)
-	l.where.matching("seq", "event_search", filter.Search)
+	if filter.Search != "" {
+		return l.searchPage(s.conn, search{
+			searchTable: "event_search", wordTable: "event_words", typed: filter.Search, key: "seq", descending: !filter.Forward, above: filter.After,
+		}, window)
+	}
 	if len(l.where.clauses) == 0 {
 		l.total = func() (int, error) {
 			seq, err := s.Seq()

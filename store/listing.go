@@ -11,6 +11,9 @@ import (
 // A total that no counter holds is counted this far.
 const countLimit = 1000
 
+// SQLite plans for the value of a bare LIMIT ?, and so compiles its statement again at each use.
+const limitClause = " LIMIT ? + 0"
+
 // conditions is a WHERE clause in the making.
 type conditions struct {
 	clauses []string
@@ -62,15 +65,20 @@ func listingByID[T any](table string, columnsOf func(*T) columns, newestFirst bo
 	return l
 }
 
+// rowsToRead is one more than a page holds, to learn whether another follows, or -1 for all.
+func rowsToRead(window core.Window) int {
+	if window.Limit <= 0 {
+		return -1
+	}
+	return min(window.Limit, 1<<30) + 1
+}
+
 func (l listing[T]) page(c *conn, window core.Window) (list core.List[T], err error) {
 	var where conditions
 	where.when(window.After != 0, l.after, window.After)
 	where.clauses, where.args = append(where.clauses, l.where.clauses...), append(where.args, l.where.args...)
-	limit := -1
-	if window.Limit > 0 {
-		limit = min(window.Limit, 1<<30) + 1
-	}
-	query := "SELECT " + l.columns + " FROM " + l.table + where.String() + " ORDER BY " + l.order + " LIMIT ?"
+	limit := rowsToRead(window)
+	query := "SELECT " + l.columns + " FROM " + l.table + where.String() + " ORDER BY " + l.order + limitClause
 	if list.Items, err = all(c, l.fields, query, append(where.args, limit)...); err != nil {
 		return list, err
 	}
@@ -85,7 +93,7 @@ func (l listing[T]) page(c *conn, window core.Window) (list core.List[T], err er
 		list.Total, err = l.total()
 	default:
 		most := max(countLimit, len(list.Items))
-		list.Total, err = scalar[int](c, "SELECT count(*) FROM (SELECT 1 FROM "+l.table+l.where.String()+" LIMIT ?)", append(l.where.args, most+1)...)
+		list.Total, err = scalar[int](c, "SELECT count(*) FROM (SELECT 1 FROM "+l.table+l.where.String()+limitClause+")", append(l.where.args, most+1)...)
 		list.Total, list.TotalCapped = min(list.Total, most), list.Total > most
 	}
 	return list, err

@@ -43,7 +43,9 @@ func (s messages) List(filter core.MessageFilter, window core.Window) (core.List
 	l.where.when(filter.NeedsPerson, "(holds_queue OR NOT wake_up)")
 	l.where.when(filter.Kept, "dropped = ''")
 	l.where.when(filter.NoWakeUps, "NOT wake_up")
-	l.where.matching("id", "message_search", filter.Search)
+	if filter.Search != "" {
+		return l.searchPage(s.conn, search{searchTable: "message_search", typed: filter.Search, key: "id", descending: true}, window)
+	}
 	return l.page(s.conn, window)
 }
 
@@ -53,14 +55,16 @@ func (s messages) Insert(message *core.Message) error {
 		return err
 	}
 	message.ID = core.MessageID(id)
-	return s.index("message_search", id, message.Text)
+	s.index("message_search", id, message.Text)
+	return nil
 }
 
 func (s messages) Update(message *core.Message) error {
 	if err := s.updateRow("messages", messageColumns(message), column{"id", message.ID}); err != nil || message.Reply == "" {
 		return err
 	}
-	return s.index("message_search", int64(message.ID), message.Text, message.Reply)
+	s.index("message_search", int64(message.ID), message.Text, message.Reply)
+	return nil
 }
 
 func (s messages) NextRetry() (time.Time, error) {
@@ -76,8 +80,12 @@ func (s messages) ByMirrorKey(session core.SessionID, key string) (*core.Message
 }
 
 func (s messages) Erase(session core.SessionID) error {
-	if err := s.exec("DELETE FROM message_search WHERE rowid IN (SELECT id FROM messages WHERE session = ?)", session); err != nil {
+	ids, err := numbers(s.conn, "SELECT group_concat(id) FROM messages WHERE session = ?", session)
+	if err != nil {
 		return err
+	}
+	for _, id := range ids {
+		s.index("message_search", id)
 	}
 	return s.exec("UPDATE messages SET dropped = 'deleted', text = '', reply = '', steps = 'null', attachments = 'null' WHERE session = ?", session)
 }

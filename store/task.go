@@ -88,12 +88,12 @@ func (s tasks) Update(t *core.Task) error {
 	return s.updateRow("tasks", writtenTaskColumns(t), column{"id", t.ID})
 }
 
-func (s tasks) Index(t *core.Task) error {
+func (s tasks) Index(t *core.Task) {
 	texts := slices.Concat([]string{t.ID.String(), t.Key, t.Title, t.Body, t.Criteria}, t.Labels, t.Paths)
 	if t.Origin != nil {
 		texts = append(texts, t.Origin.ID)
 	}
-	return s.index("task_search", int64(t.ID), texts...)
+	s.index("task_search", int64(t.ID), texts...)
 }
 
 func (s tasks) SetNeeds(id core.TaskID, needs []core.TaskID) error {
@@ -117,9 +117,10 @@ func (s tasks) Outlines(seq int64) ([]core.TaskOutline, error) {
 	var where conditions
 	where.when(seq != 0 && !imported, "id IN (SELECT task FROM events WHERE seq > ?)", seq)
 	query := `SELECT id, parent, status, version, eta, status = 'accepted' AND integration != 'null',
-		(SELECT json_group_array(needs) FROM task_needs WHERE task = tasks.id) FROM tasks` + where.String() + " ORDER BY id"
+		(SELECT group_concat(needs) FROM task_needs WHERE task = tasks.id) FROM tasks` + where.String() + " ORDER BY id"
+	texts := map[string]string{}
 	return all(s.conn, func(t *core.TaskOutline) []any {
-		return []any{&t.ID, &t.Parent, &t.Status, &t.Version, millis{&t.ETA}, &t.Merged, asJSON{&t.Needs}}
+		return []any{(*int64)(&t.ID), (*int64)(&t.Parent), shared{(*string)(&t.Status), texts}, shared{&t.Version, texts}, millis{&t.ETA}, &t.Merged, (*numberList)(&t.Needs)}
 	}, query, where.args...)
 }
 

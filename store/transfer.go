@@ -16,33 +16,24 @@ func (s transfers) DecisionOrigins() ([]core.StoredOrigin, error) {
 	return all(s.conn, originFields, "SELECT id, '', asked_at, origin FROM decisions ORDER BY id")
 }
 
-// AddTasks fills one table at a time: a prerequisite may come later than its dependant, and FTS5
-// writes out a segment whenever a statement with a trigger comes between two of its rows.
-func (s transfers) AddTasks(added []*core.ExportedTask) error {
+// AddTasks stores all tasks before any link, since a prerequisite may come later than its dependant.
+func (s transfers) AddTasks(added []*core.ExportedTask) (err error) {
 	table := tasks(s)
-	for _, add := range []func(*core.ExportedTask) error{
-		func(t *core.ExportedTask) error {
-			_, err := s.insertRow("tasks", append(writtenTaskColumns(&t.Task), column{"id", t.ID}))
+	for _, t := range added {
+		if _, err := s.insertRow("tasks", append(writtenTaskColumns(&t.Task), column{"id", t.ID})); err != nil {
 			return err
-		},
-		func(t *core.ExportedTask) (err error) {
-			for i := 0; err == nil && i < len(t.Needs); i++ {
-				err = s.exec("INSERT INTO task_needs VALUES (?, ?)", int64(t.ID), int64(t.Needs[i]))
-			}
-			for i := 0; err == nil && i < len(t.History); i++ {
-				err = table.AddRecord(&t.Task, t.History[i])
-			}
-			return err
-		},
-		func(t *core.ExportedTask) error { return table.Index(&t.Task) },
-	} {
-		for _, t := range added {
-			if err := add(t); err != nil {
-				return err
-			}
+		}
+		table.Index(&t.Task)
+	}
+	for _, t := range added {
+		for i := 0; err == nil && i < len(t.Needs); i++ {
+			err = s.exec("INSERT INTO task_needs VALUES (?, ?)", int64(t.ID), int64(t.Needs[i]))
+		}
+		for i := 0; err == nil && i < len(t.History); i++ {
+			err = table.AddRecord(&t.Task, t.History[i])
 		}
 	}
-	return nil
+	return err
 }
 
 func (s transfers) Wait(task core.TaskID, decision core.DecisionID) error {

@@ -17,11 +17,20 @@ func spendingFields(s *core.Spending) []any {
 }
 
 func (s usage) Add(session core.SessionID, task core.TaskID, spent core.Spending) error {
-	const query = `INSERT INTO spending VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET
+	const figures = "?3, ?4, ?5, ?6, ?7, ?8"
+	const adding = ` ON CONFLICT DO UPDATE SET
 		turns = turns + ?3, turns_without_tokens = turns_without_tokens + ?4, turns_without_cost = turns_without_cost + ?5,
 		input_tokens = coalesce(input_tokens + ?6, input_tokens, ?6), output_tokens = coalesce(output_tokens + ?7, output_tokens, ?7),
 		cost = coalesce(cost + ?8, cost, ?8)`
-	return s.exec(query, append([]any{task, session}, spendingFields(&spent)...)...)
+	args := append([]any{task, session}, spendingFields(&spent)...)
+	err := s.exec("INSERT INTO spending VALUES (?1, ?2, "+figures+")"+adding, args...)
+	if err != nil || task == 0 {
+		return err
+	}
+	if err := s.exec("INSERT INTO task_spending VALUES (?1, "+figures+")"+adding, args...); err != nil {
+		return err
+	}
+	return s.exec("INSERT INTO version_spending SELECT version, "+figures+" FROM tasks WHERE id = ?1 AND version != ''"+adding, args...)
 }
 
 func (s usage) WorkedOn(session core.SessionID, since time.Time) ([]core.TaskID, error) {
@@ -34,11 +43,15 @@ func (s usage) WorkedOn(session core.SessionID, since time.Time) ([]core.TaskID,
 
 func (s usage) Spent(ref core.BudgetRef) (core.Spending, error) {
 	var where conditions
+	table := "spending"
+	if ref.Scope == core.ScopeVersion {
+		table = "version_spending"
+	}
 	where.when(ref.Scope == core.ScopeWorkbench, "task = 0")
 	where.when(ref.Scope == core.ScopeSession, "task = 0 AND 'S-' || session = ?", ref.Subject)
 	where.when(ref.Scope == core.ScopeTask, "task = CAST(ltrim(?, 'T-') AS INTEGER)", ref.Subject)
-	where.when(ref.Scope == core.ScopeVersion, "task IN (SELECT id FROM tasks WHERE version = ? AND version != '')", ref.Subject)
-	spent, err := one(s.conn, spendingFields, "SELECT "+spendingSums+" FROM spending"+where.String(), where.args...)
+	where.when(ref.Scope == core.ScopeVersion, "version = ?", ref.Subject)
+	spent, err := one(s.conn, spendingFields, "SELECT "+spendingSums+" FROM "+table+where.String(), where.args...)
 	if err != nil {
 		return core.Spending{}, err
 	}
@@ -46,15 +59,19 @@ func (s usage) Spent(ref core.BudgetRef) (core.Spending, error) {
 }
 
 func (s usage) Rows(by core.BudgetScope, limit int) (rows []core.UsageRow, total int, err error) {
-	grouping := map[core.BudgetScope]struct{ names, from string }{
-		core.ScopeSession: {"'S-' || session, name", "sessions ON sessions.id = session WHERE task = 0 GROUP BY session"},
-		core.ScopeTask:    {"'T-' || task, title", "tasks ON tasks.id = task GROUP BY task"},
-		core.ScopeVersion: {"version, ''", "tasks ON tasks.id = task WHERE version != '' GROUP BY version"},
+	source := map[core.BudgetScope]struct{ id, title, from string }{
+		core.ScopeSession: {"'S-' || session", "(SELECT name FROM sessions WHERE id = session)", "spending WHERE task = 0"},
+		core.ScopeTask:    {"'T-' || task", "(SELECT title FROM tasks WHERE id = task)", "task_spending"},
+		core.ScopeVersion: {"version", "''", "version_spending"},
 	}[by]
-	query := "SELECT count(*) OVER (), " + grouping.names + ", " + spendingSums + " FROM spending CROSS JOIN " + grouping.from +
-		" ORDER BY total(cost) DESC, total(input_tokens) + total(output_tokens) DESC, sum(turns) DESC, 2 LIMIT coalesce(nullif(?, 0), -1)"
+	if total, err = scalar[int](s.conn, "SELECT count(*) FROM "+source.from); err != nil {
+		return nil, 0, err
+	}
+	// The order is that of the index task_spending_dearest.
+	query := "SELECT " + source.id + ", " + source.title + ", turns, turns_without_tokens, turns_without_cost, input_tokens, output_tokens, cost FROM " + source.from +
+		" ORDER BY coalesce(cost, 0) DESC, coalesce(input_tokens, 0) + coalesce(output_tokens, 0) DESC, turns DESC, 1 LIMIT coalesce(nullif(?, 0), -1)"
 	rows, err = all(s.conn, func(row *core.UsageRow) []any {
-		return append([]any{&total, &row.ID, &row.Title}, spendingFields(&row.Spending)...)
+		return append([]any{&row.ID, &row.Title}, spendingFields(&row.Spending)...)
 	}, query, limit)
 	return rows, total, err
 }

@@ -60,6 +60,7 @@ func (s *Store) commitLoop() {
 // commitBatch takes the writes that are waiting, and pays one fsync for them all.
 func (s *Store) commitBatch(first *queuedWrite) (batch []*queuedWrite, err error) {
 	batch = []*queuedWrite{first}
+	defer func() { s.writer.unindexed = nil }()
 	if err := s.writer.exec("BEGIN IMMEDIATE"); err != nil {
 		return batch, err
 	}
@@ -75,6 +76,9 @@ func (s *Store) commitBatch(first *queuedWrite) (batch []*queuedWrite, err error
 			}
 		}
 	}
+	if err := s.writer.writeIndex(); err != nil {
+		return batch, err
+	}
 	return batch, s.writer.exec("COMMIT")
 }
 
@@ -83,7 +87,9 @@ func (s *Store) runAlone(write *queuedWrite) error {
 	if err := s.writer.exec("SAVEPOINT one_write"); err != nil {
 		return err
 	}
+	earlier := s.writer.unindexed
 	if write.err = contained(func() error { return write.fn(s.writer.tables()) }); write.err != nil {
+		s.writer.unindexed = earlier
 		if s.writer.exec("ROLLBACK TO one_write") != nil {
 			return write.err
 		}

@@ -2,9 +2,13 @@ package main
 
 import (
 	"context"
+	"slices"
+	"strings"
+	"time"
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/client"
 )
 
 func (r *run) timeSearch(ctx context.Context) error {
@@ -22,6 +26,9 @@ func (r *run) timeSearch(ctx context.Context) error {
 				request(ctx, w, "events: "+query.name, api.EventList, core.EventList{Search: query.text}, found),
 			)
 		}
+		for _, narrowed := range []struct{ name, text string }{{"a rare word", rareWord}, {"a Chinese word", commonChinese}} {
+			searches = append(searches, w.graphSearch(ctx, "the graph: "+narrowed.name, narrowed.text))
+		}
 		if err := measure(ctx, 5, append(searches, empty)...); err != nil {
 			return err
 		}
@@ -31,6 +38,20 @@ func (r *run) timeSearch(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+// graphSearch edits a task before each search, so that the server cannot use its last layout.
+func (w *workbench) graphSearch(ctx context.Context, name, text string) *subject {
+	query := core.GraphQuery{All: true, Search: text, Count: windowRows}
+	search := request(ctx, w, name, api.Graph, query, func(g core.Graph) bool {
+		return slices.ContainsFunc(g.Rows, func(row core.GraphRow) bool { return row.Task != nil && strings.Contains(row.Task.Title, text) })
+	})
+	return &subject{name: name, run: func() (time.Duration, error) {
+		if _, err := client.Call(ctx, w.owner, api.TaskEdit, core.TaskEdit{ID: core.TaskID(w.tasks).String(), Criteria: new(time.Now().String())}); err != nil {
+			return 0, err
+		}
+		return search.run()
+	}}
 }
 
 func found[T any](list core.List[T]) bool { return len(list.Items) > 0 }

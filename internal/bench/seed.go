@@ -131,25 +131,18 @@ func (h history) addSessions(tables core.Tables) error {
 	return nil
 }
 
-// addChat stores all turns and then all replies, since search indexes rows fastest in the order of their ids.
-func (h history) addChat(tables core.Tables, session core.SessionID, turns int) error {
-	messages := make([]core.Message, turns)
-	for i := range messages {
-		messages[i] = core.Message{
+func (h history) addChat(tables core.Tables, session core.SessionID, turns int) (err error) {
+	for i := 0; err == nil && i < turns; i++ {
+		message := core.Message{
 			Status: core.MessageAnswered, SessionID: session, UUID: uuid.NewString(), From: core.OwnerName,
 			Text: title(core.TaskID(i+1)) + ": " + h.prose(80), CreatedAt: h.at, DeliveredAt: h.at, SettledAt: h.at,
 		}
-		if err := tables.Messages.Insert(&messages[i]); err != nil {
-			return err
+		if err = tables.Messages.Insert(&message); err == nil {
+			message.Reply = fmt.Sprintf("%s\n\n- **%s** %s\n- `%s`\n\n```go\nreturn nil // %s\n```", h.prose(300), h.prose(10), h.prose(80), h.prose(20), h.prose(30))
+			err = tables.Messages.Update(&message)
 		}
 	}
-	for _, message := range messages {
-		message.Reply = fmt.Sprintf("%s\n\n- **%s** %s\n- `%s`\n\n```go\nreturn nil // %s\n```", h.prose(300), h.prose(10), h.prose(80), h.prose(20), h.prose(30))
-		if err := tables.Messages.Update(&message); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 // addSpending counts a turn for each accepted task.

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// indexEntry is the text of one row of a search table. With no texts it removes the row.
+type indexEntry struct {
+	searchTable string
+	id          int64
+	texts       []string
+}
+
+// index makes texts searchable when the transaction commits, and no sooner. FTS5 writes out a
+// segment at each savepoint and at each statement that has a trigger, so rows that went in one by
+// one would cost a segment each, and the merging of them all.
+func (c *conn) index(searchTable string, id int64, texts ...string) {
+	c.unindexed = append(c.unindexed, indexEntry{searchTable, id, texts})
+}
+
+// writeIndex stores the last entry for each row, in the order of their ids, which FTS5 needs to keep them in one segment.
+func (c *conn) writeIndex() error {
+	order := func(a, b indexEntry) int {
+		return cmp.Or(cmp.Compare(a.searchTable, b.searchTable), cmp.Compare(a.id, b.id))
+	}
+	entries := c.unindexed
+	slices.SortStableFunc(entries, order)
+	for i, entry := range entries {
+		var err error
+		switch {
+		case i+1 < len(entries) && order(entry, entries[i+1]) == 0:
+		case len(entry.texts) == 0:
+			err = c.exec("DELETE FROM "+entry.searchTable+" WHERE rowid = ?", entry.id)
+		default:
+			err = c.exec("INSERT OR REPLACE INTO "+entry.searchTable+" (rowid, words) VALUES (?, ?)", entry.id, searchable(entry.texts...))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// searchable sets each character of a script without spaces apart, so that FTS5 indexes it as a
+// word. A query for a word of any length, one or two characters too, is then a phrase.
+func searchable(texts ...string) string {
+	var words strings.Builder
+	for _, text := range texts {
+		words.Grow(len(text) + 1)
+		for _, r := range norm.NFKC.String(text) {
+			if standsAlone(r) {
+				words.WriteByte(' ')
+				words.WriteRune(r)
+				words.WriteByte(' ')
+			} else if r == 0 {
+				words.WriteByte(' ')
+			} else {
+				words.WriteRune(r)
+			}
+		}
+		words.WriteByte('\n')
+	}
+	return words.String()
+}
+
+func standsAlone(r rune) bool {
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+}
