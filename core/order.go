@@ -1,97 +1,182 @@
 package core
 
-import (
-	"context"
-	"fmt"
-	"strings"
+import "time"
 
-	"github.com/google/uuid"
+// OrderKind is what an order asks. A bridge answers one that it does not know with OrderUnsupported.
+type OrderKind string
+
+// The kinds of order.
+const (
+	// OrderStart creates the session's conversation on its host.
+	OrderStart OrderKind = "start"
+	// OrderDeliver runs one turn, first creating the conversation if the session has none.
+	OrderDeliver OrderKind = "deliver"
+	// OrderStop ends the turn of Message, or keeps it from starting. That message's deliver
+	// order then ends as OrderCancelled, unless it had already ended.
+	OrderStop OrderKind = "stop"
+	// OrderAnswerPrompt answers a host's request for permission. It never waits behind a message.
+	OrderAnswerPrompt OrderKind = "answer"
+	// OrderRelease stops any turn of a session that was archived, archives the conversation on its
+	// host, and ends its processes.
+	OrderRelease OrderKind = "release"
+	// OrderAttach says that a session is attached: check its conversation, and mirror it.
+	OrderAttach OrderKind = "attach"
+	// OrderDetach says that the conversation in the order is no longer the session's: end its
+	// processes, stop mirroring it and forget it, but leave it on the host as it is.
+	OrderDetach OrderKind = "detach"
+	// OrderSteer puts Message into the running turn of Turn. It is OrderDone once the host has
+	// taken it, and OrderNotSent if that turn is over. It never waits behind a message.
+	OrderSteer OrderKind = "steer"
+	// OrderFork creates the session's conversation as a copy of From's.
+	OrderFork OrderKind = "fork"
+	// OrderRewind drops the turn of Message and all after it: the last Drop turns, after the Keep
+	// that wb knows of. The bridge sends nothing, and ignores Message.Text. It may give a new NativeID.
+	OrderRewind  OrderKind = "rewind"
+	OrderCompact OrderKind = "compact"
+	// OrderRename gives the conversation the session's name on its host.
+	OrderRename OrderKind = "rename"
+	OrderDelete OrderKind = "delete"
+	// OrderOpen lets go of the conversation, and gives the Command that opens it in the host's own interface.
+	OrderOpen OrderKind = "open"
+	// OrderRestartQueue and OrderInspect never wait behind a message.
+	OrderRestartQueue OrderKind = "restart_queue"
+	OrderInspect      OrderKind = "inspect"
+	// OrderModels and OrderDiscover concern a host: of their Session only Host is set.
+	OrderModels   OrderKind = "models"
+	OrderDiscover OrderKind = "discover"
+	// Each of these carries the field of its name, and is answered in the one of OrderDetails. It needs
+	// no Session, and never waits behind a message.
+	OrderGit        OrderKind = "git"
+	OrderFile       OrderKind = "file"
+	OrderDefinition OrderKind = "definition"
+	OrderScratch    OrderKind = "scratch"
+	OrderPost       OrderKind = "post"
 )
 
-// order asks something of a session's bridge, and gives the order's id.
-func (tx *tx) order(kind OrderKind, session *Session, message *OrderMessage) (string, error) {
-	order := tx.newOrder(kind, session)
-	order.Message = message
-	return order.ID, tx.Orders.Insert(order)
+// Order is one thing that the server asks of a bridge. A bridge gets each unsettled order again,
+// oldest first, whenever it connects.
+type Order struct {
+	ID      string        `json:"id"`
+	Kind    OrderKind     `json:"kind"`
+	Bridge  string        `json:"bridge"`
+	Session OrderSession  `json:"session"`
+	Message *OrderMessage `json:"message,omitempty"`
+	Answer  *OrderAnswer  `json:"answer,omitempty"`
+	Turn    *OrderMessage `json:"turn,omitempty"`
+	From    *OrderSession `json:"from,omitempty"`
+	Keep    int           `json:"keep,omitempty"`
+	Drop    int           `json:"drop,omitempty"`
+	// Recall, on a deliver order, forbids sending: say from the journal and the host's history what
+	// became of the message, or OrderUnknown.
+	Recall bool `json:"recall,omitempty"`
+
+	Git        *GitOrder        `json:"git,omitempty"`
+	File       *FileOrder       `json:"file,omitempty"`
+	Definition *DefinitionOrder `json:"definition,omitempty"`
+	Scratch    *ScratchOrder    `json:"scratch,omitempty"`
+	Post       *PostOrder       `json:"post,omitempty"`
 }
 
-// newOrder makes an order for the caller to finish and insert.
-func (tx *tx) newOrder(kind OrderKind, session *Session) Order {
-	tx.afterCommit(tx.engine.ordered.raise)
-	return Order{ID: uuid.NewString(), Kind: kind, Bridge: session.Bridge, Session: session.forOrder()}
+// OrderAnswer is the answer to a PromptOpen. Reason, if present, is for the agent to hear.
+type OrderAnswer struct {
+	Prompt  string  `json:"prompt"`
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason,omitempty"`
 }
 
-// newBridgeOrder is newOrder for work that concerns no session.
-func (tx *tx) newBridgeOrder(kind OrderKind, bridge string) Order {
-	tx.afterCommit(tx.engine.ordered.raise)
-	return Order{ID: uuid.NewString(), Kind: kind, Bridge: bridge}
+// OrderSession is the session that an order concerns, as it stood when the order was made.
+type OrderSession struct {
+	ID   SessionID   `json:"id,omitzero"`
+	Mode SessionMode `json:"mode"`
+	Name string      `json:"name"`
+	Role Role        `json:"role"`
+	Host string      `json:"host"`
+	// Agent is the definition, on the bridge's own machine, whose instructions and tools it gets.
+	Agent string `json:"agent,omitempty"`
+	// NativeID is empty until the result of some order has named it.
+	NativeID string `json:"native_id,omitempty"`
+	// Directory is empty if the bridge is to choose.
+	Directory string `json:"directory,omitempty"`
+	// Instructions tell the agent who it is. The host gives them as system text, never as a turn.
+	Instructions string `json:"instructions,omitempty"`
+	// Model and Effort are empty for the host's own defaults.
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
+	// MirrorFrom is when, by the server's clock, an attached session's mirror starts; zero for all
+	// its history. ShowSteps says that its tool steps are wanted too.
+	MirrorFrom time.Time `json:"mirror_from,omitzero"`
+	ShowSteps  bool      `json:"show_steps,omitempty"`
 }
 
-func (s *Session) forOrder() OrderSession {
-	described := OrderSession{
-		ID: s.ID, Name: s.Name, Role: s.Role, Mode: s.Mode, Host: s.Host, Agent: s.Agent, NativeID: s.NativeID, Directory: s.Directory,
-		Model: s.Model, Effort: s.Effort, MirrorFrom: s.MirrorFrom, ShowSteps: s.ShowSteps,
-	}
-	if s.Mode == ModeManaged && s.ID != 0 {
-		described.Instructions = s.instructions()
-	}
-	return described
+// OrderMessage is the message to deliver or stop. Text is exactly what the model is to see.
+type OrderMessage struct {
+	ID          MessageID    `json:"id"`
+	UUID        string       `json:"uuid"`
+	Text        string       `json:"text,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
+	WakeUp      bool         `json:"wake_up,omitempty"`
 }
 
-func (s *Session) instructions() string {
-	if s.Role == RoleConsult {
-		return consultInstructions(s.Decision)
-	}
-	if s.Guest && s.Role == RoleExecutor {
-		return fmt.Sprintf("You are the session %s in a wb workbench, started to answer the requests that it relays. Do what each asks and put the result "+
-			"in your reply, which goes back to whoever asked. Take no workbench task unless a request tells you to. "+
-			"Run any wb command alone, with no pipe, redirect or variable.", s.Name)
-	}
-	return fmt.Sprintf("You are the session %s (role: %s) in a wb workbench, which tracks this project's work, and you are attached already. "+
-		"Follow the project-agent-control skill. Run `wb brief` first, and again after a compaction: it gives your role, your tasks and what to do next. "+
-		"Run each wb command alone, with no pipe, redirect or variable.", s.Name, s.Role)
+// OrderOutcome is how far an order has come.
+type OrderOutcome string
+
+// The outcomes of an order. OrderWaiting and OrderDelivered do not settle it, and
+// OrderUnknown settles a deliver order only with HostIdle.
+const (
+	// OrderWaiting says that the message's turn has not started, and Wait and Reason why.
+	OrderWaiting OrderOutcome = "waiting"
+	// OrderDelivered says that the host has taken the message, and the turn is not over.
+	OrderDelivered OrderOutcome = "delivered"
+	OrderDone      OrderOutcome = "done"
+	OrderFailed    OrderOutcome = "failed"
+	// OrderNotSent says that the message surely did not reach the host, and that trying again may
+	// help. The server does so, within a bound, by a new order for the same message.
+	OrderNotSent     OrderOutcome = "not_sent"
+	OrderCancelled   OrderOutcome = "cancelled"
+	OrderUnknown     OrderOutcome = "unknown"
+	OrderUnsupported OrderOutcome = "unsupported"
+)
+
+// OrderResult is a bridge's word on an order. Posting one twice changes nothing, and a later
+// result can settle a message that is unknown.
+type OrderResult struct {
+	ID      string       `json:"id"`
+	Outcome OrderOutcome `json:"outcome"`
+	// NativeID and Directory, if present, are recorded on the session.
+	NativeID  string `json:"native_id,omitempty"`
+	Directory string `json:"directory,omitempty"`
+	// Reply is all the visible text of the turn. Past 1 MiB its middle is cut, with a mark.
+	Reply string `json:"reply,omitempty"`
+	// Problem can come with any outcome. Reason explains it, or any outcome but success.
+	Problem  Problem `json:"problem,omitempty"`
+	Reason   string  `json:"reason,omitempty"`
+	HostIdle bool    `json:"host_idle,omitempty"`
+	Wait     Wait    `json:"wait,omitempty"`
+	// ResetsAt, with ProblemRateLimited, holds all of the host's sessions until then.
+	ResetsAt time.Time `json:"resets_at,omitzero"`
+	// Usage is this turn's alone.
+	Usage   *TurnUsage    `json:"usage,omitempty"`
+	Details *OrderDetails `json:"details,omitempty"`
 }
 
-// Result records what became of an order. Posting a result again changes nothing.
-func (s BridgeService) Result(ctx context.Context, actor Actor, in OrderResult) (None, error) {
-	actor.Key = "" // The order's own state makes a repeat harmless.
-	return write(ctx, s.engine, actor, mayBridge, "post an order's result", None{}, func(tx *tx) (None, error) {
-		order, err := tx.ownOrder(in.ID)
-		if err != nil {
-			return None{}, err
-		}
-		if in, err = in.checked(); err != nil {
-			return None{}, err
-		}
-		return None{}, tx.applyResult(order, in)
-	})
+// OrderDetails is what only some kinds of order give: a turn its Steps, and each of the rest the order of its name.
+type OrderDetails struct {
+	Steps      []Step       `json:"steps,omitempty"`
+	Command    []string     `json:"command,omitempty" doc:"from an order to open"`
+	Models     []Model      `json:"models,omitempty"`
+	Discovered []Discovered `json:"discovered,omitempty"`
+	Inspection Inspection   `json:"inspection,omitzero"`
+
+	Git        *GitResult        `json:"git,omitempty"`
+	File       *FileResult       `json:"file,omitempty"`
+	Definition *DefinitionResult `json:"definition,omitempty"`
+	Scratch    *ScratchResult    `json:"scratch,omitempty"`
+	Post       *PostResult       `json:"post,omitempty"`
 }
 
-// Text shows a running turn's reply so far. It stores nothing.
-func (s BridgeService) Text(ctx context.Context, actor Actor, in OrderText) (None, error) {
-	return read(ctx, s.engine, actor, mayBridge, "post a turn's text", func(tx *tx) (None, error) {
-		order, err := tx.ownOrder(in.ID)
-		if err == nil && !order.Settled && order.Kind == OrderDeliver {
-			s.engine.feed.setReply(LiveReply{Session: order.Session.ID, Message: order.Message.ID, Text: cutMiddle(in.Text), Steps: cleanSteps(in.Steps)})
-		}
-		return None{}, err
-	})
-}
-
-func (tx *tx) ownOrder(id string) (*StoredOrder, error) {
-	order, err := tx.Orders.Get(id)
-	if err == nil && (order == nil || order.Bridge != tx.actor.Name) {
-		err = Errorf(NotFound, "bridge %s has no order %s", tx.actor.Name, clip(id, 40))
-	}
-	return order, err
-}
-
-// cutMiddle brings a reply within the limit on text. Refusing it would lose all of it.
-func cutMiddle(text string) string {
-	const mark = "\n\n[wb cut the middle of this reply, which passed 1 MiB; the host has all of it]\n\n"
-	if len(text) <= MaxTextBytes {
-		return text
-	}
-	half := (MaxTextBytes - len(mark)) / 2
-	return strings.ToValidUTF8(text[:half], "") + mark + strings.ToValidUTF8(text[len(text)-half:], "")
+// OrderText is all the visible text so far of a deliver order's turn.
+type OrderText struct {
+	ID    string `json:"id"`
+	Text  string `json:"text"`
+	Steps []Step `json:"steps,omitempty"`
 }

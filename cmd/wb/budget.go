@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,7 @@ wb budget set --version v1.0 --cost 20 --tokens 30M`,
 		return show(cmd, a, api.BudgetSet, in, func(b core.Budget) { a.out.row(a.out.budgetRow(b)...) })
 	}
 	cmd.Flags().StringVar(&in.Cost, "cost", "", "the limit in US `DOLLARS`")
-	cmd.Flags().StringVar(&in.Tokens, "tokens", "", "the limit on tokens in and out together, as `500k` or 2M")
+	cmd.Flags().StringVar(&in.Tokens, "tokens", "", "at most `N` tokens in and out together, as 500k or 2M")
 	return cmd
 }
 
@@ -73,7 +74,7 @@ func (a *app) budgetList() *cobra.Command {
 func budgetSubjectFlags(cmd *cobra.Command) func() (core.BudgetRef, error) {
 	scopes := []core.BudgetScope{core.ScopeVersion, core.ScopeSession, core.ScopeTask}
 	for _, scope := range scopes {
-		cmd.Flags().String(string(scope), "", "the budget of this `"+string(scope)+"`, not the workbench's")
+		cmd.Flags().String(string(scope), "", "the budget of this `"+strings.ToUpper(string(scope))+"`, not the workbench's")
 	}
 	return func() (ref core.BudgetRef, err error) {
 		for _, scope := range scopes {

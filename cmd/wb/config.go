@@ -1,11 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -120,19 +118,17 @@ func (a *app) configEdit() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-			if editor == "" && !a.interactive() {
-				return core.Errorf(core.Invalid, "editing needs a terminal; without one use `wb config set KEY VALUE`")
+			editor, err := a.editor("use `wb config set KEY VALUE`")
+			if err != nil {
+				return err
 			}
 			draft, err := openDraft(h)
 			if err != nil {
 				return fmt.Errorf("make a draft of the config: %w", err)
 			}
 			for {
-				edit := exec.CommandContext(cmd.Context(), "/bin/sh", "-c", cmp.Or(editor, "vi")+` "$0"`, draft)
-				edit.Stdin, edit.Stdout, edit.Stderr = os.Stdin, os.Stdout, os.Stderr
-				if err := edit.Run(); err != nil {
-					return core.Errorf(core.Invalid, "the editor ended with %v, so nothing was saved; the draft is %s", err, draft)
+				if err := runEditor(cmd.Context(), editor, draft); err != nil {
+					return fmt.Errorf("%w; the draft is %s", err, draft)
 				}
 				text, err := config.Read(draft)
 				if err == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 
@@ -206,4 +207,14 @@ func (a *app) enrolOverLAN(ctx context.Context, remote config.Remote, held *sshl
 		return nil, core.Errorf(core.Forbidden, "that is a %s's token, and a workstation's own are made with an owner's; %s", caller.Kind, advice)
 	}
 	return enrol(ctx, as, secret, *held)
+}
+
+// connectLine is what a workstation runs to reach this workbench.
+func connectLine(h *home.Home) string {
+	node, _ := os.Hostname()
+	address := url.URL{Scheme: "ssh", Host: cmp.Or(h.Config.Hostname, node), Path: "/" + h.Name()}
+	if name := os.Getenv("USER"); name != "" {
+		address.User = url.User(name)
+	}
+	return "wb connect " + sshlink.Quote(address.String())
 }

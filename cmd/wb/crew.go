@@ -9,6 +9,10 @@ import (
 	"wb/internal/api"
 )
 
+func (a *app) crewCommand() *cobra.Command {
+	return noun("crew", "Define teams of agents, and start them", append([]*cobra.Command{a.crewUp()}, a.definitionVerbs(core.DefinitionCrew)...)...)
+}
+
 func (a *app) crewUp() *cobra.Command {
 	in := core.CrewUp{ID: "default"}
 	cmd := &cobra.Command{

@@ -13,6 +13,10 @@ import (
 	"wb/internal/api"
 )
 
+func (a *app) agentCommand() *cobra.Command {
+	return noun("agent", "Define agents: instructions, skills and tools for a host", a.definitionVerbs(core.DefinitionAgent)...)
+}
+
 // definitionNoun makes the verbs that agents, crews and skills have in common.
 type definitionNoun struct {
 	*app

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,12 +60,12 @@ func (n definitionNoun) saved(d core.Definition) {
 
 // editByHand keeps the draft unless it has been saved.
 func (n definitionNoun) editByHand(ctx context.Context, in core.DefinitionEdit, file core.DefinitionFile) error {
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
 	if err := n.agent.refuse("editing a definition"); err != nil {
 		return err
 	}
-	if editor == "" && !n.interactive() {
-		return core.Errorf(core.Invalid, "editing needs a terminal; without one give --text or --text-file")
+	editor, err := n.editor("give --text or --text-file")
+	if err != nil {
+		return err
 	}
 	draft, err := os.CreateTemp("", "wb-*-"+strings.ReplaceAll(file.Path, "/", "-"))
 	if err != nil {
@@ -75,10 +75,8 @@ func (n definitionNoun) editByHand(ctx context.Context, in core.DefinitionEdit, 
 		return core.Errorf(core.Internal, "the draft %s cannot be written", draft.Name())
 	}
 	for {
-		edit := exec.CommandContext(ctx, "/bin/sh", "-c", cmp.Or(editor, "vi")+` "$0"`, draft.Name())
-		edit.Stdin, edit.Stdout, edit.Stderr = os.Stdin, os.Stdout, os.Stderr
-		if err := edit.Run(); err != nil {
-			return core.Errorf(core.Invalid, "the editor ended with %v, so nothing was saved; the draft is %s", err, draft.Name())
+		if err := runEditor(ctx, editor, draft.Name()); err != nil {
+			return fmt.Errorf("%w; the draft is %s", err, draft.Name())
 		}
 		var d core.Definition
 		if file.Text, err = n.readFile(ctx, draft.Name(), core.MaxTextBytes); err == nil {

@@ -21,6 +21,10 @@ import (
 	"wb/internal/home"
 )
 
+func (a *app) evalCommand() *cobra.Command {
+	return noun("eval", "Test an agent, a skill or a crew against cases", a.evalRun())
+}
+
 func (a *app) evalRun() *cobra.Command {
 	run := evalrun.Run{Serve: serveEval, Progress: a.showSample}
 	cmd := &cobra.Command{

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"unicode/utf8"
@@ -82,9 +81,9 @@ func (a *app) fileEdit() *cobra.Command {
 		Long:    "Open a copy of the file in VISUAL or EDITOR, and save it. If the file has changed meanwhile, nothing is saved and your copy is kept.",
 		Example: "wb file edit parser src/main.go",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-			if editor == "" && !a.interactive() {
-				return core.Errorf(core.Invalid, "editing needs a terminal; without one use `wb file save`")
+			editor, err := a.editor("use `wb file save`")
+			if err != nil {
+				return err
 			}
 			ref := core.FileRef{ID: args[0], Path: args[1]}
 			file, err := call(cmd.Context(), a, api.FileShow, ref)
@@ -99,7 +98,7 @@ func (a *app) fileEdit() *cobra.Command {
 				return fmt.Errorf("make a copy to edit: %w", err)
 			}
 			draft := filepath.Join(dir, path.Base(file.Path))
-			if file, err = a.editCopy(cmd.Context(), cmp.Or(editor, "vi"), draft, ref, file); err != nil {
+			if file, err = a.editCopy(cmd.Context(), editor, draft, ref, file); err != nil {
 				return core.Errorf(core.CodeOf(err), "%v; your copy is %s", err, draft)
 			}
 			return cmp.Or(a.print(file, func() { a.out.savedFile(file) }), os.RemoveAll(dir))
@@ -111,10 +110,8 @@ func (a *app) editCopy(ctx context.Context, editor, draft string, ref core.FileR
 	if err := os.WriteFile(draft, []byte(file.Text), 0o600); err != nil {
 		return file, err
 	}
-	edit := exec.CommandContext(ctx, "/bin/sh", "-c", editor+` "$0"`, draft)
-	edit.Stdin, edit.Stdout, edit.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if err := edit.Run(); err != nil {
-		return file, core.Errorf(core.Invalid, "the editor ended with %v, so nothing was saved", err)
+	if err := runEditor(ctx, editor, draft); err != nil {
+		return file, err
 	}
 	// The bytes go as they are, so that mixed line ends stay mixed.
 	text, err := os.ReadFile(draft)

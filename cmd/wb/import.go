@@ -124,6 +124,3 @@ func (p *printer) importResult(r core.ImportResult, dryRun bool) {
 		p.aside("and %d more, which --json lists", len(r.DroppedLinks)-droppedLinksShown)
 	}
 }
-
-// plural is empty for none.
-func plural(n int, noun string) string { return counted(n, noun+onlyIf(n != 1, "s")) }

@@ -55,61 +55,6 @@ wb inbox ack N-4 N-7`,
 	}
 }
 
-func (a *app) noticesCommand() *cobra.Command {
-	var in core.NoticeList
-	cmd := &cobra.Command{
-		Use:   "notices",
-		Short: "List anyone's notices, with their receipts",
-		Long:  "List anyone's notices, newest first: who was told what, by which wake-up, and what became of it. It marks none as seen.",
-		Example: `wb notices
-wb notices --to lead --all`,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd, a, api.NoticeList, in, listOf(a.out, "No notices match; --all includes those that are settled.", a.out.receipt))
-		},
-	}
-	cmd.Flags().StringVar(&in.To, "to", "", "only those to `SESSION`, or to owner for the person")
-	cmd.Flags().BoolVar(&in.All, "all", false, "include handled and closed notices")
-	pageFlags(cmd, &in.Page)
-	return cmd
-}
-
-func (a *app) escalateCommand() *cobra.Command {
-	var in core.Escalate
-	cmd := &cobra.Command{
-		Use:   "escalate [TEXT]",
-		Short: "Send a matter one level up",
-		Long: `Send a matter one level up: from an executor to the deputy, then the controller, then the person.
-To pass on one that reached you, give its correlation id. With the server away it waits in the outbox.`,
-		Example: `wb escalate --kind scope --task T-12 "The export also needs a schema change"
-wb escalate --kind blocker --correlation disk-1 --urgent "The results disk is full"`,
-	}
-	readText := a.textArgument(cmd)
-	cmd.Flags().StringVar(&in.Kind, "kind", "", "its `KIND`: blocker, conflict, scope, acceptance or major; required")
-	cmd.Flags().StringVar(&in.Task, "task", "", "the `ID` of the task that it concerns")
-	cmd.Flags().StringVar(&in.Correlation, "correlation", "", "the `ID` that names the matter on its way up; you escalate each once")
-	cmd.Flags().BoolVar(&in.Urgent, "urgent", false, "go on to the controller if the deputy is out of contact")
-	_ = cmd.RegisterFlagCompletionFunc("kind", completeWords("blocker", "conflict", "scope", "acceptance", "major"))
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if in.Text, err = readText(args); err != nil {
-			return err
-		}
-		if strings.TrimSpace(in.Kind) == "" {
-			return core.Errorf(core.Invalid, "--kind is missing; give blocker, conflict, scope, acceptance or major")
-		}
-		return show(cmd, a, api.Escalate, in, func(n core.Notice) {
-			a.out.row(a.out.id(n.ID), a.out.muted(string(n.Status)), cell{text: "to " + n.To}, cell{text: escalationRemarks(n.Escalation)})
-		})
-	}
-	return cmd
-}
-
-func escalationRemarks(e *core.Escalation) string {
-	if e == nil {
-		return ""
-	}
-	return join([]string{e.Kind, "correlation " + e.Correlation, onlyIf(e.Urgent, "urgent"), onlyIf(e.SkippedDeputy, "the deputy is out of contact")})
-}
-
 // notice prints all of a notice's text, since a wake-up sends its reader here for the rest.
 func (p *printer) notice(n core.Notice) {
 	p.row(p.id(n.ID), cell{spaced(n.Kind), p.theme.Bold}, p.muted(labelled("from", n.From)), cell{text: strings.TrimSpace(n.Subject + " " + clip(n.Title, 80))},
@@ -118,16 +63,5 @@ func (p *printer) notice(n core.Notice) {
 	if n.Relay != nil {
 		p.field("  your words in "+n.Relay.Message.String(), n.Relay.Quote)
 		p.aside("  To confirm: wb decision confirm %s", n.ID)
-	}
-}
-
-func (p *printer) receipt(n core.Notice) []cell {
-	receipt := join([]string{
-		onlyIf(n.WakeUp != 0, "in wake-up "+n.WakeUp.String()), onlyIf(n.Summary != 0, "moved in "+n.Summary.String()),
-		onlyIf(n.PossiblySeen, "possibly seen"), labelled(string(n.Status), when(n.SettledAt)), n.Why,
-	})
-	return []cell{
-		p.id(n.ID), {text: string(n.Status)}, {text: spaced(n.Kind)}, {text: n.From + " to " + n.To}, p.muted(when(n.CreatedAt)), {text: n.Subject},
-		{text: remarked(clip(n.Text, 60), receipt)},
 	}
 }

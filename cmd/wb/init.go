@@ -130,3 +130,9 @@ func (a *app) placeProject(project home.Project, choose func(home.Survey) (*home
 	dir, err = home.Unused(project)
 	return dir, adopted, err
 }
+
+func warnIfRunning(h *home.Home) {
+	if running(h, serverProcess) {
+		warn("the server is running; a new address takes effect after `wb restart`")
+	}
+}

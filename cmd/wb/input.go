@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -170,4 +171,21 @@ func (a *app) openAsAgent(ctx context.Context, path string) (*os.File, error) {
 		return nil, err
 	}
 	return os.OpenInRoot(dir, relative)
+}
+
+func (a *app) upload(ctx context.Context, path string) (core.Attachment, error) {
+	file, err := a.open(ctx, path)
+	if err != nil {
+		return core.Attachment{}, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, core.MaxUploadBytes+1))
+	if err != nil {
+		return core.Attachment{}, core.Errorf(core.Invalid, "%s cannot be read: %v", path, err)
+	}
+	c, err := a.client()
+	if err != nil {
+		return core.Attachment{}, err
+	}
+	return c.Upload(ctx, filepath.Base(path), data)
 }

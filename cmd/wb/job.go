@@ -47,7 +47,7 @@ wb job list --task T-14`,
 			})
 		},
 	}
-	cmd.Flags().StringVar(&in.Task, "task", "", "all the jobs of `TASK`")
+	cmd.Flags().StringVar(&in.Task, "task", "", "all the jobs of the task `ID`")
 	cmd.Flags().BoolVar(&in.All, "all", false, "include those that have ended")
 	pageFlags(cmd, &in.Page)
 	return cmd

@@ -215,3 +215,6 @@ func join[T any](items []T) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// plural is empty for none.
+func plural(n int, noun string) string { return counted(n, noun+onlyIf(n != 1, "s")) }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -76,9 +75,13 @@ wb task list --json`,
 	section("Agents:", a.sessionCommand(), a.sendCommand(), a.requestCommand(), a.messageCommand(), a.skillCommand(), a.mcpCommand())
 	section("Chain of command:", a.decisionCommand(), a.inboxCommand(), a.noticesCommand(), a.escalateCommand(), a.outboxCommand(),
 		a.targetCommand(), a.pauseCommand(), a.resumeCommand(), a.incidentCommand())
-	section("Teams and automation:", slices.Concat(a.crewCommands(), a.pipelineCommands(), a.scheduleCommands())...)
-	section("Cost, files and data:", slices.Concat(a.transferCommands(), a.channelCommands())...)
-	section("Workbench:", a.workbenchCommands()...)
+	section("Teams and automation:", a.agentCommand(), a.crewCommand(), a.dispatchCommand(), a.evalCommand(), a.askCommand(),
+		a.pipelineCommand(), a.scheduleCommand(), a.specCommand())
+	section("Cost, files and data:", a.usageCommand(), a.budgetCommand(), a.fileCommand(), a.importCommand(), a.exportCommand(), a.notifyCommand())
+	section("Workbench:", a.tuiCommand(), a.webCommand(), a.clusterCommand(), a.jobCommand(), a.demoCommand(), a.initCommand(), a.upCommand(),
+		a.downCommand(), a.restartCommand(), a.statusCommand(), a.logsCommand(), a.serveCommand(), a.connectCommand(), a.bridgeCommand(),
+		a.tokenCommand(), a.configCommand(), a.doctorCommand(), a.serviceCommand(), a.backupCommand(), a.restoreCommand(),
+		a.completionCommand(), a.linkCommand(), a.linkRelayCommand())
 	a.finish(root)
 	return root
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -64,23 +62,6 @@ func (a *app) sending(textAt int, cmd *cobra.Command) *cobra.Command {
 		return sendAndShow(cmd, a, api.MessageSend, in, *wait)
 	}
 	return cmd
-}
-
-func (a *app) upload(ctx context.Context, path string) (core.Attachment, error) {
-	file, err := a.open(ctx, path)
-	if err != nil {
-		return core.Attachment{}, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, core.MaxUploadBytes+1))
-	if err != nil {
-		return core.Attachment{}, core.Errorf(core.Invalid, "%s cannot be read: %v", path, err)
-	}
-	c, err := a.client()
-	if err != nil {
-		return core.Attachment{}, err
-	}
-	return c.Upload(ctx, filepath.Base(path), data)
 }
 
 // waiting says whether a command waits for its message's reply, and with a timeout how long.

@@ -78,7 +78,7 @@ func (a *app) specSubmit() *cobra.Command {
 			return show(cmd, a, api.SpecSubmit, in, a.out.spec)
 		},
 	}
-	cmd.Flags().StringVar(&in.Expires, "expires", "", "let the card lapse at `TIME`: 2h, 17:30 or a date")
+	cmd.Flags().StringVar(&in.Expires, "expires", "", "`WHEN` the card lapses: 2h, 1d, 17:30 or a date")
 	return cmd
 }
 
@@ -144,4 +144,19 @@ wb spec comment SP-1 --reply-to 1 "They are left out"`,
 
 func (a *app) completeSpecs(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	return live(cmd, a, api.SpecList, core.SpecList{}, typed, func(s core.Spec) (string, string) { return s.ID.String(), s.Title })
+}
+
+func (a *app) specLink() *cobra.Command {
+	return &cobra.Command{
+		Use:   "link SPEC URL",
+		Short: "Take a spec's text from a Feishu document, and follow it",
+		Long: `Take a spec's text from a Feishu document, and follow it. A comment there that mentions the bot
+wakes the spec's author, and a new revision replaces the open sign-off.`,
+		Example: "wb spec link checkout https://example.feishu.cn/docx/B4EPdAYx8oi8HRxgPQQbM15UcBf",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return show(cmd, a, api.SpecLink, core.SpecLink{ID: args[0], URL: args[1]}, func(spec core.Spec) {
+				a.out.line("%s follows revision %s of %s", spec.ID, spec.Document.Revision, spec.Document.URL)
+			})
+		},
+	}
 }

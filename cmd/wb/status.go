@@ -145,14 +145,8 @@ func describeCaller(c core.Caller) string {
 }
 
 func describeCounts(c core.TaskCounts) string {
-	count := func(n int, what string) string {
-		if n == 0 {
-			return ""
-		}
-		return fmt.Sprint(n, " ", what)
-	}
 	return cmp.Or(join([]string{
-		count(c.Ready, "ready"), count(c.Todo-c.Ready, "waiting"), count(c.Doing, "doing"), count(c.Blocked, "blocked"),
-		count(c.Done, "done but not accepted"), count(c.Accepted, "accepted"), count(c.Cancelled, "cancelled"),
+		counted(c.Ready, "ready"), counted(c.Todo-c.Ready, "waiting"), counted(c.Doing, "doing"), counted(c.Blocked, "blocked"),
+		counted(c.Done, "done but not accepted"), counted(c.Accepted, "accepted"), counted(c.Cancelled, "cancelled"),
 	}), "none")
 }

@@ -130,3 +130,23 @@ func (p *printer) versionDetail(v core.Version) {
 		p.field("released", when(v.Release.At)+" by "+v.Release.By)
 	}
 }
+
+func (a *app) versionLand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "land NAME",
+		Short: "Fast-forward your checkouts to a version's branch",
+		Long: `Fast-forward the base branch to wb/NAME in each repository where wb merged the version's work.
+Each checkout must be on its base branch, with no uncommitted change. Nothing is pushed.`,
+		Example:           "wb version land v1.0",
+		ValidArgsFunction: firstArgument(a.completeVersions),
+		RunE: showRef(a, api.VersionLand, func(landing core.Landing) {
+			for _, repo := range landing.Repos {
+				if repo.From == repo.To {
+					a.out.line("%s in %s has %s already", repo.Base, repo.Directory, landing.ID)
+				} else {
+					a.out.line("%s in %s moved from %s to %s", repo.Base, repo.Directory, core.ShortCommit(repo.From), core.ShortCommit(repo.To))
+				}
+			}
+		}),
+	}
+}

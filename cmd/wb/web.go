@@ -42,7 +42,7 @@ the link, until it is interrupted. Run it again meanwhile for another code.`,
 		Example: `wb web
 wb web --port 9000`,
 	}
-	port := cmd.Flags().Int("port", 0, "the loopback port, where the server is on another machine (default: the last one, or a free one)")
+	port := cmd.Flags().Int("port", 0, "serve on loopback port `N`, where the server is on another machine (default: the last one, or a free one)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		h, err := a.personsHome(cmd)
 		if err != nil {

@@ -11,8 +11,8 @@ import (
 	"wb/internal/api"
 )
 
-func (a *app) channelCommands() []*cobra.Command {
-	return []*cobra.Command{noun("notify", "See and test the channels that reach you away from the terminal", a.notifyList(), a.notifyTest())}
+func (a *app) notifyCommand() *cobra.Command {
+	return noun("notify", "See and test the channels that reach you away from the terminal", a.notifyList(), a.notifyTest())
 }
 
 func (a *app) notifyList() *cobra.Command {
@@ -27,7 +27,7 @@ func (a *app) notifyList() *cobra.Command {
 				listOf(a.out, "No channel is on; add [[notify]] or [feishu] with `wb config edit`, then run `wb restart`.", a.out.channelRow))
 		},
 	}
-	pageFlags(cmd, &page)
+	wholeListFlags(&page, cmd)
 	return cmd
 }
 
@@ -47,21 +47,6 @@ func (a *app) notifyTest() *cobra.Command {
 				err = core.Errorf(core.Conflict, "%d of %d channels failed", len(failed), trials.Total)
 			}
 			return err
-		},
-	}
-}
-
-func (a *app) specLink() *cobra.Command {
-	return &cobra.Command{
-		Use:   "link SPEC URL",
-		Short: "Take a spec's text from a Feishu document, and follow it",
-		Long: `Take a spec's text from a Feishu document, and follow it. A comment there that mentions the bot
-wakes the spec's author, and a new revision replaces the open sign-off.`,
-		Example: "wb spec link checkout https://example.feishu.cn/docx/B4EPdAYx8oi8HRxgPQQbM15UcBf",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return show(cmd, a, api.SpecLink, core.SpecLink{ID: args[0], URL: args[1]}, func(spec core.Spec) {
-				a.out.line("%s follows revision %s of %s", spec.ID, spec.Document.Revision, spec.Document.URL)
-			})
 		},
 	}
 }
