@@ -23,8 +23,13 @@ type chatBench struct {
 
 func openChat(t *testing.T, sessions ...string) *chatBench {
 	t.Helper()
+	return openChatOn(t, testbench.New(t), sessions...)
+}
+
+func openChatOn(t *testing.T, bench *testbench.Bench, sessions ...string) *chatBench {
+	t.Helper()
 	ctx, hangUp := context.WithCancel(t.Context())
-	c := &chatBench{Bench: testbench.New(t), t: t, orders: make(chan core.Order, 100), hangUp: hangUp}
+	c := &chatBench{Bench: bench, t: t, orders: make(chan core.Order, 100), hangUp: hangUp}
 	online, hello := make(chan struct{}), core.BridgeHello{Machine: "laptop", Hosts: []core.Host{testHost()}}
 	go func() {
 		_ = c.Bridge.Orders(ctx, hello, func() { close(online) }, func(order core.Order) { c.orders <- order })

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"testing"
 
 	"wb/core"
@@ -53,4 +54,33 @@ func TestChannelsAreListedAndTriedFromOverview(t *testing.T) {
 	screen.See("team · not tried yet · slack", "enter send a test to each")
 	screen.Type(tuitest.Enter)
 	screen.See("team · the test went out", "phone · the test failed", "it answered 403")
+}
+
+func TestAFailingChannelHasARowOnOverviewUntilItWorks(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	bench := testbench.New(t, func(o *core.Options) {
+		o.Channels.Webhooks = []core.Webhook{{Name: "phone", Format: "ntfy"}}
+		o.Channels.SendWebhook = func(context.Context, core.Webhook, core.Digest) error {
+			if mended.Load() {
+				return nil
+			}
+			return &core.PostError{Reason: "it answered 403", Final: true}
+		}
+	})
+	screen := start(t, Config{Client: bench.Owner})
+	testbench.Call(t, bench.Owner, api.IncidentRaise, core.IncidentRaise{Name: "disk", Level: "person"})
+	screen.Click("channel-failing:phone")
+	screen.Type(tuitest.Enter)
+	screen.See("it answered 403; see `wb notify list`", "esc close")
+	screen.Type(tuitest.Esc)
+	screen.Gone("esc close")
+
+	screen.Type("N")
+	screen.See("phone · failing", "it answered 403")
+	mended.Store(true)
+	screen.Type(tuitest.Enter)
+	screen.See("phone · the test went out")
+	screen.Type(tuitest.Esc)
+	screen.See("Needs you 1")
 }

@@ -85,3 +85,23 @@ func TestAPlanIsRevisedInTheEditorAndSignedOffInDecisions(t *testing.T) {
 	screen.Type("s")
 	screen.See("Its tasks 2", "T-2  Add the command")
 }
+
+func TestASpecIsAddedAndItsSignoffRefused(t *testing.T) {
+	t.Parallel()
+	bench := testbench.New(t)
+	screen := start(t, Config{Client: bench.Owner})
+	screen.Type("2[")
+	screen.See("No specs or plans")
+	screen.Type("nranking\t")
+	screen.Paste("# 排序\n\nNewest first.")
+	screen.Type(tuitest.Enter)
+	screen.See("Added SP-1", "排序", "Newest first.", "s ask for sign-off")
+	screen.Type("s")
+	screen.See("D open the card")
+	screen.Type("D")
+	screen.See("Sign-off   SP-1", "d refuse")
+	screen.Type("dOldest first\r")
+	screen.See("D-1 refused", "Oldest first", "s its spec")
+	screen.Type("s")
+	screen.See("draft · sign-off refused", "e revise")
+}

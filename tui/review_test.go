@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"context"
+	"encoding/base64"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,9 +30,9 @@ func (c *chatBench) git(result core.GitResult) {
 }
 
 // reportedCommit has T-1 reported with a commit, whose diff the bridge has read and whose check it is running.
-func reportedCommit(t *testing.T) *chatBench {
+func reportedCommit(t *testing.T, options ...func(*core.Options)) *chatBench {
 	t.Helper()
-	c := openChat(t)
+	c := openChatOn(t, testbench.New(t, options...))
 	worker := c.Register("worker", core.RoleExecutor)
 	log, err := worker.Upload(t.Context(), "run.log", []byte("loss 0.12\n"+retitle))
 	if err != nil {
@@ -113,4 +115,55 @@ func TestAViewerReviewsWithNoVerdictOnOffer(t *testing.T) {
 	if shown := screen.See("It streams", "wb has run none", "there is no diff", "esc back"); strings.Contains(shown, "a accept") {
 		t.Errorf("a viewer is offered a verdict:\n%s", shown)
 	}
+}
+
+// oneJob is a scheduler whose queue holds one job.
+type oneJob struct {
+	core.ClusterWatcher
+	job core.Job
+}
+
+func (s oneJob) Queued(context.Context, string) ([]core.Job, error) { return []core.Job{s.job}, nil }
+
+func (oneJob) Watch(ctx context.Context, _ bool) core.Cluster {
+	<-ctx.Done()
+	return core.Cluster{}
+}
+
+func TestAReviewShowsLinkedJobsAndRunsTheCheckAgain(t *testing.T) {
+	t.Parallel()
+	c := reportedCommit(t, func(o *core.Options) {
+		o.Cluster = oneJob{job: core.Job{ID: "8812", Name: "train" + retitle, Status: core.JobRunning, State: "RUNNING", Nodes: "gpu07"}}
+	})
+	c.git(core.GitResult{Check: &core.CheckOutcome{Status: core.CheckPassed, ExitCode: new(0)}})
+	testbench.Call(t, c.Owner, api.JobLink, core.JobLink{ID: "8812", Task: "T-1"})
+	c.Type("2")
+	c.See("check passed", "w review")
+	c.Type("w")
+	c.See("passed · check unit")
+	c.Type("G")
+	c.See("8812", "train", "running · gpu07")
+
+	c.Type("gy")
+	c.See("The check of T-1 is ")
+	c.git(core.GitResult{Diff: &core.Diff{Status: core.DiffReady, Commit: "abcdef1234"}})
+	c.git(core.GitResult{Check: &core.CheckOutcome{Status: core.CheckFailed, ExitCode: new(3)}})
+	c.See("sent back by wb", "failed · check unit · exit 3")
+	requireHarmless(t, c.Screen)
+}
+
+func TestReleaseNotesAreCopiedAsMarkdown(t *testing.T) {
+	t.Parallel()
+	bench := reportedTask(t)
+	testbench.Call(t, bench.Owner, api.TaskAccept, core.TaskAccept{ID: "T-1", AcceptTerms: core.AcceptTerms{Evidence: "ran it"}})
+	screen := start(t, Config{Client: bench.Owner})
+	screen.Type("2")
+	screen.See("◇ v1", "R release")
+	screen.Type(tuitest.Enter)
+	screen.See("Accepted work", "c copy notes")
+	screen.Type("c")
+	screen.See("Asked the terminal to copy the release notes of v1")
+	notes := testbench.Call(t, bench.Owner, api.VersionShow, core.Ref{ID: "v1"}).Notes
+	clipboard := "\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte(notes))
+	screen.Until("get the notes for its clipboard", func(string) bool { return strings.Contains(screen.Output(), clipboard) })
 }

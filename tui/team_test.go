@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -89,4 +91,75 @@ func TestDefinitionsShowTheirFaultsAndStartSessions(t *testing.T) {
 		t.Errorf("the agent chosen for a new session = %q, want critic", s.Agent)
 	}
 	requireHarmless(t, c.Screen)
+}
+
+func TestAConversationIsStartedFromItsForm(t *testing.T) {
+	t.Parallel()
+	c := openChat(t)
+	c.Type("]")
+	c.See("No pipelines")
+	c.Type("n5\r")
+	c.See("Speaker 2", "Turn limit")
+	c.Type("Tabs or spaces?\t\t\tx\r")
+	c.See("must be a whole number")
+	c.Type("\x7f2\r")
+	for _, reply := range []string{"Tabs align", "Spaces never move"} {
+		turn := c.nextTurn()
+		if !strings.Contains(turn.Message.Text, "Tabs or spaces?") {
+			t.Errorf("a speaker got %q, want the topic", turn.Message.Text)
+		}
+		c.answer(turn, core.OrderResult{Outcome: core.OrderDone, Reply: reply})
+	}
+	c.See("2 of at most 2", "the turn limit was reached")
+}
+
+// changeDefinition carries out the next order on library, as a bridge does.
+func (c *chatBench) changeDefinition(library definition.Library) {
+	c.t.Helper()
+	order := c.next(core.OrderDefinition)
+	changed, err := library.Change(*order.Definition)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	testbench.Call(c.t, c.Bridge, api.DefinitionShare, library.Share(library.Folders()))
+	c.answer(order, core.OrderResult{Outcome: core.OrderDone, Details: &core.OrderDetails{Definition: &core.DefinitionResult{Definition: &changed}}})
+}
+
+func TestADefinitionIsCreatedEditedAndDeleted(t *testing.T) {
+	t.Parallel()
+	c, shelf := openChat(t), t.TempDir()
+	library, file := definition.Library{Shelves: []definition.Shelf{{Scope: core.ScopeProject, Dir: shelf}}}, filepath.Join(shelf, "agents", "critic", "AGENT.md")
+	c.Screen = start(t, Config{Client: c.Owner}, "EDITOR=echo 严格一点 >>", "TMPDIR="+t.TempDir())
+	c.Type("4[")
+	c.See("No definitions")
+	c.Type("ncritic\t\tFinds faults\r")
+	c.changeDefinition(library)
+	c.See("Added critic", "description: ", "Finds faults", "e edit")
+
+	c.Type("e")
+	c.changeDefinition(library)
+	c.See("Saved AGENT.md", "严格一点")
+	if text, err := os.ReadFile(file); !strings.HasSuffix(string(text), "严格一点\n") {
+		t.Errorf("the edited file = %q, %v; want the editor's line at its end", text, err)
+	}
+
+	c.Type("x\r")
+	c.changeDefinition(library)
+	c.See("Deleted critic", "Crews", "enter open")
+	if _, err := os.Stat(file); !os.IsNotExist(err) {
+		t.Errorf("after a deletion the file gives %v, want it gone", err)
+	}
+}
+
+func TestADefinitionWhoseOnlyFileIsPrivateOffersNoEdit(t *testing.T) {
+	t.Parallel()
+	c := openChat(t)
+	testbench.Call(t, c.Bridge, api.DefinitionShare, definition.Library{}.Share([]definition.Folder{{
+		Kind: core.DefinitionAgent, Scope: core.ScopeUser, Name: "half", Dir: "/u/half",
+		Files: map[string]string{"mcp.json": `{"mcpServers": {"notes": {"command": "notes"}}}`},
+	}}))
+	c.Type("[")
+	if shown := c.See("mcp.json", "stays on its machine", "x delete"); strings.Contains(shown, "e edit") {
+		t.Errorf("an edit is offered with no file to edit:\n%s", shown)
+	}
 }
