@@ -14,6 +14,7 @@ import (
 	"wb/core"
 	"wb/internal/api"
 	"wb/internal/fakemodel"
+	"wb/internal/shell"
 )
 
 func TestATurnMirrorsOnlyItsVisibleText(t *testing.T) {
@@ -140,14 +141,14 @@ func TestAnAgentHasItsOwnIdentityAndNobodyElses(t *testing.T) {
 
 	env := strings.Split(r.model.Outputs("who are you")[0], "\n")
 	for name, want := range map[string]string{"WB_HOME": r.setup.Home, "WB_SESSION": worker.ID.String(), "KEPT": "yes", "WB_TOKEN": "", "CLAUDE_CODE_SESSION_ID": ""} {
-		if got := getenv(env, name); got != want {
+		if got := shell.Getenv(env, name); got != want {
 			t.Errorf("%s = %q, want %q", name, got, want)
 		}
 	}
-	if path := filepath.SplitList(getenv(env, "PATH")); !slices.Contains(path, filepath.Join(r.setup.Home, "bin")) {
+	if path := filepath.SplitList(shell.Getenv(env, "PATH")); !slices.Contains(path, filepath.Join(r.setup.Home, "bin")) {
 		t.Errorf("PATH = %q, want the workbench's bin on it", path)
 	}
-	tokenFile := getenv(env, "WB_TOKEN_FILE")
+	tokenFile := shell.Getenv(env, "WB_TOKEN_FILE")
 	if mode := must(os.Stat(tokenFile))(t).Mode().Perm(); mode != 0o600 {
 		t.Errorf("the token file's mode is %v, want private", mode)
 	}

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -8,12 +9,14 @@ import (
 
 	"wb/core"
 	"wb/internal/agentenv"
+	"wb/internal/api"
+	"wb/internal/shell"
 )
 
 // identity is what an agent needs to find wb and be known to it.
 func (b *bridge) identity(id core.SessionID, env []string) map[string]string {
 	path := filepath.Join(b.Home, "bin")
-	if inherited := getenv(env, "PATH"); inherited != "" {
+	if inherited := shell.Getenv(env, "PATH"); inherited != "" {
 		path += string(filepath.ListSeparator) + inherited
 	}
 	return map[string]string{"PATH": path, "WB_HOME": b.Home, "WB_SESSION": id.String(), "WB_TOKEN_FILE": b.tokenFile(id)}
@@ -39,11 +42,16 @@ func override(env []string, values map[string]string) []string {
 	return kept
 }
 
-func getenv(env []string, name string) string {
-	for _, variable := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(variable, name+"="); ok {
-			return value
-		}
+func (b *bridge) issueToken(ctx context.Context, id core.SessionID) error {
+	b.tokenFiles.RLock()
+	defer b.tokenFiles.RUnlock()
+	token, err := request(ctx, b, api.SessionToken, core.Ref{ID: id.String()})
+	if err != nil {
+		return err
 	}
-	return ""
+	return writeDurably(b.tokenFile(id), []byte(token.Secret+"\n"))
+}
+
+func (b *bridge) tokenFile(id core.SessionID) string {
+	return filepath.Join(b.Home, "bridge", "tokens", id.String())
 }

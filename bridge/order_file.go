@@ -8,6 +8,7 @@ import (
 	"wb/bridge/internal/workspace"
 	"wb/core"
 	"wb/internal/config"
+	"wb/internal/shell"
 )
 
 func (b *bridge) operateFile(j *job, result *core.OrderResult) error {
@@ -51,14 +52,14 @@ func (b *bridge) sealedPaths(settings config.Bridge) []string {
 	}
 	for _, env := range environments {
 		under := func(variable, usual, name string) string {
-			return filepath.Join(cmp.Or(getenv(env, variable), filepath.Join(getenv(env, "HOME"), usual)), name)
+			return filepath.Join(cmp.Or(shell.Getenv(env, variable), filepath.Join(shell.Getenv(env, "HOME"), usual)), name)
 		}
 		sealed = append(sealed,
 			under("XDG_STATE_HOME", ".local/state", "wb"), under("XDG_CONFIG_HOME", ".config", "wb"),
 			under("CODEX_HOME", ".codex", ""), under("CODEX_HOME", ".codex", "config.toml"),
 			under("CLAUDE_CONFIG_DIR", ".claude", ""), under("CLAUDE_CONFIG_DIR", ".claude", "settings.json"),
 			under("XDG_CONFIG_HOME", ".config", "opencode"), under("XDG_DATA_HOME", ".local/share", "opencode"),
-			getenv(env, "OPENCODE_CONFIG_DIR"), getenv(env, "OPENCODE_CONFIG"))
+			shell.Getenv(env, "OPENCODE_CONFIG_DIR"), shell.Getenv(env, "OPENCODE_CONFIG"))
 	}
 	return sealed
 }

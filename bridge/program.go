@@ -18,6 +18,7 @@ import (
 	"wb/bridge/internal/host"
 	"wb/core"
 	"wb/internal/config"
+	"wb/internal/shell"
 )
 
 // knownDrivers are the hosts that need no line of config.
@@ -105,7 +106,7 @@ func driverOf(name, kind string) (host.Driver, bool) {
 func lookPath(program string, env []string) string {
 	candidates := []string{program}
 	if !strings.Contains(program, "/") {
-		for _, dir := range filepath.SplitList(getenv(env, "PATH")) {
+		for _, dir := range filepath.SplitList(shell.Getenv(env, "PATH")) {
 			candidates = append(candidates, filepath.Join(dir, program))
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"wb/bridge/internal/awake"
 	"wb/bridge/internal/host"
 	"wb/core"
-	"wb/internal/api"
 )
 
 // session is the bridge's hold on a session.
@@ -179,20 +178,6 @@ func (b *bridge) open(ctx context.Context, s *session, wanted core.OrderSession)
 // hostDeadline bounds a request to a host that involves no model.
 func hostDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	return awake.WithTimeout(ctx, time.Minute, errors.New("the host did not answer within a minute"), nil)
-}
-
-func (b *bridge) issueToken(ctx context.Context, id core.SessionID) error {
-	b.tokenFiles.RLock()
-	defer b.tokenFiles.RUnlock()
-	token, err := request(ctx, b, api.SessionToken, core.Ref{ID: id.String()})
-	if err != nil {
-		return err
-	}
-	return writeDurably(b.tokenFile(id), []byte(token.Secret+"\n"))
-}
-
-func (b *bridge) tokenFile(id core.SessionID) string {
-	return filepath.Join(b.Home, "bridge", "tokens", id.String())
 }
 
 func (b *bridge) stateDir(id core.SessionID) string {

@@ -16,6 +16,7 @@ import (
 	"wb/internal/config"
 	"wb/internal/home"
 	"wb/internal/link"
+	"wb/internal/shell"
 	"wb/internal/sshlink"
 )
 
@@ -216,5 +217,5 @@ func connectLine(h *home.Home) string {
 	if name := os.Getenv("USER"); name != "" {
 		address.User = url.User(name)
 	}
-	return "wb connect " + sshlink.Quote(address.String())
+	return "wb connect " + shell.Quote(address.String())
 }

@@ -10,8 +10,8 @@ import (
 
 	"wb/core"
 	"wb/internal/home"
+	"wb/internal/shell"
 	"wb/internal/snapshot"
-	"wb/internal/sshlink"
 	"wb/skill"
 	"wb/store"
 )
@@ -27,7 +27,7 @@ func (d *doctor) checkModes() {
 	var open []string
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 {
-			open = append(open, sshlink.Quote(path))
+			open = append(open, shell.Quote(path))
 		}
 	}
 	if open == nil {
@@ -68,7 +68,7 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 	err := store.Check(ctx, h.Database())
 	switch refusal, ok := errors.AsType[*core.Error](err); {
 	case ok && refusal.Storage:
-		d.note("database", findingFailed, refusal.Message, "make "+sshlink.Quote(h.DataDir())+" writable, and make room there")
+		d.note("database", findingFailed, refusal.Message, "make "+shell.Quote(h.DataDir())+" writable, and make room there")
 	case core.CodeOf(err) == core.Unsupported:
 		d.note("database", findingFailed, err.Error(), "use the wb that wrote it, or a newer one")
 	case err != nil:
@@ -78,7 +78,7 @@ func (d *doctor) checkDatabase(ctx context.Context) {
 	}
 	switch files, err := snapshot.List(h.Snapshots()); {
 	case err != nil:
-		d.note("snapshots", findingFailed, err.Error(), "chmod u+rwx "+sshlink.Quote(h.Snapshots()))
+		d.note("snapshots", findingFailed, err.Error(), "chmod u+rwx "+shell.Quote(h.Snapshots()))
 	case len(files) == 0:
 		d.note("snapshots", findingWarning, "there is none yet", h.Command("backup"))
 	default:

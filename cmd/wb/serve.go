@@ -93,7 +93,7 @@ func (s server) run(ctx context.Context) (err error) {
 	}
 	channels, listen := s.channels(about)
 	workbench, err := core.Open(ctx, core.Options{
-		Storage: storage, About: about, Cluster: cluster.Configured(s.home.Config.Cluster), Log: s.log, Patience: s.home.Config.Patience.Core(),
+		Storage: storage, About: about, Cluster: cluster.New(s.home.Config.Cluster), Log: s.log, Patience: s.home.Config.Patience.Core(),
 		Channels: channels,
 		TakeSnapshot: func(ctx context.Context) (core.Snapshot, error) {
 			return takeSnapshot(ctx, s.home, storage, backupKind)

@@ -52,9 +52,9 @@ func Find(getenv func(string) string) Agent {
 	return Agent{}
 }
 
-// NamesACaller reports whether a process that inherited the variable could be taken for the one
+// namesACaller reports whether a process that inherited the variable could be taken for the one
 // that started it, or could reach that one's conversation.
-func NamesACaller(name string) bool {
+func namesACaller(name string) bool {
 	switch name {
 	case "WB_HOME", "WB_SESSION", "WB_TOKEN_FILE",
 		"CODEX_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_MESSAGING_SOCKET", "OPENCODE":
@@ -67,6 +67,6 @@ func NamesACaller(name string) bool {
 func Strip(env []string) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
-		return NamesACaller(name)
+		return namesACaller(name)
 	})
 }

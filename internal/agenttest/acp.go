@@ -2,8 +2,6 @@ package agenttest
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"wb/internal/fakemodel"
@@ -27,8 +25,8 @@ const (
 }`
 )
 
-// InstallOpencode puts the pinned opencode on the machine's PATH and points it at model.
-func (m *Machine) InstallOpencode(t testing.TB, model *fakemodel.Server) {
+// installOpencode puts the pinned opencode on the machine's PATH and points it at model.
+func (m *Machine) installOpencode(t testing.TB, model *fakemodel.Server) {
 	t.Helper()
 	m.Install(t, "opencode", native(t, "opencode", "bin/opencode"))
 	m.WriteFile(t, ".config/opencode/opencode.json", fmt.Sprintf(opencodeConfig, model.URL))
@@ -39,8 +37,8 @@ func (m *Machine) InstallOpencode(t testing.TB, model *fakemodel.Server) {
 	}
 }
 
-// InstallQwen puts the pinned Qwen Code, and Node, on the machine's PATH and points it at model.
-func (m *Machine) InstallQwen(t testing.TB, model *fakemodel.Server) {
+// installQwen puts the pinned Qwen Code, and Node, on the machine's PATH and points it at model.
+func (m *Machine) installQwen(t testing.TB, model *fakemodel.Server) {
 	t.Helper()
 	m.Install(t, "qwen", pinned(t, "qwen"))
 	m.Install(t, "node", node(t))
@@ -48,12 +46,4 @@ func (m *Machine) InstallQwen(t testing.TB, model *fakemodel.Server) {
 	m.Setenv("OPENAI_API_KEY", "dummy")
 	m.Setenv("OPENAI_BASE_URL", model.URL+"/v1")
 	m.Setenv("OPENAI_MODEL", "m")
-}
-
-// WriteFile makes a private file, and its directories, at a path relative to the home.
-func (m *Machine) WriteFile(t testing.TB, path, content string) {
-	t.Helper()
-	path = filepath.Join(m.Home, path)
-	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	must(t, os.WriteFile(path, []byte(content), 0o600))
 }

@@ -3,9 +3,7 @@ package agenttest
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"wb/internal/fakemodel"
@@ -47,23 +45,4 @@ func (m *Machine) InstallCodex(t testing.TB, model *fakemodel.Server) {
 	must(t, os.MkdirAll(dir, 0o700))
 	must(t, os.WriteFile(filepath.Join(dir, "config.toml"), fmt.Appendf(nil, codexConfig, model.URL), 0o600))
 	m.extra = append(m.extra, "FAKE_KEY=dummy")
-}
-
-func pinned(t testing.TB, name string) string {
-	t.Helper()
-	root, err := Repository()
-	must(t, err)
-	path := filepath.Join(root, "internal", "agenttest", "node_modules", ".bin", name)
-	if _, err := os.Stat(path); err != nil {
-		missing(t, "the pinned "+name+" is not installed; run `npm ci --ignore-scripts --prefix internal/agenttest`")
-	}
-	return path
-}
-
-// node sees through a version manager's shim, which would not work in a scratch home.
-func node(t testing.TB) string {
-	t.Helper()
-	path, err := exec.Command(Require(t, "node"), "--print", "process.execPath").Output()
-	must(t, err)
-	return strings.TrimSpace(string(path))
 }

@@ -2,6 +2,7 @@ package agenttest
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -16,8 +17,8 @@ func (m *Machine) InstallHosts(t testing.TB, model *fakemodel.Server, names ...s
 	installers := map[string]func(testing.TB, *fakemodel.Server){
 		"claude":   m.InstallClaude,
 		"codex":    m.InstallCodex,
-		"opencode": m.InstallOpencode,
-		"qwen":     m.InstallQwen,
+		"opencode": m.installOpencode,
+		"qwen":     m.installQwen,
 	}
 	for _, name := range names {
 		install, ok := installers[name]
@@ -40,4 +41,23 @@ func native(t testing.TB, pkg, file string) string {
 		missing(t, "the pinned "+build+" is not installed; run `npm ci --ignore-scripts --prefix internal/agenttest`")
 	}
 	return path
+}
+
+func pinned(t testing.TB, name string) string {
+	t.Helper()
+	root, err := Repository()
+	must(t, err)
+	path := filepath.Join(root, "internal", "agenttest", "node_modules", ".bin", name)
+	if _, err := os.Stat(path); err != nil {
+		missing(t, "the pinned "+name+" is not installed; run `npm ci --ignore-scripts --prefix internal/agenttest`")
+	}
+	return path
+}
+
+// node sees through a version manager's shim, which would not work in a scratch home.
+func node(t testing.TB) string {
+	t.Helper()
+	path, err := exec.Command(Require(t, "node"), "--print", "process.execPath").Output()
+	must(t, err)
+	return strings.TrimSpace(string(path))
 }

@@ -120,3 +120,11 @@ func must(t testing.TB, err error) {
 		t.Fatal(err)
 	}
 }
+
+// WriteFile makes a private file, and its directories, at a path relative to the home.
+func (m *Machine) WriteFile(t testing.TB, path, content string) {
+	t.Helper()
+	path = filepath.Join(m.Home, path)
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(t, os.WriteFile(path, []byte(content), 0o600))
+}

@@ -2,9 +2,7 @@
 package cardfile
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -39,21 +37,9 @@ const cardShape = "a card has title, context, kind, tasks and expires, and then 
 
 // Parse reads one decision card. A fault is an Invalid error that starts with name and the line.
 func Parse(name, text string) (core.DecisionAdd, error) {
-	if yamltext.Depth(text) > yamltext.MaxDepth {
-		return core.DecisionAdd{}, core.Errorf(core.TooLarge, "%s nests more than %d deep; %s", name, yamltext.MaxDepth, cardShape)
-	}
 	var c card
-	decoder := yamltext.NewDecoder(text)
-	err := decoder.Decode(&c)
-	switch {
-	case errors.Is(err, io.EOF):
-		return core.DecisionAdd{}, core.Errorf(core.Invalid, "%s is empty; %s", name, cardShape)
-	case err != nil:
-		return core.DecisionAdd{}, core.Errorf(core.Invalid, "%s%s", name, yamltext.Describe(text, cardShape, err))
-	}
-	var second any
-	if err := decoder.Decode(&second); second != nil || err != nil && !errors.Is(err, io.EOF) {
-		return core.DecisionAdd{}, core.Errorf(core.Invalid, "%s holds more than one document; give each card a file of its own", name)
+	if err := yamltext.DecodeOne(name, text, cardShape, &c); err != nil {
+		return core.DecisionAdd{}, core.Errorf(core.Invalid, "%v", err)
 	}
 	in := core.DecisionAdd{Kind: string(c.Kind), Tasks: c.Tasks, Expires: string(c.Expires), Card: core.Card{
 		Title: string(c.Title), Context: string(c.Context), Options: optionsOf(c.Options), Recommended: int(c.Recommended),

@@ -47,7 +47,7 @@ func TestEachWayOfFailingHasItsOwnReason(t *testing.T) {
 	if err := os.WriteFile(forbidden, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s := Configured(config.Cluster{Collectors: []config.Collector{
+	s := New(config.Cluster{Collectors: []config.Collector{
 		{Name: "ok", Command: []string{"echo", "answer 42; $(id)"}},
 		{Name: "tool_missing", Command: []string{"wb-no-such-program"}},
 		{Name: "no_permission", Command: []string{forbidden}},

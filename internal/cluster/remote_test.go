@@ -28,13 +28,13 @@ func TestAMachineIsReadOverARealSSH(t *testing.T) {
 	}
 	settings := config.Cluster{Machines: []config.Machine{{Host: "gpu01", Pace: config.Pace{Timeout: "2m"}}}}
 	read := func() core.Machine {
-		s := Configured(settings)
+		s := New(settings)
 		s.machines[0].refresh(1)
 		<-s.machines[0].flight
 		return s.Sample(t.Context()).Machines[1]
 	}
 
-	m, local := read(), New().Sample(t.Context()).Machines[0]
+	m, local := read(), New(config.Cluster{}).Sample(t.Context()).Machines[0]
 
 	same(t, "the machine", []any{m.Name, m.Source.Status, m.Source.Detail, m.GPUSource.Status}, "[gpu01 ok  tool_missing]")
 	same(t, "its cores and memory", shown(m.Cores)+" "+shown(m.Memory.Total), shown(local.Cores)+" "+shown(local.Memory.Total))

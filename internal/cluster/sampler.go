@@ -46,11 +46,8 @@ type Sampler struct {
 	news, asking, tailing chan struct{}
 }
 
-// New makes a Sampler of this machine alone. It measures nothing and starts nothing.
-func New() *Sampler { return Configured(config.Cluster{}) }
-
-// Configured is New with the sources that a config adds.
-func Configured(settings config.Cluster) *Sampler {
+// New makes a Sampler of this machine and of the sources that a config adds. It measures nothing and starts nothing.
+func New(settings config.Cluster) *Sampler {
 	name, err := os.Hostname()
 	if err != nil {
 		name = "localhost"

@@ -21,7 +21,7 @@ import (
 func TestThisMachineIsMeasured(t *testing.T) {
 	// In a bubble the clock stands still while the system is asked, so a busy machine makes no source late.
 	var machine core.Machine
-	synctest.Test(t, func(t *testing.T) { machine = New().Sample(t.Context()).Machines[0] })
+	synctest.Test(t, func(t *testing.T) { machine = New(config.Cluster{}).Sample(t.Context()).Machines[0] })
 	if machine.Name == "" || len(machine.Disks) == 0 || machine.Disks[0].Mount != "/" {
 		t.Fatalf("machine = %+v, want a name and the root disk first", machine)
 	}
@@ -64,7 +64,7 @@ func TestCPUIsTheShareSinceARecentCount(t *testing.T) {
 }
 
 func withMounts(statfs func(string) (*disk.UsageStat, error), paths ...string) *Sampler {
-	s := New()
+	s := New(config.Cluster{})
 	s.statfs = statfs
 	s.mounts.read = func() (mounts []disk.PartitionStat, _ error) {
 		for _, path := range paths {
@@ -135,7 +135,7 @@ func TestAHungMountStallsOnlyItsRowAndNeverPilesUp(t *testing.T) {
 
 func TestAMountThatDoesNotExistIsOnNoFilesystem(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := New()
+		s := New(config.Cluster{})
 		s.settings.Mounts = []config.Mount{{Path: t.TempDir()}, {Path: t.TempDir() + "/absent"}}
 
 		_, mounts := s.sampleDisks(t.Context())

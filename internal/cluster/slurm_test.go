@@ -20,7 +20,7 @@ func TestJobsOnARealSlurm(t *testing.T) {
 	t.Setenv("SLURM_CONF", slurm.Conf)
 	t.Setenv("SQUEUE_STATES", "PENDING")
 	settings := config.Cluster{Slurm: config.Slurm{Enabled: true, AllowCancel: true, Pace: config.Pace{Interval: "1s", Timeout: "60s"}}}
-	b := testbench.New(t, func(o *core.Options) { o.Cluster = cluster.Configured(settings) })
+	b := testbench.New(t, func(o *core.Options) { o.Cluster = cluster.New(settings) })
 	agent := b.Register("agent", core.RoleExecutor)
 	testbench.Call(t, agent, api.TaskAdd, core.TaskAdd{Title: "train"})
 	testbench.Call(t, agent, api.TaskClaim, core.Ref{ID: "1"})

@@ -98,18 +98,13 @@ func (p Painter) usage(u core.Usage, limit float64) string {
 	return p.gauge(100**u.Used.Value / *u.Total.Value, limit) + p.t("cluster.of", term.Size(*u.Used.Value), term.Size(*u.Total.Value))
 }
 
-// gauge is a bar and a percent. Any share above 0 shows.
+// gauge is a bar and a percent.
 func (p Painter) gauge(percent, limit float64) string {
 	style, width := p.Accent, min(max(p.Width/8, 6), 20)
 	if percent > cmp.Or(limit, 90) {
 		style = p.Warn
 	}
-	filled := min(int(percent*float64(width)/100), width)
-	if percent > 0 {
-		filled = max(filled, 1)
-	}
-	bar := style.Render(strings.Repeat(p.Glyph("━", "#"), filled)) + p.Faint.Render(strings.Repeat(p.Glyph("─", "."), width-filled))
-	return bar + fmt.Sprintf(" %3.0f%%  ", percent)
+	return p.Meter(percent/100, style, width) + fmt.Sprintf(" %3.0f%%  ", percent)
 }
 
 // sparkline draws the hour, each column the highest of its minutes, with a dot where none was

@@ -10,6 +10,7 @@ import (
 
 	"wb/core"
 	"wb/internal/config"
+	"wb/internal/shell"
 )
 
 // Parsed is a definition with what only its own machine needs of it.
@@ -126,13 +127,6 @@ func (d *Parsed) readMembers(main *page, pages []*page) {
 func (d *Parsed) readOwnSkill(name, text string) {
 	p := readPage(d.at(name), text)
 	own := skill{name: cmp.Or(handle(p.text("name")), path.Base(path.Dir(name))), description: p.text("description")}
-	own.command = "wb " + string(d.Kind) + " show " + d.Name + " --file " + shellWord(name)
+	own.command = "wb " + string(d.Kind) + " show " + d.Name + " --file " + shell.Quote(name)
 	d.ownSkills, d.Skills, d.Problems = append(d.ownSkills, own), append(d.Skills, own.name), append(d.Problems, p.problems...)
-}
-
-func shellWord(text string) string {
-	if strings.ContainsAny(text, " \t\n'\"\\$`;&|<>()*?[]{}#~!") {
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	return text
 }

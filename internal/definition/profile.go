@@ -8,6 +8,7 @@ import (
 
 	"wb/core"
 	"wb/internal/config"
+	"wb/internal/shell"
 )
 
 // Profile is what definitions add to a session.
@@ -80,7 +81,7 @@ func (l Library) skillList(folders []Folder, skills []skill) string {
 			continue
 		}
 		if skills = append(skills, skill{name: d.Name, description: d.Description}); d.Fault() == nil {
-			skills[len(skills)-1].command = "wb skill show " + shellWord(d.Name)
+			skills[len(skills)-1].command = "wb skill show " + shell.Quote(d.Name)
 		}
 	}
 	var text strings.Builder

@@ -8,7 +8,7 @@ import (
 	"syscall"
 
 	"wb/core"
-	"wb/internal/sshlink"
+	"wb/internal/shell"
 )
 
 // localRoot is local on nearly every machine and, unlike /tmp, is not emptied at boot.
@@ -56,20 +56,20 @@ func (h *Home) HasDatabase() bool { return !missing(h.Database()) }
 
 // MoveCommand is the shell command that moves the data to dataDir.
 func (h *Home) MoveCommand(dataDir string) string {
-	dir := sshlink.Quote(dataDir)
+	dir := shell.Quote(dataDir)
 	command := h.Command("init --data-dir " + dir)
 	if !h.HasDatabase() {
 		return command
 	}
-	return fmt.Sprintf("%s && (umask 077 && mkdir -p %s) && mv %s* %[2]s/ && %[4]s", h.Command("down"), dir, sshlink.Quote(h.Database()), command)
+	return fmt.Sprintf("%s && (umask 077 && mkdir -p %s) && mv %s* %[2]s/ && %[4]s", h.Command("down"), dir, shell.Quote(h.Database()), command)
 }
 
 // Command is a wb command line that means this workbench, whichever directory it is typed in.
 func (h *Home) Command(args string) string {
 	if state, err := stateDir(); err == nil && state == filepath.Dir(h.Dir) {
-		return "wb " + args + " -w " + sshlink.Quote(h.Name())
+		return "wb " + args + " -w " + shell.Quote(h.Name())
 	}
-	return "WB_HOME=" + sshlink.Quote(h.Dir) + " wb " + args
+	return "WB_HOME=" + shell.Quote(h.Dir) + " wb " + args
 }
 
 func userDir(root string) string { return filepath.Join(root, "wb-"+strconv.Itoa(os.Geteuid())) }

@@ -89,9 +89,8 @@ func (w *Words) N(key string, count int, args ...any) string {
 	return w.T(key, append([]any{count}, args...)...)
 }
 
-// Name translates one of the model's values. The groups are task, flag, version, role, mode,
-// session, activity, problem, fact, message, wait, bridge, attention, event, noun, record,
-// decision, kind, consult, card, notice, notice_status, escalation, level, ability and link. A value from a newer server is given as it is, so make the result harmless before showing it.
+// Name translates one of the model's values, whose key is GROUP.VALUE. A value from a newer server
+// is given as it is, so make the result harmless before showing it.
 func Name[Value ~string](w *Words, group string, value Value) string {
 	if name, ok := w.formats[group+"."+string(value)]; ok {
 		return name

@@ -20,8 +20,6 @@ var modelWords = []entry{
 	{"word.you", "you", "你"},
 	{"word.unknown", "unknown", "未知"},
 	{"word.none", "none", "无"},
-	{"word.yes", "yes", "是"},
-	{"word.no", "no", "否"},
 	{"word.unassigned", "unassigned", "未分配"},
 	{"word.due", "due %s", "截止 %s"},
 	{"word.eta", "ETA %s", "预计 %s"},

@@ -6,12 +6,13 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"sync"
 
 	"wb/core"
 	"wb/internal/api"
 )
 
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var jsonString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
 
 // maskAgentsText masks every text in a session's write, whether it comes from wb, `wb mcp` or the
 // outbox. The person's words and uploaded files pass as they are, and the bridge masks its own.
@@ -33,7 +34,7 @@ func (l *link) maskAgentsText(r *http.Request) error {
 
 // maskStrings leaves every other byte of a JSON document as it is.
 func maskStrings(document []byte, mask func(string) string) []byte {
-	return jsonString.ReplaceAllFunc(document, func(literal []byte) []byte {
+	return jsonString().ReplaceAllFunc(document, func(literal []byte) []byte {
 		var text string
 		if json.Unmarshal(literal, &text) != nil {
 			return literal

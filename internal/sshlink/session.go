@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"wb/core"
+	"wb/internal/shell"
 )
 
 // openTimeout covers a shell's start-up files, which ssh's own timeout does not, and a server's start.
@@ -105,9 +106,9 @@ func (t Target) open(ctx context.Context, hangUp func(), hello Hello) (*Session,
 func script(wb, marker string) string {
 	places := `wb "$HOME/.local/bin/wb" "$HOME/bin/wb" "$HOME/go/bin/wb" login "${XDG_STATE_HOME:-$HOME/.local/state}"/wb/*/bin/wb`
 	if rest, ok := strings.CutPrefix(wb, "~/"); ok {
-		places = `"$HOME"/` + Quote(rest)
+		places = `"$HOME"/` + shell.Quote(rest)
 	} else if wb != "" {
-		places = Quote(wb)
+		places = shell.Quote(wb)
 	}
 	return `{ for wb in ` + places + `; do
 	if [ "$wb" = login ]; then wb=$("${SHELL:-sh}" -lc 'echo; command -v wb' </dev/null 2>/dev/null | { while read -r line; do last=$line; done; echo "$last"; }); fi

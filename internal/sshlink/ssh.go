@@ -178,11 +178,3 @@ func (t transcript) tail() string {
 	text, _ := io.ReadAll(io.NewSectionReader(t.file, max(info.Size()-most, 0), most))
 	return strings.Join(strings.Fields(strings.ToValidUTF8(string(text), "")), " ")
 }
-
-// Quote makes text one word for a POSIX shell.
-func Quote(text string) string {
-	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@") == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}

@@ -66,8 +66,6 @@ type Theme struct {
 	Code                 Style
 	// Selected is the background of the selected row. Without colour it is bold.
 	Selected Style
-	// Badge reverses the colours of the style that it is combined with.
-	Badge Style
 }
 
 // New makes a theme.
@@ -79,7 +77,6 @@ func New(options Options) *Theme {
 	style := func(s ansi.Style) Style { return Style{s.String()} }
 	t.Bold, t.Italic = style(ansi.Style{}.Bold()), style(ansi.Style{}.Italic(true))
 	t.Underline, t.Strike = style(ansi.Style{}.Underline(true)), style(ansi.Style{}.Strikethrough(true))
-	t.Badge = style(ansi.Style{}.Reverse(true))
 	if options.NoColor {
 		t.Selected, t.Faint = t.Bold, style(ansi.Style{}.Faint())
 		return t

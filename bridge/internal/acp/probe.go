@@ -15,7 +15,7 @@ func (d *dialect) probe(ctx context.Context, spec host.Spec) (host.Probed, error
 	}
 	defer a.Close()
 
-	probed := host.Probed{Cannot: map[host.Ability]string{}, LoginDetail: "the Agent Client Protocol shows a login only when it is used"}
+	probed := host.Probed{Cannot: map[host.Ability]string{}}
 	if info := a.hello.AgentInfo; info != nil {
 		probed.Version = info.Version
 	}

@@ -6,9 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"wb/bridge/internal/host"
+	"wb/internal/shell"
 )
 
 // maxArgumentBytes is within the 128 KiB that Linux allows one argument.
@@ -38,10 +38,8 @@ func prepareQwen(spec host.Spec) (args, env []string, err error) {
 // the name of the project's folder cannot be turned back into a path.
 func qwenDirectories(env []string) []string {
 	var projects []string
-	for _, variable := range env {
-		if home, ok := strings.CutPrefix(variable, "HOME="); ok {
-			projects, _ = filepath.Glob(filepath.Join(home, ".qwen", "projects", "*"))
-		}
+	if home := shell.Getenv(env, "HOME"); home != "" {
+		projects, _ = filepath.Glob(filepath.Join(home, ".qwen", "projects", "*"))
 	}
 	var dirs []string
 	for _, project := range projects {

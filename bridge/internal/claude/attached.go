@@ -73,14 +73,13 @@ func (a *attached) Track(_ context.Context, messageUUID string) (d host.Delivery
 		case slices.ContainsFunc(h.queue, ours):
 			d.Stage, d.Wait, d.Why = host.StageQueued, core.WaitHostBusy, "Claude Code has it, and takes it when its current step ends"
 			if why := waitsFor(p); why != "" {
-				d.Wait, d.Why, d.Stuck = core.WaitOwnPrompt, why, true
+				d.Wait, d.Why = core.WaitOwnPrompt, why
 			}
 		case slices.ContainsFunc(h.held, ours):
-			d.Stage, d.Wait, d.Stuck = host.StageQueued, core.WaitOwnPrompt, true
+			d.Stage, d.Wait = host.StageQueued, core.WaitOwnPrompt
 			d.Why = `Claude Code holds it back from its model; release it in that terminal, or set crossSessionInbound to "accept"`
 		default:
-			d.Wait, d.Why = a.home.closedInbox(a.id, p, running)
-			if d.Stuck = d.Why != ""; !d.Stuck {
+			if d.Wait, d.Why = a.home.closedInbox(a.id, p, running); d.Why == "" {
 				d.Why = "Claude Code has not recorded it; its inbox gives no receipt, and is silent when a setting refuses a message"
 			}
 		}

@@ -125,7 +125,7 @@ func TestAMessageWaitsBehindThePersonsPromptAndSaysSo(t *testing.T) {
 
 	message := r.post(a, "meanwhile")
 
-	if d := r.reach(a, message, host.StageQueued); !d.Stuck || !strings.Contains(d.Why, "answer in its terminal") {
+	if d := r.reach(a, message, host.StageQueued); d.Wait != core.WaitOwnPrompt || !strings.Contains(d.Why, "answer in its terminal") {
 		t.Errorf("behind a prompt the delivery = %+v", d)
 	}
 	if in, err := a.(host.Inspector).Inspect(t.Context()); err != nil || !slices.Equal(in.Queue, []string{"meanwhile"}) {
@@ -153,7 +153,7 @@ func TestAnInterruptedTurnIsCancelledAndAKilledQueueIsNotClaimed(t *testing.T) {
 	running := r.post(a, "slowly, twice")
 	r.reach(a, running, host.StageRunning)
 	waiting := r.post(a, "behind it")
-	if d := r.reach(a, waiting, host.StageQueued); d.Stuck || d.Idle {
+	if d := r.reach(a, waiting, host.StageQueued); d.Wait != core.WaitHostBusy || d.Idle {
 		t.Errorf("behind a turn the delivery = %+v", d)
 	}
 
@@ -175,7 +175,7 @@ func TestAnInboxThatHoldsOrRefusesIsExplained(t *testing.T) {
 	ui, a := r.openUI("--settings", `{"crossSessionInbound": "hold"}`)
 	ui.Say("hello")
 	r.awaitReply(a, "echo: hello")
-	if d := r.reach(a, r.post(a, "held"), host.StageQueued); !d.Stuck || !strings.Contains(d.Why, "holds it back") {
+	if d := r.reach(a, r.post(a, "held"), host.StageQueued); d.Wait != core.WaitOwnPrompt || !strings.Contains(d.Why, "holds it back") {
 		t.Errorf("a held delivery = %+v", d)
 	}
 

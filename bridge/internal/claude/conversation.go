@@ -72,7 +72,7 @@ func create(ctx context.Context, spec host.Spec, h home, args ...string) (host.C
 		return nil, err
 	}
 	// Claude Code stores a session only once it has a turn, and this one needs no model.
-	if _, err = c.command(ctx, oneLine("/rename wb "+spec.Session.Name)); err == nil {
+	if _, err = c.command(ctx, host.Title("/rename wb "+spec.Session.Name)); err == nil {
 		err = c.transcript.await(ctx, func(h *history) bool { return h.title != "" })
 	}
 	if err != nil {

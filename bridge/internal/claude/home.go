@@ -15,24 +15,20 @@ import (
 	"github.com/google/uuid"
 
 	"wb/bridge/internal/host"
+	"wb/internal/shell"
 )
 
 // home is the folder where Claude Code keeps its settings and sessions.
 type home string
 
 func findHome(spec host.Spec) (home, error) {
-	env := map[string]string{}
-	for _, variable := range spec.Env {
-		name, value, _ := strings.Cut(variable, "=")
-		env[name] = value
-	}
-	if dir := env["CLAUDE_CONFIG_DIR"]; dir != "" {
+	if dir := shell.Getenv(spec.Env, "CLAUDE_CONFIG_DIR"); dir != "" {
 		return home(dir), nil
 	}
-	if env["HOME"] == "" {
+	if shell.Getenv(spec.Env, "HOME") == "" {
 		return "", errors.New("cannot find Claude Code's sessions; start the bridge with HOME set")
 	}
-	return home(filepath.Join(env["HOME"], ".claude")), nil
+	return home(filepath.Join(shell.Getenv(spec.Env, "HOME"), ".claude")), nil
 }
 
 func (h home) path(parts ...string) string {
@@ -99,7 +95,7 @@ func describe(path string) (host.Native, error) {
 		h.note(line)
 	}
 	native := host.Native{ID: strings.TrimSuffix(filepath.Base(path), ".jsonl"), Directory: h.directory, UpdatedAt: info.ModTime()}
-	native.Title = oneLine(h.name())
+	native.Title = host.Title(h.name())
 	return native, nil
 }
 

@@ -196,7 +196,7 @@ func TestProbeFindsAbilitiesAndTheLogin(t *testing.T) {
 		t.Errorf("probing left sessions %+v, or called the model", found)
 	}
 	r.spec.Env = slices.DeleteFunc(r.spec.Env, func(v string) bool { return strings.HasPrefix(v, "ANTHROPIC_API_KEY=") })
-	if state, _ := login(t.Context(), r.spec); state != host.LoginMissing {
+	if state := login(t.Context(), r.spec); state != host.LoginMissing {
 		t.Errorf("with no key the login is %q", state)
 	}
 	c := r.open()

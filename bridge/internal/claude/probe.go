@@ -105,20 +105,20 @@ func probe(ctx context.Context, spec host.Spec) (host.Probed, error) {
 			probed.Can = append(probed.Can, ability)
 		}
 	}
-	probed.Login, probed.LoginDetail = login(ctx, spec)
+	probed.Login = login(ctx, spec)
 	return probed, context.Cause(ctx)
 }
 
-func login(ctx context.Context, spec host.Spec) (host.Login, string) {
+func login(ctx context.Context, spec host.Spec) host.Login {
 	var status struct{ LoggedIn *bool }
 	decode(output(ctx, spec, "auth", "status"), &status)
 	switch {
 	case status.LoggedIn == nil:
-		return "", "`claude auth status` did not say"
+		return ""
 	case *status.LoggedIn:
-		return host.LoginPresent, ""
+		return host.LoginPresent
 	}
-	return host.LoginMissing, "run `claude auth login`"
+	return host.LoginMissing
 }
 
 // output is what a subcommand prints, whatever its exit status.

@@ -60,18 +60,5 @@ func title(tool string, input json.RawMessage) string {
 	if on := cmp.Or(in.Command, in.File, in.Notebook, in.Pattern, in.URL, in.Query, in.Skill, in.Subject, in.Verb, in.Description); on != "" {
 		tool += ": " + on
 	}
-	return oneLine(tool)
-}
-
-// oneLine cuts between words, so that the bridge still knows a secret by its shape.
-func oneLine(text string) string {
-	const limit = 160
-	var line strings.Builder
-	for word := range strings.FieldsSeq(text) {
-		if line.Len() >= limit {
-			return line.String() + "…"
-		}
-		line.WriteString(word + " ")
-	}
-	return strings.TrimSpace(line.String())
+	return host.Title(tool)
 }

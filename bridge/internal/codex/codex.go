@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"wb/bridge/internal/host"
+	"wb/internal/shell"
 )
 
 // Driver returns the Codex host.
@@ -24,10 +24,5 @@ func Driver() host.Driver {
 }
 
 func loginFile(spec host.Spec) string {
-	env := map[string]string{}
-	for _, variable := range spec.Env {
-		name, value, _ := strings.Cut(variable, "=")
-		env[name] = value
-	}
-	return filepath.Join(cmp.Or(env["CODEX_HOME"], filepath.Join(env["HOME"], ".codex")), "auth.json")
+	return filepath.Join(cmp.Or(shell.Getenv(spec.Env, "CODEX_HOME"), filepath.Join(shell.Getenv(spec.Env, "HOME"), ".codex")), "auth.json")
 }

@@ -102,10 +102,10 @@ func (t *thread) noteSubagents(it item) {
 	switch {
 	case it.Type == "collabAgentToolCall" && it.Tool == "spawnAgent":
 		for _, id := range it.ReceiverThreadIDs {
-			t.subagent(id).Title = oneLine(it.Prompt)
+			t.subagent(id).Title = host.Title(it.Prompt)
 		}
 	case it.Type == "subAgentActivity" && it.Kind == "started":
-		t.subagent(it.AgentThreadID).Title = oneLine(it.AgentPath)
+		t.subagent(it.AgentThreadID).Title = host.Title(it.AgentPath)
 	}
 }
 

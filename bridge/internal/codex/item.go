@@ -99,7 +99,7 @@ func (it item) step() (host.Step, bool) {
 	default:
 		return host.Step{}, false
 	}
-	step.Title = oneLine(title)
+	step.Title = host.Title(title)
 	return step, true
 }
 
@@ -117,17 +117,4 @@ func (it item) paths() string {
 		paths[i] = change.Path
 	}
 	return strings.Join(paths, ", ")
-}
-
-// oneLine drops whole words only, so that the bridge can still recognise a secret and mask it.
-func oneLine(text string) string {
-	const enough = 160
-	var line strings.Builder
-	for word := range strings.FieldsSeq(text) {
-		if line.Len() >= enough {
-			return line.String() + "…"
-		}
-		line.WriteString(word + " ")
-	}
-	return strings.TrimSpace(line.String())
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"wb/bridge/internal/host"
+	"wb/internal/shell"
 )
 
 // needs names the methods that an ability calls. One that is left out needs only turns.
@@ -61,7 +62,7 @@ func probe(ctx context.Context, spec host.Spec) (host.Probed, error) {
 			probed.AlsoAttached = append(probed.AlsoAttached, ability)
 		}
 	}
-	probed.Login, probed.LoginDetail = s.login(ctx, spec.Env)
+	probed.Login = s.login(ctx, spec.Env)
 	return probed, nil
 }
 
@@ -89,29 +90,25 @@ func (c *conn) config(ctx context.Context, params object) (config, error) {
 	return reply.Config, err
 }
 
-func (c *conn) login(ctx context.Context, env []string) (host.Login, string) {
+func (c *conn) login(ctx context.Context, env []string) host.Login {
 	var reply struct {
 		Account            *struct{}
 		RequiresOpenaiAuth bool
 	}
 	switch err := c.call(ctx, "account/read", object{}, &reply); {
 	case err != nil:
-		return "", "Codex did not say: " + err.Error()
+		return ""
 	case reply.RequiresOpenaiAuth && reply.Account == nil:
-		return host.LoginMissing, "run `codex login`"
+		return host.LoginMissing
 	case reply.RequiresOpenaiAuth:
-		return host.LoginPresent, ""
+		return host.LoginPresent
 	}
 	config, err := c.config(ctx, object{})
-	key := config.Providers[config.Provider].EnvKey
-	switch {
-	case err != nil || key == "":
-		return "", "Codex's provider needs no login that wb can see"
-	case slices.ContainsFunc(env, func(v string) bool { return strings.HasPrefix(v, key+"=") && v != key+"=" }):
-		return host.LoginPresent, ""
+	if err == nil && shell.Getenv(env, config.Providers[config.Provider].EnvKey) != "" {
+		return host.LoginPresent
 	}
-	// Codex also reads a .env file in its home, which wb does not open.
-	return "", fmt.Sprintf("%s is not in the bridge's environment; unless Codex's .env file sets it, set it and run `wb restart`", key)
+	// Its provider may need no key, or have it in Codex's .env file, which wb does not open.
+	return ""
 }
 
 // models is Codex's catalogue. The model that its config names is the default, listed there or not.

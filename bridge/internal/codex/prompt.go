@@ -166,7 +166,7 @@ func (r request) toCall() question {
 
 func (r request) prompt(title string, operation ...string) host.Prompt {
 	whole := strings.TrimSpace(strings.Join(operation, "\n"))
-	return host.Prompt{Title: oneLine(title), Operation: cmp.Or(whole, title), Reason: r.Reason, ForSession: true}
+	return host.Prompt{Title: host.Title(title), Operation: cmp.Or(whole, title), Reason: r.Reason, ForSession: true}
 }
 
 func compact(decoded any) string {

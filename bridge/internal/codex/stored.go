@@ -27,7 +27,7 @@ func (c *conn) describe(ctx context.Context, threadID string) (stored, error) {
 
 func (s stored) native(home string) host.Native {
 	return host.Native{
-		ID: s.ID, Title: oneLine(cmp.Or(s.Name, s.Preview)), Directory: s.Cwd,
+		ID: s.ID, Title: host.Title(cmp.Or(s.Name, s.Preview)), Directory: s.Cwd,
 		UpdatedAt: time.Unix(s.UpdatedAt, 0), Held: readLock(home, s.ID).held,
 	}
 }

@@ -49,7 +49,6 @@ func (a *attached) Track(ctx context.Context, messageUUID string) (host.Delivery
 	d := host.Delivery{Idle: !seen.busy()}
 	if turn == nil {
 		d.Wait, d.Why = seen.wait()
-		d.Stuck = stuck(d.Wait)
 		if a.trail.last == messageUUID && time.Since(a.trail.lastAt) < handover {
 			d.Stage = host.StageQueued
 		}

@@ -57,9 +57,9 @@ func (t *turn) item(id string) *item {
 	return &t.Items[i]
 }
 
-// index finds a message of wb's. An earlier wb sent its UUID with no prefix.
+// index finds a message of wb's.
 func (t *turn) index(messageUUID string) int {
-	return slices.IndexFunc(t.Items, func(it item) bool { return it.messageUUID() == messageUUID || it.ClientID == messageUUID })
+	return slices.IndexFunc(t.Items, func(it item) bool { return it.messageUUID() == messageUUID })
 }
 
 // since returns the part of the turn from a message on.

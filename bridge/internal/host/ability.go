@@ -51,8 +51,6 @@ type Probed struct {
 	AlsoAttached []Ability
 	// Login is empty if it cannot be told without calling a model.
 	Login Login
-	// LoginDetail says how to log in, or why the state is unknown. It holds no secret.
-	LoginDetail string
 }
 
 // Login is whether a host has credentials for its model. Only a turn proves that they work.

@@ -35,8 +35,6 @@ type Delivery struct {
 	Why string
 	// Wait is the kind of that reason.
 	Wait core.Wait
-	// Stuck says that it will wait until someone acts: the queue is paused, or nothing has the conversation open.
-	Stuck bool
 	// Idle says that the conversation surely runs no turn.
 	Idle bool
 	// Progress is set from StageRunning on, and Result at StageEnded.

@@ -3,7 +3,6 @@ package chat
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/shell"
 	"wb/internal/term"
 	"wb/tui/internal/conversation"
 	"wb/tui/internal/ui"
@@ -130,7 +130,7 @@ func (t *tab) askOpen(s core.Session) tea.Cmd {
 		Title: t.title("host.open", s), Note: e.T("host.open_note", term.Line(s.Host)), Verb: e.T("shell.open"),
 		Submit: func(ui.Values) ui.Request {
 			return ui.CallHost(api.SessionOpen, ref(s), func(opened core.Opened) tea.Cmd {
-				command := term.Line("cd " + quoted(opened.Directory) + " && " + quoted(opened.Command...))
+				command := term.Line("cd " + shell.Quote(opened.Directory) + " && " + shell.Quote(opened.Command...))
 				where := e.T("host.run_this", term.Line(cmp.Or(opened.Machine, opened.Bridge)))
 				return e.Open(&ui.Form{
 					Title: t.title("host.open", s), Note: where + "\n\n" + e.Code.Render(command), Verb: e.T("host.copy"),
@@ -141,17 +141,6 @@ func (t *tab) askOpen(s core.Session) tea.Cmd {
 			})
 		},
 	})
-}
-
-// quoted writes words so that a POSIX shell reads them back as they are.
-func quoted(words ...string) string {
-	words = slices.Clone(words)
-	for i, word := range words {
-		if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=") != "" {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 func (t *tab) askDelete(s core.Session) tea.Cmd {

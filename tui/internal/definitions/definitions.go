@@ -47,7 +47,7 @@ func (t *tab) Actions() []ui.Action {
 		}
 		offer("start", "s", "definitions.start", t.startForm)
 		offer("up", "u", "definitions.up", t.upForm)
-		if len(d.Files) > 0 {
+		if len(editable(d)) > 0 {
 			offer("edit", "e", "tasks.edit", t.edit)
 		}
 		offer("copy", "c", "definitions.copy", t.copyForm)

@@ -94,15 +94,19 @@ func (t *tab) copyForm(d core.Definition) tea.Cmd {
 	})
 }
 
-func (t *tab) edit(d core.Definition) tea.Cmd {
-	e := t.Env
-	var paths []ui.Choice
+// editable lists the files whose text has left their machine.
+func editable(d core.Definition) (paths []ui.Choice) {
 	for _, file := range d.Files {
 		if !file.Private {
 			paths = append(paths, ui.Choice{Value: file.Path})
 		}
 	}
-	return e.Pick(e.T("tasks.edit.title", term.Line(d.Name)), e.T("definitions.field.file"), paths, func(path string) tea.Cmd {
+	return paths
+}
+
+func (t *tab) edit(d core.Definition) tea.Cmd {
+	e := t.Env
+	return e.Pick(e.T("tasks.edit.title", term.Line(d.Name)), e.T("definitions.field.file"), editable(d), func(path string) tea.Cmd {
 		file := d.Files[slices.IndexFunc(d.Files, func(file core.DefinitionFile) bool { return file.Path == path })]
 		return editor.Edit(e, path, file.Text, func(text string) ui.Request {
 			in := core.DefinitionEdit{DefinitionRef: core.DefinitionRef{ID: d.ID}, Revision: d.Revision, Files: []core.DefinitionFile{{Path: path, Text: text}}}

@@ -3,11 +3,9 @@
 package editor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
@@ -17,6 +15,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"wb/internal/client"
+	"wb/internal/shell"
 	"wb/internal/term"
 	"wb/tui/internal/ui"
 )
@@ -61,8 +60,7 @@ func plainName(name string) string {
 
 func (d *draft) open() tea.Cmd {
 	e := d.env
-	// The shell reads only the person's own setting, which may hold arguments.
-	command := exec.CommandContext(e.Context, "/bin/sh", "-c", cmp.Or(e.Getenv("VISUAL"), e.Getenv("EDITOR"), "vi")+` "$0"`, d.file)
+	command := shell.Editor(e.Context, e.Getenv, d.file)
 	command.Env = e.Environ
 	return tea.ExecProcess(command, func(ended error) tea.Msg {
 		text, unread := os.ReadFile(d.file)

@@ -23,7 +23,7 @@ func (t *tab) plannedVersions() (options []ui.Choice) {
 }
 
 func (t *tab) assignees(first ui.Choice) []ui.Choice {
-	options := []ui.Choice{first, {Value: "owner", Label: t.env.T("word.you")}}
+	options := []ui.Choice{first, {Value: core.OwnerName, Label: t.env.T("word.you")}}
 	for _, session := range t.sessions {
 		options = append(options, ui.Choice{Value: session.Name})
 	}

@@ -114,3 +114,15 @@ func (p *page) history(records []core.TaskRecord) {
 		}
 	}
 }
+
+func (p *page) worktree(w *core.Worktree) {
+	if w == nil {
+		return
+	}
+	e, status := p.Env, ui.Name(p.Env, "worktree", w.Status)
+	if w.Why != "" {
+		status = e.Join(e.Warning().Label(status), term.Line(w.Why))
+	}
+	p.Fact(e.T("tasks.field.worktree"), e.Join(status, e.Muted.Render(term.Line(w.Directory))))
+	p.Fact(e.T("tasks.field.branch"), term.Line(w.Branch))
+}

@@ -146,3 +146,29 @@ func (t *tab) noteForm(task core.TaskBrief) tea.Cmd {
 		})
 	}, ui.Field{Name: "text", Label: e.T("tasks.field.note"), Multiline: true})
 }
+
+// start takes one key where there is only one agent to start.
+func (t *tab) start(task core.TaskBrief) tea.Cmd {
+	e := t.env
+	start := func(host string) ui.Request {
+		return ui.CallHost(api.TaskStart, core.TaskStart{ID: task.ID.String(), Host: host}, func(change core.TaskChange) tea.Cmd {
+			if change.Worktree != nil && change.Worktree.Status == core.WorktreeMaking {
+				return ui.Say(e.T("tasks.setting_up", change.ID))
+			}
+			return ui.Say(e.T("tasks.started", change.ID, change.Assignee))
+		})
+	}
+	agents := e.AgentChoices()
+	if len(agents) < 2 {
+		return tea.Sequence(ui.Say(e.T("tasks.starting", task.ID)), e.Do(start("")))
+	}
+	return t.verbForm(task, "start", e.Muted.Render(e.T("tasks.start.note")), func(v ui.Values) ui.Request { return start(v["host"]) },
+		ui.Field{Name: "host", Label: e.T("chat.host"), Choices: agents, Stacked: true})
+}
+
+func (t *tab) verify(task core.TaskBrief) tea.Cmd {
+	e := t.env
+	return e.Do(ui.Call(api.TaskVerify, core.Ref{ID: task.ID.String()}, func(run core.CheckRun) tea.Cmd {
+		return ui.Say(strings.TrimSuffix(e.T("tasks.verifying", task.ID, ui.Name(e, "check", run.Status))+": "+run.Why, ": "))
+	}))
+}

@@ -1,6 +1,8 @@
 package tasks
 
 import (
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
 	"wb/core"
@@ -58,6 +60,24 @@ func (t *tab) releaseForm(version core.Version) tea.Cmd {
 		Submit: func(ui.Values) ui.Request {
 			return ui.Call(api.VersionRelease, core.Ref{ID: version.ID}, func(core.Version) tea.Cmd {
 				return ui.Say(e.T("tasks.released", version.ID))
+			})
+		},
+	})
+}
+
+func (t *tab) landForm(version core.Version) tea.Cmd {
+	e := t.env
+	return e.Open(&ui.Form{
+		Title: e.T("tasks.land.title", term.Line(version.ID)), Note: e.T("tasks.land.note"), Verb: e.T("tasks.land"),
+		Submit: func(ui.Values) ui.Request {
+			return ui.CallHost(api.VersionLand, core.Ref{ID: version.ID}, func(landing core.Landing) tea.Cmd {
+				moves := make([]string, len(landing.Repos))
+				for i, repo := range landing.Repos {
+					if moves[i] = e.T("tasks.landed", repo.Base, repo.Directory, core.ShortCommit(repo.From), core.ShortCommit(repo.To)); repo.From == repo.To {
+						moves[i] = e.T("tasks.landed_already", repo.Base, repo.Directory)
+					}
+				}
+				return ui.Say(strings.Join(moves, "; "))
 			})
 		},
 	})

@@ -20,14 +20,13 @@ import (
 
 // Keys that type no character. After Esc, wait for its effect before typing more.
 const (
-	Enter  = "\r"
-	Esc    = "\x1b"
-	Tab    = "\t"
-	Up     = "\x1b[A"
-	Down   = "\x1b[B"
-	Right  = "\x1b[C"
-	Left   = "\x1b[D"
-	PageUp = "\x1b[5~"
+	Enter = "\r"
+	Esc   = "\x1b"
+	Tab   = "\t"
+	Up    = "\x1b[A"
+	Down  = "\x1b[B"
+	Right = "\x1b[C"
+	Left  = "\x1b[D"
 )
 
 // Screen is a terminal with a program on it.

@@ -42,15 +42,6 @@ func (e *Env) Painter(width int) graphtext.Painter {
 	return graphtext.Painter{Theme: e.Theme, Words: e.Words, Now: e.Now(), Width: width, NeedLines: 1}
 }
 
-// Meter draws a share, from 0 to 1, as a bar. Any share above 0 shows.
-func (e *Env) Meter(share float64, style term.Style, width int) string {
-	filled := min(max(int(share*float64(width)), 0), width)
-	if share > 0 {
-		filled = max(filled, 1)
-	}
-	return style.Render(strings.Repeat(e.Glyph("━", "#"), filled)) + e.Faint.Render(strings.Repeat(e.Glyph("─", "."), max(width-filled, 0)))
-}
-
 // Empty draws a screen that has nothing to show: a title, then paragraphs on what to do next.
 func (e *Env) Empty(width, height int, title string, paragraphs ...string) Frame {
 	lines, widest := []string{e.Bold.Render(title)}, 0

@@ -130,22 +130,3 @@ func (l *List) Window(height int) (from, to int) {
 	l.top = max(min(max(l.top, l.cursor-l.height+1), len(l.keys)-l.height), 0)
 	return l.top, min(l.top+l.height, len(l.keys))
 }
-
-// Scroll is a position in text that has no selection. The zero value is at the top.
-type Scroll struct{ top, height int }
-
-// Move scrolls by a key or the wheel.
-func (s *Scroll) Move(msg tea.Msg) { s.top = max(s.top+Movement(msg, s.height), 0) }
-
-// Top is the first line in view.
-func (s *Scroll) Top() int { return s.top }
-
-// GoTo puts a line at the top, or as near to it as the text allows.
-func (s *Scroll) GoTo(line int) { s.top = line }
-
-// Window gives the lines to draw in height lines.
-func (s *Scroll) Window(lines []string, height int) []string {
-	s.height = max(height, 0)
-	s.top = max(min(s.top, len(lines)-s.height), 0)
-	return lines[s.top:min(s.top+s.height, len(lines))]
-}

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -99,16 +98,4 @@ func (p *Page) Passage(title, aside, text string) {
 // Stamp says who made a record, and when.
 func (e *Env) Stamp(s core.Stamp) string {
 	return e.Join(term.Line(e.Words.Actor(s.By)), e.Words.Moment(s.At, e.Now()))
-}
-
-// Paged gives the lines in view. If some are not, the last says so, and that key shows them.
-func (e *Env) Paged(scroll *Scroll, lines []string, key string, width, height int) []string {
-	if len(lines) <= height {
-		return scroll.Window(lines, height)
-	}
-	shown, foot := slices.Clone(scroll.Window(lines, height-1)), e.Muted.Render(e.T("tasks.detail.end"))
-	if below := len(lines) - scroll.top - len(shown); below > 0 {
-		foot = e.Hint(key, e.N("tasks.detail.more", below))
-	}
-	return append(shown, term.PadLeft(foot, width))
 }
