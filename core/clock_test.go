@@ -65,7 +65,7 @@ func TestAScheduleGoesOnAfterAClockThatRanAheadIsPutRight(t *testing.T) {
 	c.pass(30 * time.Minute)
 	c.woken("boss")
 
-	c.scheduleLogIs(id, "10:00 missed x8759, 09:00 succeeded, 10:00 succeeded")
+	c.scheduleLogIs(id, "10:00 missed x8759, 09:00 completed, 10:00 completed")
 	equal(c.world, "the task of a repeated key", do(c.world, c.Tasks.Add, keyed, core.TaskAdd{Title: "Kept"}).ID, task.ID)
 }
 
@@ -86,7 +86,7 @@ func TestAScheduleRepeatsNoRunWhenTheClockIsSetBack(t *testing.T) {
 			c.pass(time.Hour)
 			c.woken("boss")
 
-			c.scheduleLogIs(id, "10:00 succeeded, 11:00 succeeded, 12:00 succeeded, 13:00 succeeded")
+			c.scheduleLogIs(id, "10:00 completed, 11:00 completed, 12:00 completed, 13:00 completed")
 		})
 	}
 }

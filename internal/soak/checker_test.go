@@ -165,8 +165,9 @@ func (e evidence) summary(t *testing.T) string {
 		}
 	}
 	messages := c.texts(`SELECT count(*) || ' ' || status FROM messages WHERE author = 'owner' GROUP BY status`)
-	return fmt.Sprintf("writes: %d acknowledged, %d abandoned, %d sent again\nmessages: %q; %d reached the model, %d ran their command; %s wake-ups\nevents: %d, for each of %d followers",
+	return fmt.Sprintf("writes: %d acknowledged, %d abandoned, %d sent again\nmessages: %q; %d reached the model, %d ran their command; %s wake-ups\nnotices: %q\nevents: %d, for each of %d followers",
 		acknowledged, len(e.writes)-acknowledged, e.repeated, messages, len(e.turns), len(e.commands),
 		c.texts(`SELECT count(*) FROM messages WHERE author != 'owner'`)[0],
+		c.texts(`SELECT count(*) || ' ' || kind || ' ' || status FROM notices GROUP BY kind, status`),
 		len(slices.MinFunc(e.streams, func(a, b []core.Event) int { return len(a) - len(b) })), len(e.streams))
 }

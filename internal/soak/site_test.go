@@ -142,7 +142,9 @@ func (s *site) script(model *fakemodel.Server) {
 }
 
 // comeToRest waits until no message is on its way and no outbox entry waits, and gives the last event.
+// The load outruns the controller, so the wake-ups that it has yet to get are held.
 func (s *site) comeToRest() (seq int64) {
+	testbench.Call(s.t, s.observer, api.Pause, core.PauseScope{})
 	s.await("every message settled and the outbox sent", func() bool {
 		entries, err := outbox.At(s.workstation.Dir).List(nil)
 		must(s.t, err)
