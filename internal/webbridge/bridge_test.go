@@ -34,6 +34,7 @@ func TestBridge(t *testing.T) {
 	model.On("tell a story", fakemodel.Hold(story, "Once upon a **time**\n\n", "```go\nfunc main() {}\n```\n\nThe end."))
 	model.On("never finish", fakemodel.Hold(fakemodel.NewGate(), "Still thinking", " and done"))
 	model.On("leave a mark", fakemodel.Escalate("touch mark.txt"), fakemodel.Say("Marked."))
+	model.On("tabs or spaces", fakemodel.Say("Tabs."))
 	model.On("change the card", fakemodel.Run("wb decision revise D-1 --option SQLite --option DuckDB"), fakemodel.Say("I revised it."))
 
 	machine := agenttest.NewMachine(t)

@@ -98,7 +98,7 @@ test('work is started, sent back, reviewed, checked, integrated and landed, and 
   await page.getByRole('complementary').getByRole('link', { name: 'v1' }).click()
   await expect(region('Release notes')).toContainText('降低价格')
   await page.context().grantPermissions(['clipboard-read'])
-  await press(page, 'c', 'copy the release notes')
+  await press(page, 'c', 'copy notes')
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe((await wb.api<Schema['Version']>('GET', '/versions/v1')).notes)
   await press(page, 'h', 'history')
   for (const [view, proofs] of [['Graph', ['checked by wb', 'check overridden', 'stated by the acceptor']], ['List', ['checked by wb', 'check overridden', 'stated by the acceptor']], ['Board', ['checked', 'overridden', 'stated']]] as const) {
