@@ -18,6 +18,7 @@ func FuzzPlan(f *testing.F) {
 	f.Add("tasks:\n- title: 评测 😀\n  body: |\n    a\n      b\n  needs: 007\n  paths:\n---\n# Empty.\n---\ntasks: [{title: !!str b, <<: {repo: r}}]\n")
 	f.Add(`{"tasks":[{"title":"\u8bc4 \ud83d\ude00 <\"\\>","body":"a\n\tb","needs":["007"],"parent":null}]}`)
 	f.Add("tasks:\n\t- title: Fix: the parser")
+	f.Add("tasks: !x x")
 	f.Fuzz(func(t *testing.T, text string) {
 		if !utf8.ValidString(text) {
 			return

@@ -12,8 +12,11 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
-// NewDecoder reads the documents of a text, and refuses a field that its target lacks.
-func NewDecoder(text string) *yaml.Decoder {
+// Decoder reads the documents of a text, and refuses a field that its target lacks.
+type Decoder struct{ library *yaml.Decoder }
+
+// NewDecoder starts at the first document.
+func NewDecoder(text string) Decoder {
 	// The library silently stops at an empty document, so the marker that opens one is blanked.
 	lines, opened := strings.Split(text, "\n"), -1
 	for i, line := range lines {
@@ -27,7 +30,18 @@ func NewDecoder(text string) *yaml.Decoder {
 			opened = -1
 		}
 	}
-	return yaml.NewDecoder(strings.NewReader(strings.Join(lines, "\n")), yaml.DisallowUnknownField())
+	return Decoder{yaml.NewDecoder(strings.NewReader(strings.Join(lines, "\n")), yaml.DisallowUnknownField())}
+}
+
+// Decode reads the next document, or gives io.EOF.
+func (d Decoder) Decode(target any) (err error) {
+	// The library panics where a list is expected and a tagged value is found.
+	defer func() {
+		if recover() != nil {
+			err = errors.New("a value cannot be read; see that each list is one, and put text that starts with ! in quotes")
+		}
+	}()
+	return d.library.Decode(target)
 }
 
 // MaxDepth is a Depth that no file of wb's has reason to pass, and that is still cheap to decode.
