@@ -140,7 +140,7 @@ func (b *bridge) serveHosts(ctx context.Context) error {
 	b.probed = probed
 	b.mu.Unlock()
 	for i := range hosts {
-		hosts[i].Reason = b.masker().Text(hosts[i].Reason)
+		hosts[i].Why = b.masker().Text(hosts[i].Why)
 	}
 
 	link, hangUp := context.WithCancel(ctx)

@@ -129,7 +129,7 @@ func (b *bridge) steer(j *job, result *core.OrderResult) error {
 	case errors.Is(err, host.ErrUnsupported):
 		return err
 	case err != nil:
-		result.Outcome, result.HostIdle, result.Reason = core.OrderUnknown, true, "nothing shows whether the turn took it: "+err.Error()
+		result.Outcome, result.HostIdle, result.Why = core.OrderUnknown, true, "nothing shows whether the turn took it: "+err.Error()
 	}
 	return nil
 }

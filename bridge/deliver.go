@@ -57,7 +57,7 @@ func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
 	case errors.Is(err, host.ErrNotSent):
 		result = unstarted(j, err)
 		if result.Outcome == "" {
-			result = core.OrderResult{Outcome: core.OrderNotSent, Reason: "the bridge was stopped"}
+			result = core.OrderResult{Outcome: core.OrderNotSent, Why: "the bridge was stopped"}
 		}
 	case err != nil:
 		conversation.Close()
@@ -112,14 +112,14 @@ func (b *bridge) recall(ctx context.Context, j *job, sent *entry, mishap string)
 		return core.OrderResult{}
 	case err != nil:
 		result.Outcome, result.Problem = core.OrderUnknown, problemOf(err)
-		result.Reason = fmt.Sprintf("%s, and the conversation's history cannot be read: %v", mishap, err)
+		result.Why = fmt.Sprintf("%s, and the conversation's history cannot be read: %v", mishap, err)
 	case result.Outcome == core.OrderUnknown:
-		result.Reason = mishap + " after the message left, and " + cmp.Or(result.Reason, "the conversation's history does not have it")
+		result.Why = mishap + " after the message left, and " + cmp.Or(result.Why, "the conversation's history does not have it")
 	}
 	// What the host says of a turn that ended early is kept beside the mishap.
-	said := result.Reason
-	if result = cutShort(j, result, mishap); said != "" && said != result.Reason {
-		result.Reason = mishap + "; " + said
+	said := result.Why
+	if result = cutShort(j, result, mishap); said != "" && said != result.Why {
+		result.Why = mishap + "; " + said
 	}
 	result.HostIdle = !errors.Is(err, host.ErrHeld)
 	result.NativeID, result.Directory = wanted.NativeID, wanted.Directory

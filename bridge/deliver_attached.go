@@ -29,7 +29,7 @@ func (b *bridge) deliverAttached(ctx context.Context, j *job) core.OrderResult {
 		b.watchLate(ctx, j.Order)
 	case result.Outcome == "" && ctx.Err() == nil:
 		if result = (core.OrderResult{Outcome: core.OrderCancelled}); !withdraw(ctx, v, j.Message.UUID, true) {
-			result = core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Reason: "wb left the conversation, which may still run the message"}
+			result = core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Why: "wb left the conversation, which may still run the message"}
 		}
 	}
 	return result
@@ -87,7 +87,7 @@ func (b *bridge) follow(j *job, v *view) core.OrderResult {
 		switch {
 		case j.bound.Err() != nil:
 		case absences >= idleLooks:
-			return core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Reason: joinReasons(
+			return core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Why: joinReasons(
 				j.Session.Host+" runs no turn, and shows no trace of the message", delivery.Why)}
 		case err != nil:
 			j.report.waiting("", "the conversation cannot be read: "+err.Error())

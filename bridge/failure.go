@@ -45,18 +45,18 @@ func unstarted(j *job, err error) core.OrderResult {
 	case j.ctx.Err() != nil:
 		return core.OrderResult{}
 	case j.Kind == core.OrderDeliver && !lasting(err):
-		return core.OrderResult{Outcome: core.OrderNotSent, Reason: err.Error()}
+		return core.OrderResult{Outcome: core.OrderNotSent, Why: err.Error()}
 	case errors.Is(err, host.ErrUnsupported):
-		return core.OrderResult{Outcome: core.OrderUnsupported, Reason: err.Error()}
+		return core.OrderResult{Outcome: core.OrderUnsupported, Why: err.Error()}
 	}
-	return core.OrderResult{Outcome: core.OrderFailed, Problem: problemOf(err), Reason: err.Error()}
+	return core.OrderResult{Outcome: core.OrderFailed, Problem: problemOf(err), Why: err.Error()}
 }
 
 // cutShort calls a turn that ended early failed, unless someone asked to stop it.
 func cutShort(j *job, result core.OrderResult, mishap string) core.OrderResult {
 	if result.Outcome == core.OrderCancelled && !j.stopped() {
 		result.Outcome = core.OrderFailed
-		result.Reason = mishap + " during the turn. The agent saw the message; ask it to carry on"
+		result.Why = mishap + " during the turn. The agent saw the message; ask it to carry on"
 	}
 	return result
 }

@@ -31,7 +31,7 @@ func TestFindHostsLooksOnlyWhereItIsTold(t *testing.T) {
 		"installed, broken": {bare, filepath.Join(equipped.Bin, "codex"), "does not work"},
 	} {
 		got := FindHosts(t.Context(), config.Bridge{Hosts: map[string]config.Host{"codex": {Command: c.command}}}, c.machine.Env())[0]
-		if usable := c.reason == ""; got.Available != usable || (got.Version != "") != usable || !strings.Contains(got.Reason, c.reason) {
+		if usable := c.reason == ""; got.Available != usable || (got.Version != "") != usable || !strings.Contains(got.Why, c.reason) {
 			t.Errorf("%s: host = %+v, want available %t with a version, or the reason %q", name, got, usable, c.reason)
 		}
 	}

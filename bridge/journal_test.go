@@ -32,7 +32,7 @@ func TestTheJournalForgetsOnlyOldSettledOrders(t *testing.T) {
 func TestAnOrderOfAnUnknownKindIsUnsupported(t *testing.T) {
 	t.Parallel()
 	got := (&bridge{}).act(t.Context(), &job{ctx: t.Context(), Order: core.Order{Kind: "teleport"}})
-	if got.Outcome != core.OrderUnsupported || !strings.Contains(got.Reason, "teleport") {
+	if got.Outcome != core.OrderUnsupported || !strings.Contains(got.Why, "teleport") {
 		t.Errorf("result = %+v, want unsupported, naming the kind", got)
 	}
 }

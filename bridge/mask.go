@@ -19,7 +19,7 @@ func (b *bridge) fit(result core.OrderResult) core.OrderResult {
 	if result.Outcome == core.OrderDone {
 		mask = masker.Text
 	}
-	result.Reply, result.Reason = clip(mask(result.Reply), maxPostedBytes), clip(masker.Text(result.Reason), maxPostedBytes)
+	result.Reply, result.Why = clip(mask(result.Reply), maxPostedBytes), clip(masker.Text(result.Why), maxPostedBytes)
 	if result.Details == nil {
 		return result
 	}

@@ -129,7 +129,7 @@ func (b *bridge) carryOut(ctx context.Context, j *job, ahead []*job) core.OrderR
 	}
 	result = b.fit(result)
 	result.ID = j.ID
-	b.Log.Info("order ended", "kind", j.Kind, "session", j.Session.ID, "outcome", result.Outcome, "problem", result.Problem, "reason", clipLine(result.Reason))
+	b.Log.Info("order ended", "kind", j.Kind, "session", j.Session.ID, "outcome", result.Outcome, "problem", result.Problem, "reason", clipLine(result.Why))
 	// A file's text stays out of the journal: a read can be done again, and a repeated save finds its own text.
 	if settles(result) && j.Kind != core.OrderFile {
 		if err := b.journal.write(j.ID, entry{Result: &result}); err != nil {
@@ -159,7 +159,7 @@ func (b *bridge) act(ctx context.Context, j *job) core.OrderResult {
 		}
 		return b.deliver(ctx, j)
 	case j.journaled != nil:
-		return core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Reason: "the bridge was interrupted as it passed this on to " + j.Session.Host}
+		return core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Why: "the bridge was interrupted as it passed this on to " + j.Session.Host}
 	}
 	var result core.OrderResult
 	if err := b.operate(j, &result); err != nil {

@@ -51,7 +51,6 @@ func (g *gitJob) shell(dir, command string, outcome *core.CheckOutcome) error {
 	err = p.Wait()
 	killed := !spare()
 	outcome.Seconds, outcome.ExitCode = new(float64(time.Since(began).Milliseconds())/1000), nil
-	outcome.Millis = new(time.Since(began).Milliseconds())
 	select {
 	case <-drained:
 	case <-time.After(5 * time.Second): // A process that left the group holds the pipe.

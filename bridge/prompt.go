@@ -40,7 +40,7 @@ func (b *bridge) ask(ctx context.Context, t *turn, prompt host.Prompt) host.Answ
 	mask := b.masker().Text
 	card := core.PromptOpen{
 		ID: t.job.ID, Prompt: id, ForSession: prompt.ForSession,
-		Title: mask(prompt.Title), Operation: mask(prompt.Operation), Reason: clip(mask(prompt.Reason), maxPostedBytes),
+		Title: mask(prompt.Title), Operation: mask(prompt.Operation), Why: clip(mask(prompt.Reason), maxPostedBytes),
 	}
 	if _, err := request(ctx, b, api.PromptOpen, card); err != nil && ctx.Err() == nil {
 		return host.Answer{Reason: fmt.Sprintf("wb could not ask the person, so this is not permitted: %v", err)}
@@ -48,9 +48,9 @@ func (b *bridge) ask(ctx context.Context, t *turn, prompt host.Prompt) host.Answ
 	select {
 	case answer := <-waiting.answers:
 		if answer.Verdict == core.VerdictApprove || answer.Verdict == core.VerdictApproveForSession {
-			return host.Answer{Allow: true, ForSession: prompt.ForSession && answer.Verdict == core.VerdictApproveForSession, Reason: answer.Reason}
+			return host.Answer{Allow: true, ForSession: prompt.ForSession && answer.Verdict == core.VerdictApproveForSession, Reason: answer.Why}
 		}
-		return host.Answer{Reason: cmp.Or(answer.Reason, "The person refused.")}
+		return host.Answer{Reason: cmp.Or(answer.Why, "The person refused.")}
 	case <-ctx.Done():
 		// The card of a turn that has ended is withdrawn by its result.
 		go func() { _, _ = request(t.ctx, b, api.PromptWithdraw, core.Ref{ID: id}) }()
@@ -63,7 +63,7 @@ func (b *bridge) answer(j *job) error {
 	found, _ := b.prompts.Load(j.Answer.Prompt)
 	if waiting, ok := found.(waitingPrompt); ok && waiting.session == j.Session.ID {
 		if err := b.journal.write(j.ID, entry{}); err != nil {
-			waiting.hand(core.OrderAnswer{Verdict: core.VerdictRefuse, Reason: "wb could not record the person's answer."})
+			waiting.hand(core.OrderAnswer{Verdict: core.VerdictRefuse, Why: "wb could not record the person's answer."})
 			return err
 		}
 		if waiting.hand(*j.Answer) {

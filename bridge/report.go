@@ -42,7 +42,7 @@ func (r *report) progress(sent entry, p host.Progress) {
 	r.update(func() {
 		r.state = core.OrderResult{
 			ID: r.orderID, Outcome: core.OrderDelivered, NativeID: sent.NativeID, Directory: sent.Directory,
-			Problem: p.Problem, Reason: p.Reason, ResetsAt: p.ResetsAt,
+			Problem: p.Problem, Why: p.Reason, ResetsAt: p.ResetsAt,
 		}
 		steps := wireSteps(p.Steps)
 		r.liveIsNew = r.liveIsNew || p.Text != r.live.Text || !slices.EqualFunc(steps, r.live.Steps, sameStep)
@@ -51,7 +51,7 @@ func (r *report) progress(sent entry, p host.Progress) {
 }
 
 func (r *report) waiting(wait core.Wait, why string) {
-	r.update(func() { r.state = core.OrderResult{ID: r.orderID, Outcome: core.OrderWaiting, Wait: wait, Reason: why} })
+	r.update(func() { r.state = core.OrderResult{ID: r.orderID, Outcome: core.OrderWaiting, Wait: wait, Why: why} })
 }
 
 // repeatText has the text posted again, since a restarted server has forgotten it.

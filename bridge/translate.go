@@ -10,7 +10,7 @@ import (
 
 func describeHost(name string, probed host.Probed, err error) core.Host {
 	if err != nil {
-		return core.Host{Name: name, Reason: err.Error()}
+		return core.Host{Name: name, Why: err.Error()}
 	}
 	described := core.Host{Name: name, Available: true, Version: probed.Version}
 	if probed.Login != "" {
@@ -20,7 +20,7 @@ func describeHost(name string, probed host.Probed, err error) core.Host {
 		if slices.Contains(probed.Can, own) {
 			return core.Ability{Name: name, Supported: true}
 		}
-		return core.Ability{Name: name, Reason: probed.Cannot[own]}
+		return core.Ability{Name: name, Why: probed.Cannot[own]}
 	}
 	attach := ability(core.AbilityDeliver, host.AbilityAttach)
 	described.Abilities = []core.Ability{{Name: core.AbilityDeliver, Supported: true}, {Name: core.AbilityStop, Supported: true}, ability(core.AbilityApprovals, host.AbilityPrompts)}

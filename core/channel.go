@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// CallbackChannel carries the callbacks of ACP Bridge clients.
-const CallbackChannel = "acp_bridge"
+// callbackChannel carries the callbacks of ACP Bridge clients.
+const callbackChannel = "acp_bridge"
 
 // What wb sends to Feishu and what it hears from there can fail apart, so each is a channel.
 const (
@@ -16,7 +16,7 @@ const (
 )
 
 // ReservedChannels are the names that no webhook can have.
-func ReservedChannels() []string { return []string{CallbackChannel, chatChannel, chatEventsChannel} }
+func ReservedChannels() []string { return []string{callbackChannel, chatChannel, chatEventsChannel} }
 
 // ChannelOptions are the ways out of wb that the server's config turns on. None of it is stored.
 type ChannelOptions struct {
@@ -50,7 +50,7 @@ func (o *ChannelOptions) names() (names []string) {
 		names = append(names, chatChannel, chatEventsChannel)
 	}
 	if o.Callback != nil {
-		names = append(names, CallbackChannel)
+		names = append(names, callbackChannel)
 	}
 	return names
 }
@@ -68,7 +68,7 @@ func (w *Webhook) goesThroughBridge() bool { return w != nil && w.ViaBridge && w
 
 func (o *ChannelOptions) sendDigest(ctx context.Context, hook Webhook, digest Digest) error {
 	if hook.Problem != "" {
-		return &PostError{Reason: hook.Problem}
+		return &PostError{Why: hook.Problem}
 	}
 	return o.SendWebhook(ctx, hook, digest)
 }

@@ -54,7 +54,7 @@ func (s ChannelService) Test(ctx context.Context, actor Actor, in ChannelTest) (
 	if err := actor.require(mayOwn, "test the channels"); err != nil {
 		return List[ChannelTrial]{}, err
 	}
-	names := slices.DeleteFunc(s.engine.Channels.names(), func(name string) bool { return name == CallbackChannel })
+	names := slices.DeleteFunc(s.engine.Channels.names(), func(name string) bool { return name == callbackChannel })
 	if len(names) == 0 {
 		return List[ChannelTrial]{}, Errorf(Conflict, "no channel is on; add [[notify]] or [feishu] with `wb config edit`, then run `wb restart`")
 	}

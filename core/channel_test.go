@@ -87,7 +87,7 @@ func TestAWebhookGetsOnlyWhatIsForThePersonAndABurstAsOne(t *testing.T) {
 
 func TestAFailingWebhookWaitsAsAskedShowsOnOverviewAndIsGivenUp(t *testing.T) {
 	h := newHooked(t, core.Webhook{Name: "hook"})
-	h.refusal = &core.PostError{Reason: "429", RetryAfter: 10 * time.Minute}
+	h.refusal = &core.PostError{Why: "429", RetryAfter: 10 * time.Minute}
 	h.askToChoose(h.boss, "Which?")
 	first := h.triesAfter(time.Minute)
 	equal(h.world, "tries before Retry-After", len(h.triesAfter(9*time.Minute)), 0)
@@ -120,10 +120,10 @@ func TestAWebhookThroughTheBridgeWaitsForOneAndKeepsItsAddressOutOfOrders(t *tes
 	h.triesAfter(0)
 	order := h.onlyOrder(core.OrderPost)
 	equal(h.world, "the order's subject", order.Post.Digest.Items[0].Subject, "D-1")
-	equal(h.world, "the address", do(h.world, h.Channels.Address, h.bridge, core.Ref{ID: order.ID}).URL, "http://127.0.0.1/private")
+	equal(h.world, "the address", do(h.world, h.Channels.Webhook, h.bridge, core.Ref{ID: order.ID}).URL, "http://127.0.0.1/private")
 
-	h.post(order, core.OrderResult{Outcome: core.OrderDone, Details: &core.OrderDetails{Post: &core.PostResult{Failure: &core.PostError{Reason: "503"}}}})
-	refused(h.world, h.Channels.Address, h.bridge, core.Ref{ID: order.ID}, core.Conflict, "nothing left to send")
+	h.post(order, core.OrderResult{Outcome: core.OrderDone, Details: &core.OrderDetails{Post: &core.PostResult{Failure: &core.PostError{Why: "503"}}}})
+	refused(h.world, h.Channels.Webhook, h.bridge, core.Ref{ID: order.ID}, core.Conflict, "nothing left to send")
 	h.triesAfter(5 * time.Second)
 	h.post(h.onlyOrder(core.OrderPost), core.OrderResult{Outcome: core.OrderDone})
 	channel := do(h.world, h.Channels.List, h.owner, core.None{}).Items[0]
@@ -135,7 +135,7 @@ func TestABridgeThatReconnectsDoesNotCutRetryAfterShort(t *testing.T) {
 	h.askToChoose(h.boss, "Which?")
 	h.connect()
 	h.triesAfter(2 * time.Second)
-	refusal := &core.PostError{Reason: "429", RetryAfter: time.Hour}
+	refusal := &core.PostError{Why: "429", RetryAfter: time.Hour}
 	h.post(h.onlyOrder(core.OrderPost), core.OrderResult{Outcome: core.OrderDone, Details: &core.OrderDetails{Post: &core.PostResult{Failure: refusal}}})
 
 	h.restartWith(h.options)

@@ -161,7 +161,7 @@ func (s CheckService) Land(ctx context.Context, actor Actor, in Ref) (Landing, e
 			return order, err
 		})
 		if order != nil && order.Result != nil && order.Result.Outcome == OrderFailed {
-			err = Errorf(Conflict, "%s is not landed on bridge %s: %s", landing.ID, name, order.Result.Reason)
+			err = Errorf(Conflict, "%s is not landed on bridge %s: %s", landing.ID, name, order.Result.Why)
 		}
 		if err != nil {
 			return landing, err

@@ -134,7 +134,7 @@ func (b *Bridge) absence() string {
 func (tx *tx) learnOfGit(order *StoredOrder, result OrderResult) error {
 	answer, mishap := *cmp.Or(result.Details.Git, &GitResult{}), ""
 	if result.Outcome != OrderDone {
-		mishap = cmp.Or(result.Reason, "bridge "+order.Bridge+" gave no reason")
+		mishap = cmp.Or(result.Why, "bridge "+order.Bridge+" gave no reason")
 	}
 	return tx.asSystem(func() error {
 		if order.Git.Action == GitLand {

@@ -288,12 +288,12 @@ func TestWhatCouldNotRunIsNoVerdictOnTheWork(t *testing.T) {
 	c := newCrew(t)
 	id := c.checked(c.ann)
 	c.reportCommit(c.ann, id)
-	c.post(c.gitOrder(core.GitCheck), core.OrderResult{Outcome: core.OrderFailed, Reason: "no check unit"})
+	c.post(c.gitOrder(core.GitCheck), core.OrderResult{Outcome: core.OrderFailed, Why: "no check unit"})
 	c.stands(id, core.TaskDone, core.ProofNotChecked)
 	c.says(c.woken("dep"), "could not run: no check unit")
 
 	do(c.world, c.Tasks.Accept, c.boss, accepting(id))
-	c.post(c.gitOrder(core.GitIntegrate), core.OrderResult{Outcome: core.OrderFailed, Reason: "no check unit"})
+	c.post(c.gitOrder(core.GitIntegrate), core.OrderResult{Outcome: core.OrderFailed, Why: "no check unit"})
 	c.stands(id, core.TaskDone, core.ProofNotIntegrated)
 	c.says(c.woken("boss"), "it is not accepted")
 
@@ -358,7 +358,7 @@ func TestStartHandsATaskToANewExecutorAndAcceptanceClearsBothAway(t *testing.T) 
 	refused(c.world, c.Checks.Start, c.dep, core.TaskStart{ID: c.add("later", id)}, core.Conflict, "not ready")
 	refused(c.world, c.Checks.Start, c.dep, core.TaskStart{ID: id, Host: "absent"}, core.Unsupported, "install it")
 
-	_, err := c.startTask(core.TaskStart{ID: id}, core.OrderResult{Outcome: core.OrderFailed, Reason: "no first commit"})
+	_, err := c.startTask(core.TaskStart{ID: id}, core.OrderResult{Outcome: core.OrderFailed, Why: "no first commit"})
 	if task := c.task(id); err == nil || !strings.Contains(err.Error(), "no first commit") || task.Assignee != "" || !task.Ready {
 		t.Fatalf("a failed start = %v, leaving %+v; want the reason, and the task free", err, task.TaskBrief)
 	}

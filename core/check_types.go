@@ -129,7 +129,6 @@ type CheckOutcome struct {
 	// Seconds is absent if no command ran, and ExitCode also if it was killed.
 	ExitCode *int     `json:"exit_code,omitempty"`
 	Seconds  *float64 `json:"seconds,omitempty"`
-	Millis   *int64   `json:"millis,omitempty"`
 	// Output is the end of what the command printed.
 	Output    string   `json:"output,omitempty"`
 	Conflicts []string `json:"conflicts,omitempty"`

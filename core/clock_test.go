@@ -23,7 +23,7 @@ func (w *world) clockIncidents() (statuses string) {
 func TestAClockThatIsSetBackHoldsUpNoRetry(t *testing.T) {
 	c := newCrew(t)
 	c.send("bob", "one")
-	c.end("bob", core.OrderResult{Outcome: core.OrderNotSent, Reason: "the host exited"})
+	c.end("bob", core.OrderResult{Outcome: core.OrderNotSent, Why: "the host exited"})
 	c.report(c.ann, c.add("one"))
 	c.end("dep", core.OrderResult{Outcome: core.OrderFailed})
 	c.pass(-time.Second)

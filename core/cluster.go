@@ -57,7 +57,7 @@ type Node struct {
 	CPUsUsed int    `json:"cpus_used"`
 	CPUs     int    `json:"cpus"`
 	// Memory is what is allocated to jobs.
-	Memory Usage     `json:"memory"`
+	Memory Space     `json:"memory"`
 	Load   Reading   `json:"load"`
 	GPUs   []GPUPool `json:"gpus"`
 }
@@ -76,13 +76,13 @@ type GPU struct {
 	Name  string `json:"name"`
 	// Busy is in percent, Temperature in °C and Power in watts.
 	Busy        Reading `json:"busy"`
-	Memory      Usage   `json:"memory"`
+	Memory      Space   `json:"memory"`
 	Temperature Reading `json:"temperature"`
 	Power       Reading `json:"power"`
 }
 
-// History is the last hour, a point a minute, ending at End. A point that was not measured is null.
-type History struct {
+// LoadHistory is the last hour, a point a minute, ending at End. A point that was not measured is null.
+type LoadHistory struct {
 	End time.Time `json:"end,omitzero"`
 	// CPU, Memory and GPU are in percent, and Network in bytes a second both ways.
 	CPU     []*float64 `json:"cpu"`
@@ -114,15 +114,15 @@ type Machine struct {
 	Load1  Reading `json:"load1"`
 	Load5  Reading `json:"load5"`
 	Load15 Reading `json:"load15"`
-	Memory Usage   `json:"memory"`
+	Memory Space   `json:"memory"`
 	Disks  []Disk  `json:"disks"`
 	// Received and Sent are bytes a second.
-	Received  Reading `json:"received"`
-	Sent      Reading `json:"sent"`
-	GPUs      []GPU   `json:"gpus"`
-	GPUSource Source  `json:"gpu_source"`
-	Source    Source  `json:"source"`
-	History   History `json:"history"`
+	Received  Reading     `json:"received"`
+	Sent      Reading     `json:"sent"`
+	GPUs      []GPU       `json:"gpus"`
+	GPUSource Source      `json:"gpu_source"`
+	Source    Source      `json:"source"`
+	History   LoadHistory `json:"history"`
 	// DownAfter is how long its source may fail before that is an incident; 0 for ever.
 	DownAfter time.Duration `json:"-"`
 }
@@ -131,13 +131,13 @@ type Machine struct {
 type Disk struct {
 	Mount      string `json:"mount"`
 	Filesystem string `json:"filesystem"`
-	Usage
+	Space
 	// Limit is the percent past which it is an incident; 0 for none.
 	Limit float64 `json:"limit,omitempty"`
 }
 
-// Usage is how many bytes of something are taken.
-type Usage struct {
+// Space is how many bytes of something are taken.
+type Space struct {
 	Used  Reading `json:"used"`
 	Total Reading `json:"total"`
 }

@@ -142,7 +142,7 @@ func (tx *tx) learnOfRelease(session *Session, result OrderResult) error {
 	if result.Outcome == OrderDone {
 		return tx.markConsult(session, ConsultArchived, "")
 	}
-	return tx.markConsult(session, ConsultArchiveFailed, cmp.Or(result.Reason, "the bridge said "+string(result.Outcome)))
+	return tx.markConsult(session, ConsultArchiveFailed, cmp.Or(result.Why, "the bridge said "+string(result.Outcome)))
 }
 
 func consultInstructions(id DecisionID) string {

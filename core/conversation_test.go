@@ -12,7 +12,7 @@ import (
 // ableWorld has a bridge whose Codex can do everything but delete.
 func ableWorld(t *testing.T) *world {
 	w := newWorld(t)
-	host := core.Host{Name: "codex", Available: true, Abilities: []core.Ability{{Name: core.AbilityDelete, Reason: "this version cannot"}}}
+	host := core.Host{Name: "codex", Available: true, Abilities: []core.Ability{{Name: core.AbilityDelete, Why: "this version cannot"}}}
 	for _, name := range []core.AbilityName{"steer", "fork", "rewind", "compact", "open", "models", "attachments", "discover"} {
 		host.Abilities = append(host.Abilities, core.Ability{Name: name, Supported: true})
 	}
@@ -68,7 +68,7 @@ func TestRewindingResendsOnlyOnceTheHostHasDroppedTheTurns(t *testing.T) {
 	w.chat("agent", "one", "two", "three")
 	refused(w, w.Sessions.Rewind, w.owner, core.SessionRewind{ID: "agent", Keep: new(3)}, core.Invalid, "3 turns")
 	_, err := asking(w, w.Sessions.Rewind, core.SessionRewind{ID: "agent", Regenerate: true}, func(core.Order) core.OrderResult {
-		return core.OrderResult{Outcome: core.OrderFailed, Reason: "no"}
+		return core.OrderResult{Outcome: core.OrderFailed, Why: "no"}
 	})
 	equal(w, "after a failure", fmt.Sprint(core.CodeOf(err), " ", w.said("agent")), "conflict one two three")
 
@@ -130,7 +130,7 @@ func TestAnAttachedSessionIsMirroredOnceAndSaysWhyItWaits(t *testing.T) {
 
 	test := do(w, w.Sessions.Test, w.owner, core.Ref{ID: "lead"})
 	order := w.onlyOrder(core.OrderDeliver)
-	w.post(order, core.OrderResult{Outcome: core.OrderWaiting, Wait: core.WaitQueuePaused, Reason: "an interrupt paused it"})
+	w.post(order, core.OrderResult{Outcome: core.OrderWaiting, Wait: core.WaitQueuePaused, Why: "an interrupt paused it"})
 	test = do(w, w.Sessions.TestResult, w.owner, core.Ref{ID: test.Session})
 	equal(w, "the step that waits", test.Steps[1], core.LinkStep{Name: "delivered", Status: "waiting", Why: "an interrupt paused it", Fix: "run `wb session restart lead`"})
 	equal(w, "needs the person", do(w, w.Views.Overview, w.owner, core.OverviewQuery{}).NeedsYou[0].Kind, core.AttentionQueueStuck)

@@ -29,9 +29,9 @@ type Crew struct {
 type CrewSeat struct {
 	Member  string `json:"member"`
 	Primary bool   `json:"primary,omitempty"`
-	// State is started if this call started it, running if an earlier one did, and held if some other
+	// Status is started if this call started it, running if an earlier one did, and held if some other
 	// session has its role, and so does its job.
-	State   string  `json:"state" enum:"started,running,held"`
+	Status  string  `json:"status" enum:"started,running,held"`
 	Session Session `json:"session"`
 }
 
@@ -60,7 +60,7 @@ func (tx *tx) seatMember(d *Definition, member CrewMember, in CrewUp) (CrewSeat,
 	}
 	r := d.recipeOf(member)
 	if running := startedFrom(active.Items, r.agent); running != nil {
-		seat.State, seat.Session = "running", *running
+		seat.Status, seat.Session = "running", *running
 		if running.Mode == ModeManaged && running.NativeID == "" && running.Problem != "" {
 			_, err = tx.order(OrderStart, running, nil) // What kept it from starting may have been put right.
 		}
@@ -68,7 +68,7 @@ func (tx *tx) seatMember(d *Definition, member CrewMember, in CrewUp) (CrewSeat,
 	}
 	single := member.Role == RoleController || member.Role == RoleDeputy
 	if i := slices.IndexFunc(active.Items, func(s Session) bool { return s.Role == member.Role }); single && i >= 0 {
-		seat.State, seat.Session = "held", active.Items[i]
+		seat.Status, seat.Session = "held", active.Items[i]
 		return seat, nil
 	}
 	wanted := SessionNew{Host: cmp.Or(r.Host, in.Host), Model: in.Model, Directory: in.Directory}
@@ -81,7 +81,7 @@ func (tx *tx) seatMember(d *Definition, member CrewMember, in CrewUp) (CrewSeat,
 	if err != nil {
 		return seat, err
 	}
-	seat.State, seat.Session = "started", *session
+	seat.Status, seat.Session = "started", *session
 	_, err = tx.order(OrderStart, session, nil)
 	return seat, err
 }

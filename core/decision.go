@@ -263,7 +263,7 @@ type PromptOpen struct {
 	Prompt    string `json:"prompt"`
 	Title     string `json:"title"`
 	Operation string `json:"operation"`
-	// Reason is the host's or the agent's own, if there is one.
-	Reason     string `json:"reason,omitempty"`
+	// Why is the host's or the agent's own reason, if there is one.
+	Why        string `json:"why,omitempty"`
 	ForSession bool   `json:"for_session,omitempty"`
 }

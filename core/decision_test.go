@@ -155,7 +155,7 @@ func TestAConsultThatNeverStartedIsNotRecordedAsArchived(t *testing.T) {
 	c := newCrew(t)
 	id := c.open(c.boss, twoOptions())
 	do(c.world, c.Decisions.Consult, c.owner, core.DecisionConsult{ID: id, Text: "why?"})
-	c.post(c.lastOrder(core.OrderStart), core.OrderResult{Outcome: core.OrderFailed, Reason: "it crashed"})
+	c.post(c.lastOrder(core.OrderStart), core.OrderResult{Outcome: core.OrderFailed, Why: "it crashed"})
 	equal(c.world, "why there is none", c.decision(id).Consult.Why, "it crashed")
 	do(c.world, c.Decisions.Withdraw, c.boss, core.DecisionReason{ID: id})
 	do(c.world, c.Decisions.Archive, c.boss, core.Ref{ID: id})
@@ -259,7 +259,7 @@ func TestAHostsPromptIsAnsweredByAnOrderAndWithdrawnWithItsTurn(t *testing.T) {
 	refused(c.world, c.Decisions.Answer, c.owner, core.DecisionAnswer{ID: id, Response: core.Response{Verdict: core.VerdictApproveForSession}}, core.Unsupported, "once")
 
 	c.answer(id, core.Response{Verdict: core.VerdictRefuse, Text: "not on Friday"})
-	equal(c.world, "the order", *c.lastOrder(core.OrderAnswerPrompt).Answer, core.OrderAnswer{Prompt: "first", Verdict: core.VerdictRefuse, Reason: "not on Friday"})
+	equal(c.world, "the order", *c.lastOrder(core.OrderAnswerPrompt).Answer, core.OrderAnswer{Prompt: "first", Verdict: core.VerdictRefuse, Why: "not on Friday"})
 	do(c.world, c.Decisions.Withdraw, c.ann, core.DecisionReason{ID: prompt("second")})
 	equal(c.world, "a withdrawal", c.lastOrder(core.OrderAnswerPrompt).Answer.Verdict, core.VerdictRefuse)
 	lost := c.answer(prompt("third"), core.Response{Verdict: core.VerdictApprove}).ID.String()

@@ -25,7 +25,7 @@ func (w *world) define(definitions ...core.Definition) {
 	w.t.Helper()
 	models := []core.Ability{{Name: core.AbilityModels, Supported: true}}
 	w.orders = do(w, w.Bridges.Connect, w.bridge, core.BridgeHello{Hosts: []core.Host{
-		{Name: "codex", Available: true, LoggedIn: new(false), Abilities: models}, {Name: "claude", Available: true, Abilities: models}, {Name: "absent", Reason: "install it"},
+		{Name: "codex", Available: true, LoggedIn: new(false), Abilities: models}, {Name: "claude", Available: true, Abilities: models}, {Name: "absent", Why: "install it"},
 	}})
 	do(w, w.Definitions.Share, w.bridge, core.DefinitionShare{Definitions: definitions})
 }
@@ -33,7 +33,7 @@ func (w *world) define(definitions ...core.Definition) {
 func seats(crew core.Crew) string {
 	var all []string
 	for _, seat := range crew.Members {
-		all = append(all, strings.TrimSpace(fmt.Sprint(seat.State, " ", seat.Session.Name, " ", seat.Session.Role, " ", seat.Session.Host, " ", seat.Session.Model)))
+		all = append(all, strings.TrimSpace(fmt.Sprint(seat.Status, " ", seat.Session.Name, " ", seat.Session.Role, " ", seat.Session.Host, " ", seat.Session.Model)))
 	}
 	return strings.Join(all, ", ")
 }
@@ -89,7 +89,7 @@ func TestCrewUpGivesEachMemberItsRoleAndModelAndIsSafeToRepeat(t *testing.T) {
 		"running chief controller claude, held hand deputy, running team-hand executor codex small")
 	equal(w, "events and orders of a repeat", int(w.seq()-before)+len(w.newOrders()), 0)
 
-	w.post(starts[1], core.OrderResult{Outcome: core.OrderFailed, Reason: "no such directory"})
+	w.post(starts[1], core.OrderResult{Outcome: core.OrderFailed, Why: "no such directory"})
 	do(w, w.Sessions.Archive, w.owner, core.Ref{ID: "hand"})
 	equal(w, "with a role free", seats(do(w, w.Definitions.Up, w.owner, core.CrewUp{ID: "team", Host: "codex"})),
 		"running chief controller claude, started second deputy codex, running team-hand executor codex small")

@@ -141,34 +141,34 @@ func (tx *tx) advance(message *Message, result OrderResult) error {
 	case OrderWaiting:
 		return tx.keepWaiting(message, result)
 	case OrderDelivered:
-		if (message.Status == MessageDelivered && message.Why == result.Reason) || !message.HoldsQueue {
+		if (message.Status == MessageDelivered && message.Why == result.Why) || !message.HoldsQueue {
 			return nil
 		}
-		message.Status, message.Wait, message.Why = MessageDelivered, "", result.Reason
+		message.Status, message.Wait, message.Why = MessageDelivered, "", result.Why
 		message.DeliveredAt, message.TimeoutAt = cmp.Or(message.DeliveredAt, tx.now), time.Time{}
-		tx.emitMessage(message, cmp.Or(result.Reason, message.Text))
+		tx.emitMessage(message, cmp.Or(result.Why, message.Text))
 		return tx.Messages.Update(message)
 	case OrderDone:
 		return tx.settle(message, MessageAnswered, "")
 	case OrderCancelled:
-		return tx.settle(message, MessageCancelled, cmp.Or(result.Reason, "the turn was stopped"))
+		return tx.settle(message, MessageCancelled, cmp.Or(result.Why, "the turn was stopped"))
 	case OrderUnknown:
 		return tx.loseTrack(message, result)
 	case OrderNotSent:
 		if message.Tries++; message.Tries < maxTries && message.Status == MessageSending && !message.WakeUp {
-			return tx.requeue(message, result.Reason)
+			return tx.requeue(message, result.Why)
 		}
 	case OrderFailed, OrderUnsupported:
 	}
-	return tx.settle(message, MessageFailed, cmp.Or(result.Reason, "the bridge said "+string(result.Outcome)+" and gave no reason"))
+	return tx.settle(message, MessageFailed, cmp.Or(result.Why, "the bridge said "+string(result.Outcome)+" and gave no reason"))
 }
 
 // keepWaiting records why a host has not started a turn. Waiting behind other work is no timeout.
 func (tx *tx) keepWaiting(message *Message, result OrderResult) error {
-	if message.Status == MessageDelivered || !message.HoldsQueue || (message.Wait == result.Wait && message.Why == result.Reason) {
+	if message.Status == MessageDelivered || !message.HoldsQueue || (message.Wait == result.Wait && message.Why == result.Why) {
 		return nil
 	}
-	message.Status, message.Wait, message.Why, message.TimeoutAt = MessageSending, result.Wait, result.Reason, tx.dueIn(queueTimeout)
+	message.Status, message.Wait, message.Why, message.TimeoutAt = MessageSending, result.Wait, result.Why, tx.dueIn(queueTimeout)
 	if result.Wait == WaitCapacity || result.Wait == WaitHostBusy || result.Wait == WaitOwnPrompt {
 		message.TimeoutAt = time.Time{}
 	}
@@ -182,7 +182,7 @@ func (tx *tx) loseTrack(message *Message, result OrderResult) error {
 		return nil
 	}
 	message.Status, message.Wait, message.HoldsQueue = MessageUnknown, "", holds
-	message.Why = cmp.Or(result.Reason, "nothing shows whether the model saw it")
+	message.Why = cmp.Or(result.Why, "nothing shows whether the model saw it")
 	tx.emitMessage(message, message.Why)
 	tx.notify(Notice{Kind: NoticeUnknown, Subject: message.ID.String(), Title: clip(message.Text, maxSummaryChars), Text: message.Why, About: message.SessionID, Once: "unknown " + message.ID.String()})
 	if err := cmp.Or(tx.endTurn(message), tx.endSteered(message)); err != nil {

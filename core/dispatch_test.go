@@ -37,7 +37,7 @@ func TestADispatchCarriesItsDirectoryAndRequesterAndReturnsOnce(t *testing.T) {
 	c.says(c.replyWith("dep", "It is the linker"), "Dispatch X-1 from the session boss", "Requested by the person", "not the person's", "Directory: /src/app", "Expected: a cause", "Profile the build")
 
 	c.says(c.finish("boss"), `result X-1 "Profile the build" from dep: answered: It is the linker`)
-	c.end("bob", core.OrderResult{Outcome: core.OrderFailed, Reason: "out of memory"})
+	c.end("bob", core.OrderResult{Outcome: core.OrderFailed, Why: "out of memory"})
 	c.says(c.finish("boss"), "result X-2", "failed (out of memory)")
 	c.replyWith("ann", "40 s")
 	c.says(c.woken("dep"), "answered: 40 s")
@@ -142,7 +142,7 @@ func TestADispatchOfUnknownOutcomeWaitsForThePersonAndFollowsTheirResend(t *test
 	c := newCrew(t)
 	d := c.dispatch(c.boss, "ann", "Migrate the table")
 
-	c.end("ann", core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Reason: "the bridge was interrupted"})
+	c.end("ann", core.OrderResult{Outcome: core.OrderUnknown, HostIdle: true, Why: "the bridge was interrupted"})
 
 	c.says(c.woken("boss"), "do not dispatch it again")
 	equal(c.world, "a repeat", c.dispatch(c.boss, "ann", "Migrate the table").Status, core.DispatchUnknown)

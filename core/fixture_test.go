@@ -146,7 +146,7 @@ func accepting(id string) core.TaskAccept {
 func (w *world) connect() {
 	w.t.Helper()
 	w.orders = do(w, w.Bridges.Connect, w.bridge, core.BridgeHello{Machine: "desk", Hosts: []core.Host{
-		{Name: "codex", Available: true}, {Name: "absent", Reason: "install it"},
+		{Name: "codex", Available: true}, {Name: "absent", Why: "install it"},
 	}})
 }
 

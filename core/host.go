@@ -10,8 +10,8 @@ type Host struct {
 	Name      string `json:"name"`
 	Available bool   `json:"available"`
 	Version   string `json:"version,omitempty"`
-	// Reason says why the host is not available, and how to fix that.
-	Reason string `json:"reason,omitempty"`
+	// Why says what keeps the host from being available, and how to fix that.
+	Why string `json:"why,omitempty"`
 	// LoggedIn is absent if the host does not tell.
 	LoggedIn *bool `json:"logged_in,omitempty"`
 	// Abilities is what the installed version can do for a managed session, and Attached for an
@@ -49,7 +49,7 @@ const (
 type Ability struct {
 	Name      AbilityName `json:"name"`
 	Supported bool        `json:"supported"`
-	Reason    string      `json:"reason,omitempty"`
+	Why       string      `json:"why,omitempty"`
 }
 
 func allAbilities() []AbilityName {
@@ -70,10 +70,10 @@ func (h Host) can(name AbilityName, mode SessionMode) Ability {
 		ability = declared[i]
 	}
 	if !h.Available {
-		ability.Supported, ability.Reason = false, h.Reason
+		ability.Supported, ability.Why = false, h.Why
 	}
 	if !ability.Supported {
-		ability.Reason = cmp.Or(ability.Reason, silence)
+		ability.Why = cmp.Or(ability.Why, silence)
 	}
 	return ability
 }
@@ -82,7 +82,7 @@ func (b *Bridge) host(name string) Host {
 	if i := slices.IndexFunc(b.Hosts, func(h Host) bool { return h.Name == name }); i >= 0 {
 		return b.Hosts[i]
 	}
-	return Host{Name: name, Reason: "bridge " + b.ID + " does not know " + name}
+	return Host{Name: name, Why: "bridge " + b.ID + " does not know " + name}
 }
 
 // hostOf gives a session's host as its bridge last described it.
@@ -91,14 +91,14 @@ func (tx *tx) hostOf(session *Session) (Host, error) {
 	if i := slices.IndexFunc(bridges, func(b Bridge) bool { return b.ID == session.Bridge }); i >= 0 {
 		return bridges[i].host(session.Host), nil
 	}
-	return Host{Name: session.Host, Reason: "no bridge reaches it, and it reads its own inbox"}, err
+	return Host{Name: session.Host, Why: "no bridge reaches it, and it reads its own inbox"}, err
 }
 
 // requireAbility refuses with Unsupported what a session's host cannot do.
 func (tx *tx) requireAbility(session *Session, name AbilityName) error {
 	host, err := tx.hostOf(session)
 	if ability := host.can(name, session.Mode); err == nil && !ability.Supported {
-		return Errorf(Unsupported, "%s is unsupported for %s: %s", name, cmp.Or(session.Name, session.Host), ability.Reason)
+		return Errorf(Unsupported, "%s is unsupported for %s: %s", name, cmp.Or(session.Name, session.Host), ability.Why)
 	}
 	return err
 }

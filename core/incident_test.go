@@ -93,7 +93,7 @@ func TestAMissingLoginAndAQueueTimeoutAreIncidentsUntilATurnGoesWell(t *testing.
 	c := newCrew(t)
 	for _, name := range []string{"ann", "bob"} {
 		c.send(name, "hello")
-		c.end(name, core.OrderResult{Outcome: core.OrderFailed, Problem: core.ProblemAuthMissing, Reason: "log in"})
+		c.end(name, core.OrderResult{Outcome: core.OrderFailed, Problem: core.ProblemAuthMissing, Why: "log in"})
 	}
 	c.asksOfPerson("incident I-1")
 	c.send("ann", "now?")

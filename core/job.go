@@ -60,8 +60,8 @@ type Job struct {
 	Parts []Job             `json:"parts,omitempty"`
 	// SeenAt is when the scheduler last told of it.
 	SeenAt time.Time `json:"seen_at,omitzero"`
-	// CancelledBy is who asked wb to cancel it.
-	CancelledBy *Stamp `json:"cancelled_by,omitempty"`
+	// Cancellation is who asked wb to cancel it.
+	Cancellation *Stamp `json:"cancellation,omitempty"`
 }
 
 // JobBrief is what a task's row says of a job.
@@ -180,6 +180,6 @@ func (j *Job) updated(newer []Job) Job {
 		rows = append(rows, gone)
 	}
 	job := fold(j.ID, rows)
-	job.Task, job.SubmittedAt, job.CancelledBy, job.Name = j.Task, j.SubmittedAt, j.CancelledBy, cmp.Or(job.Name, j.Name)
+	job.Task, job.SubmittedAt, job.Cancellation, job.Name = j.Task, j.SubmittedAt, j.Cancellation, cmp.Or(job.Name, j.Name)
 	return job
 }

@@ -166,7 +166,7 @@ func (s JobService) Cancel(ctx context.Context, actor Actor, in Ref) (Job, error
 		if err != nil {
 			return Job{}, err
 		}
-		job.CancelledBy = new(tx.stamp())
+		job.Cancellation = new(tx.stamp())
 		tx.emitJob(job, "cancelling")
 		return *job, tx.Jobs.Put(job)
 	})

@@ -115,7 +115,7 @@ func TestAFullDiskAndAMachineThatStaysDownAreIncidents(t *testing.T) {
 		if down > 0 {
 			machine.Source = core.Source{Status: core.SourceUnreachable, FailingSince: w.clock.Now().Add(-down)}
 		}
-		mount := core.Disk{Mount: "/nfs", Limit: 90, Usage: core.Usage{Used: core.Reading{Value: used}, Total: core.Reading{Value: new(100.0)}}}
+		mount := core.Disk{Mount: "/nfs", Limit: 90, Space: core.Space{Used: core.Reading{Value: used}, Total: core.Reading{Value: new(100.0)}}}
 		c.show(core.Cluster{Machines: []core.Machine{machine}, Mounts: []core.Disk{mount}})
 		for _, incident := range do(w, w.Incidents.List, w.owner, core.IncidentList{}).Items {
 			names = append(names, incident.Name)

@@ -86,7 +86,7 @@ func (w *jobWatch) follow(ctx context.Context, was *Job, rows []Job) error {
 		if err != nil {
 			return err
 		}
-		now.CancelledBy = current.CancelledBy
+		now.Cancellation = current.Cancellation
 		return tx.recordJob(current, &now, tail)
 	})
 }
@@ -159,7 +159,7 @@ func (tx *tx) recordJob(was, job *Job, tail string) error {
 	if err != nil {
 		return err
 	}
-	expected := job.Status == JobCancelled && ((was != nil && was.Status == JobStuck) || (job.CancelledBy != nil && job.CancelledBy.ByID == t.AssigneeID))
+	expected := job.Status == JobCancelled && ((was != nil && was.Status == JobStuck) || (job.Cancellation != nil && job.Cancellation.ByID == t.AssigneeID))
 	if t.Status.Open() && !expected {
 		n := t.notice(NoticeJob, strings.TrimSpace(job.outcome()+". "+tail))
 		n.From, n.Level, n.Once = SystemName, LevelTask, fmt.Sprint("job ", job.ID, " ", job.SubmittedAt.Unix(), " ", job.Status)

@@ -77,11 +77,11 @@ type Order struct {
 	Post       *PostOrder       `json:"post,omitempty"`
 }
 
-// OrderAnswer is the answer to a PromptOpen. Reason, if present, is for the agent to hear.
+// OrderAnswer is the answer to a PromptOpen. Why, if present, is for the agent to hear.
 type OrderAnswer struct {
 	Prompt  string  `json:"prompt"`
 	Verdict Verdict `json:"verdict"`
-	Reason  string  `json:"reason,omitempty"`
+	Why     string  `json:"why,omitempty"`
 }
 
 // OrderSession is the session that an order concerns, as it stood when the order was made.
@@ -123,7 +123,7 @@ type OrderOutcome string
 // The outcomes of an order. OrderWaiting and OrderDelivered do not settle it, and
 // OrderUnknown settles a deliver order only with HostIdle.
 const (
-	// OrderWaiting says that the message's turn has not started, and Wait and Reason why.
+	// OrderWaiting says that the message's turn has not started, and Wait and Why explain that.
 	OrderWaiting OrderOutcome = "waiting"
 	// OrderDelivered says that the host has taken the message, and the turn is not over.
 	OrderDelivered OrderOutcome = "delivered"
@@ -147,9 +147,9 @@ type OrderResult struct {
 	Directory string `json:"directory,omitempty"`
 	// Reply is all the visible text of the turn. Past 1 MiB its middle is cut, with a mark.
 	Reply string `json:"reply,omitempty"`
-	// Problem can come with any outcome. Reason explains it, or any outcome but success.
+	// Problem can come with any outcome. Why explains it, or any outcome but success.
 	Problem  Problem `json:"problem,omitempty"`
-	Reason   string  `json:"reason,omitempty"`
+	Why      string  `json:"why,omitempty"`
 	HostIdle bool    `json:"host_idle,omitempty"`
 	Wait     Wait    `json:"wait,omitempty"`
 	// ResetsAt, with ProblemRateLimited, holds all of the host's sessions until then.

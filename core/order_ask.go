@@ -45,9 +45,9 @@ func (o *StoredOrder) refusal() error {
 	case o.Result == nil:
 		return Errorf(Conflict, "the order to %s was withdrawn before the bridge answered", o.Kind)
 	case o.Result.Outcome == OrderUnsupported:
-		return Errorf(Unsupported, "%s is unsupported: %s", o.Kind, cmp.Or(o.Result.Reason, "the bridge does not know that order; it may be older than the server"))
+		return Errorf(Unsupported, "%s is unsupported: %s", o.Kind, cmp.Or(o.Result.Why, "the bridge does not know that order; it may be older than the server"))
 	}
-	return Errorf(Conflict, "%s ended as %s: %s", o.Kind, o.Result.Outcome, cmp.Or(o.Result.Reason, "the bridge gave no reason"))
+	return Errorf(Conflict, "%s ended as %s: %s", o.Kind, o.Result.Outcome, cmp.Or(o.Result.Why, "the bridge gave no reason"))
 }
 
 // reachable finds a session whose host has an ability, and whose bridge is there to be asked.

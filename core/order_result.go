@@ -3,7 +3,7 @@ package core
 import "cmp"
 
 func (r OrderResult) checked() (_ OrderResult, err error) {
-	r.Reply, r.Reason, r.Details = cutMiddle(r.Reply), clip(r.Reason, maxReasonChars), cmp.Or(r.Details, &OrderDetails{})
+	r.Reply, r.Why, r.Details = cutMiddle(r.Reply), clip(r.Why, maxReasonChars), cmp.Or(r.Details, &OrderDetails{})
 	r.Outcome, err = parseChoice("outcome", string(r.Outcome),
 		OrderWaiting, OrderDelivered, OrderDone, OrderFailed, OrderNotSent, OrderCancelled, OrderUnknown, OrderUnsupported)
 	if err == nil && r.Problem != "" {
@@ -109,14 +109,14 @@ func (tx *tx) learn(session *Session, order *StoredOrder, result OrderResult) (e
 	session.Directory = cmp.Or(result.Directory, session.Directory)
 	switch {
 	case result.Problem != "":
-		err = tx.setProblem(session, result.Problem, result.Reason)
+		err = tx.setProblem(session, result.Problem, result.Why)
 	case order.Kind == OrderDeliver && result.Outcome == OrderDone, session.Problem == ProblemQueueTimeout && result.Outcome != OrderWaiting:
 		err = tx.setProblem(session, "", "")
 	}
 	if err := cmp.Or(err, tx.Sessions.Update(session)); err != nil || result.Problem != ProblemRateLimited {
 		return err
 	}
-	return tx.holdHost(session, result.ResetsAt, result.Reason)
+	return tx.holdHost(session, result.ResetsAt, result.Why)
 }
 
 // endOperation lets a session's messages go again, and records what its order changed.
@@ -131,7 +131,7 @@ func (tx *tx) endOperation(session *Session, order *StoredOrder, result OrderRes
 	case order.Kind == OrderFork:
 		return tx.learnOfFork(session, order, result)
 	case result.Outcome != OrderDone:
-		tx.emitSession(session, "problem", joinNonBlank(string(order.Kind)+" ended as "+string(result.Outcome), result.Reason))
+		tx.emitSession(session, "problem", joinNonBlank(string(order.Kind)+" ended as "+string(result.Outcome), result.Why))
 	case order.Kind == OrderRewind:
 		return tx.learnOfRewind(session, order)
 	case order.Kind == OrderOpen:

@@ -64,7 +64,7 @@ func (s *stage) says(host, reply string) string {
 
 func (s *stage) ends(host string, outcome core.OrderOutcome, why string) {
 	s.t.Helper()
-	s.post(s.turn(host), core.OrderResult{Outcome: outcome, Reason: why, HostIdle: true})
+	s.post(s.turn(host), core.OrderResult{Outcome: outcome, Why: why, HostIdle: true})
 }
 
 func (s *stage) nothingIsSent() {
@@ -171,7 +171,7 @@ func TestAStepWhoseOutcomeIsUnknownIsNotRunAgain(t *testing.T) {
 	s := newStage(t)
 	p := s.start(pipelineOf("", "codex>n: migrate", "claude: check {{n}}"))
 	lost := s.turn("codex")
-	s.post(lost, core.OrderResult{Outcome: core.OrderUnknown, Reason: "the bridge died", HostIdle: true})
+	s.post(lost, core.OrderResult{Outcome: core.OrderUnknown, Why: "the bridge died", HostIdle: true})
 	s.restart()
 	s.connectHosts()
 	s.pass(time.Hour)

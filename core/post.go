@@ -56,19 +56,19 @@ type Sender func(context.Context, Post) error
 
 // PostError is a receiver's refusal.
 type PostError struct {
-	Reason string `json:"reason"`
+	Why string `json:"why"`
 	// Final says that trying again is of no use. RetryAfter is the least that the receiver asks wb to wait.
 	Final      bool          `json:"final,omitempty"`
-	RetryAfter time.Duration `json:"retry_after,omitempty" doc:"in nanoseconds"`
+	RetryAfter time.Duration `json:"retry_after_nanoseconds,omitempty"`
 }
 
-func (e *PostError) Error() string { return e.Reason }
+func (e *PostError) Error() string { return e.Why }
 
 func asPostError(err error) *PostError {
 	if refusal, ok := errors.AsType[*PostError](err); ok || err == nil {
 		return refusal
 	}
-	return &PostError{Reason: err.Error()}
+	return &PostError{Why: err.Error()}
 }
 
 // PostOrder asks a bridge to send a digest. It fetches the channel's address, which no order holds.
@@ -127,8 +127,8 @@ func (tx *tx) endPost(post *Post, failure *PostError) error {
 		tries, longest = post.Tries+1, time.Minute
 	}
 	if failure.Final || post.Tries >= tries {
-		tx.emit(Event{Kind: "channel.dropped", Subject: post.Channel, Summary: failure.Reason})
-		return cmp.Or(tx.Channels.DeletePost(post.ID), tx.channelFailed(post.Channel, failure.Reason, true))
+		tx.emit(Event{Kind: "channel.dropped", Subject: post.Channel, Summary: failure.Why})
+		return cmp.Or(tx.Channels.DeletePost(post.ID), tx.channelFailed(post.Channel, failure.Why, true))
 	}
 	wait := firstPostRetry
 	for range min(post.Tries, postTries) - 1 {
@@ -136,5 +136,5 @@ func (tx *tx) endPost(post *Post, failure *PostError) error {
 	}
 	post.Order, post.DueAt = "", tx.now.Add(max(min(wait, longest), min(failure.RetryAfter, longestRetryAfter)))
 	tx.afterCommit(tx.engine.due.raise)
-	return cmp.Or(tx.Channels.UpdatePost(post), tx.channelFailed(post.Channel, failure.Reason, false))
+	return cmp.Or(tx.Channels.UpdatePost(post), tx.channelFailed(post.Channel, failure.Why, false))
 }

@@ -16,7 +16,7 @@ const (
 // postThroughBridge makes a try by an order. Waiting for a bridge uses up no try.
 func (tx *tx) postThroughBridge(post *Post) error {
 	if post.Order != "" {
-		return cmp.Or(tx.Orders.Settle(post.Order, nil), tx.endPost(post, &PostError{Reason: "the bridge did not answer in 2 minutes"}))
+		return cmp.Or(tx.Orders.Settle(post.Order, nil), tx.endPost(post, &PostError{Why: "the bridge did not answer in 2 minutes"}))
 	}
 	bridge, err := tx.postingBridge()
 	if err != nil {
@@ -58,15 +58,15 @@ func (tx *tx) learnOfPost(order *StoredOrder, result OrderResult) error {
 func (r OrderResult) postFailure() *PostError {
 	switch {
 	case r.Outcome != OrderDone:
-		return &PostError{Reason: joinNonBlank("the bridge said "+string(r.Outcome), r.Reason), Final: r.Outcome == OrderUnsupported}
+		return &PostError{Why: joinNonBlank("the bridge said "+string(r.Outcome), r.Why), Final: r.Outcome == OrderUnsupported}
 	case r.Details.Post != nil:
 		return r.Details.Post.Failure
 	}
 	return nil
 }
 
-// Address gives a bridge the webhook of an order that it has yet to carry out.
-func (s ChannelService) Address(ctx context.Context, actor Actor, in Ref) (Webhook, error) {
+// Webhook gives a bridge the webhook of an order that it has yet to carry out.
+func (s ChannelService) Webhook(ctx context.Context, actor Actor, in Ref) (Webhook, error) {
 	return read(ctx, s.engine, actor, mayBridge, "read a webhook's address", func(tx *tx) (Webhook, error) {
 		order, err := tx.ownOrder(in.ID)
 		if err != nil {

@@ -105,7 +105,7 @@ func (c *courier) carry(ctx context.Context, post Post) error {
 	hook := c.Channels.webhook(post.Channel)
 	switch {
 	case !c.Channels.has(post.Channel):
-		return &PostError{Reason: "the channel has left the config", Final: true}
+		return &PostError{Why: "the channel has left the config", Final: true}
 	case post.Channel == chatChannel:
 		return c.carryChatPost(ctx, &post)
 	case hook == nil:

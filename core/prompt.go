@@ -26,7 +26,7 @@ func (s BridgeService) OpenPrompt(ctx context.Context, actor Actor, in PromptOpe
 		tx.actor.Caller = session.caller()
 		d := &Decision{Kind: DecisionApproval, WithPerson: true, Prompt: &Prompt{ID: in.Prompt, Message: order.Message.ID, ForSession: in.ForSession}}
 		// The operation is never cut: nobody can approve what they cannot read.
-		card := Card{Title: clip(cmp.Or(in.Title, in.Operation), maxSummaryChars), Operation: in.Operation, Context: in.Reason}
+		card := Card{Title: clip(cmp.Or(in.Title, in.Operation), maxSummaryChars), Operation: in.Operation, Context: in.Why}
 		if d.Card, err = card.cleaned(d.Kind); err != nil {
 			return Decision{}, err
 		}
@@ -67,9 +67,9 @@ func (tx *tx) answerPrompt(d *Decision, says string) error {
 	if err != nil {
 		return err
 	}
-	answer := OrderAnswer{Prompt: d.Prompt.ID, Verdict: VerdictRefuse, Reason: says}
+	answer := OrderAnswer{Prompt: d.Prompt.ID, Verdict: VerdictRefuse, Why: says}
 	if d.Answer != nil {
-		answer.Verdict, answer.Reason = d.Answer.Verdict, d.Answer.Text
+		answer.Verdict, answer.Why = d.Answer.Verdict, d.Answer.Text
 	}
 	order := tx.newOrder(OrderAnswerPrompt, session)
 	order.Answer = &answer
@@ -82,9 +82,9 @@ func (tx *tx) learnOfAnswer(order *StoredOrder, result OrderResult) error {
 	if err != nil || result.Outcome == OrderDone {
 		return err
 	}
-	d.Why = "the answer did not reach the host, so nothing was permitted: " + cmp.Or(result.Reason, string(result.Outcome))
+	d.Why = "the answer did not reach the host, so nothing was permitted: " + cmp.Or(result.Why, string(result.Outcome))
 	if result.Outcome == OrderUnknown {
-		d.Why = "nothing shows whether the answer reached the host: " + result.Reason
+		d.Why = "nothing shows whether the answer reached the host: " + result.Why
 	}
 	return tx.recordDecision(d, "undelivered", d.Why)
 }

@@ -10,9 +10,9 @@ import (
 
 // Snapshot is a closed copy of the database, on the server's machine.
 type Snapshot struct {
-	Path  string    `json:"path"`
-	Bytes int64     `json:"bytes"`
-	At    time.Time `json:"at"`
+	Path string    `json:"path"`
+	Size int64     `json:"size"`
+	At   time.Time `json:"at"`
 }
 
 // Restoration is what a restore did, and what it leaves to the person.
@@ -98,7 +98,7 @@ func (tx *tx) doubtMessages() ([]MessageID, error) {
 		order.Message, order.Recall = &OrderMessage{ID: message.ID, UUID: message.UUID}, true
 		message.Order, message.RetryAt, unknown = order.ID, time.Time{}, append(unknown, message.ID)
 		err = cmp.Or(tx.Orders.Insert(order), tx.Messages.Update(&message),
-			tx.loseTrack(&message, OrderResult{Reason: "it was unfinished in the snapshot that was restored, and may have been sent since"}))
+			tx.loseTrack(&message, OrderResult{Why: "it was unfinished in the snapshot that was restored, and may have been sent since"}))
 		if err != nil {
 			return nil, err
 		}

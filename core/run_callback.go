@@ -29,7 +29,7 @@ type CallbackPost struct {
 
 func (tx *tx) callBackOfJob(job Run) error {
 	if job.Callback.Wanted && job.Callback.Target == "" {
-		return tx.post(CallbackChannel, job.ID, CallbackPost{Callback: job.Callback, Job: &job})
+		return tx.post(callbackChannel, job.ID, CallbackPost{Callback: job.Callback, Job: &job})
 	}
 	summary := fmt.Sprintf("Job %.8s of %s %s", job.ID, job.Agent, verdict(job.Status, job.Why))
 	return tx.callBackToChat(job.Callback, job.ID, summary, job.Reply)
@@ -53,7 +53,7 @@ func (tx *tx) callBackToChat(to Callback, of, summary, result string) error {
 		texts = append(texts, string(piece))
 	}
 	for _, text := range texts {
-		if err := tx.post(CallbackChannel, of, CallbackPost{Callback: to, Text: text}); err != nil {
+		if err := tx.post(callbackChannel, of, CallbackPost{Callback: to, Text: text}); err != nil {
 			return err
 		}
 	}

@@ -156,7 +156,7 @@ func (tx *tx) learnOfScratch(order *StoredOrder, result OrderResult) error {
 	}
 	switch asked := order.Scratch; {
 	case asked.Folder != sharedFolder:
-		return tx.enterScratch(order.ID, folder, cmp.Or(result.Reason, "the bridge said "+string(result.Outcome)))
+		return tx.enterScratch(order.ID, folder, cmp.Or(result.Why, "the bridge said "+string(result.Outcome)))
 	case asked.Put == nil && folder == "":
 		return nil
 	case asked.Put == nil:

@@ -169,9 +169,9 @@ type SessionAttach struct {
 	Directory string `json:"directory,omitempty"`
 	// Machine is the caller's host name, which picks the bridge that runs there.
 	Machine string `json:"machine,omitempty"`
-	// History mirrors the earlier turns too, and Steps the titles of tool calls.
-	History bool `json:"history,omitempty"`
-	Steps   bool `json:"steps,omitempty"`
+	// History mirrors the earlier turns too, and ShowSteps the titles of tool calls.
+	History   bool `json:"history,omitempty"`
+	ShowSteps bool `json:"show_steps,omitempty"`
 	// Replace moves the session called Name, with its role, tasks and notices, into this conversation.
 	Replace bool `json:"replace,omitempty"`
 }
@@ -192,8 +192,8 @@ type SessionEdit struct {
 	Effort *string `json:"effort,omitempty"`
 	// Directory moves a managed session, which then starts a new conversation on its host.
 	Directory *string `json:"directory,omitempty"`
-	// Steps turns the mirroring of an attached session's tool steps on or off.
-	Steps *bool `json:"steps,omitempty"`
+	// ShowSteps turns the mirroring of an attached session's tool steps on or off.
+	ShowSteps *bool `json:"show_steps,omitempty"`
 	// Handover takes the role from its holder, who becomes an executor.
 	Handover bool `json:"handover,omitempty"`
 }

@@ -162,7 +162,7 @@ func (tx *tx) bridgeFor(host, wanted string) (string, error) {
 			if h.Name == host && h.Available {
 				able[bridge.Status] = append(able[bridge.Status], bridge.ID)
 			} else if h.Name == host {
-				reason = cmp.Or(h.Reason, "the bridge gave no reason")
+				reason = cmp.Or(h.Why, "the bridge gave no reason")
 			}
 		}
 	}

@@ -88,7 +88,7 @@ func (tx *tx) attach(conversation *Session, in SessionAttach) (_ *Session, err e
 			return nil, err
 		}
 	}
-	if session.Machine, session.ShowSteps = clip(in.Machine, maxTitleChars), in.Steps; !in.History {
+	if session.Machine, session.ShowSteps = clip(in.Machine, maxTitleChars), in.ShowSteps; !in.History {
 		session.MirrorFrom = tx.now
 	}
 	if session.Mode == ModeManaged {
@@ -139,7 +139,7 @@ func (tx *tx) abandonTurns(session *Session) error {
 		if message := &list.Items[i]; message.Mirrored {
 			err = tx.settle(message, MessageCancelled, why)
 		} else {
-			err = cmp.Or(tx.Orders.Settle(message.Order, nil), tx.loseTrack(message, OrderResult{Reason: why, HostIdle: true}))
+			err = cmp.Or(tx.Orders.Settle(message.Order, nil), tx.loseTrack(message, OrderResult{Why: why, HostIdle: true}))
 		}
 	}
 	return err

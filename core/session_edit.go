@@ -64,7 +64,7 @@ func (tx *tx) editSession(session *Session, in SessionEdit) (err error) {
 
 // editConversation changes what a session's bridge and host are told of it.
 func (tx *tx) editConversation(session *Session, in SessionEdit) error {
-	if in.Model == nil && in.Effort == nil && in.Directory == nil && in.Steps == nil {
+	if in.Model == nil && in.Effort == nil && in.Directory == nil && in.ShowSteps == nil {
 		return nil
 	}
 	if err := tx.actor.require(mayOwn, "change a session's model, directory or mirror"); err != nil {
@@ -78,8 +78,8 @@ func (tx *tx) editConversation(session *Session, in SessionEdit) error {
 			return err
 		}
 	}
-	if in.Steps != nil && session.Mode == ModeAttached {
-		session.ShowSteps = *in.Steps
+	if in.ShowSteps != nil && session.Mode == ModeAttached {
+		session.ShowSteps = *in.ShowSteps
 		if err := tx.startMirror(session); err != nil {
 			return err
 		}

@@ -42,11 +42,11 @@ func (tx *tx) advanceSteered(message *Message, result OrderResult) error {
 		tx.emitMessage(message, "its turn had ended, so it waits as an ordinary message")
 		return tx.leaveFlight(message)
 	case OrderUnknown:
-		message.Status, message.Why = MessageUnknown, cmp.Or(result.Reason, "nothing shows whether the model saw it")
+		message.Status, message.Why = MessageUnknown, cmp.Or(result.Why, "nothing shows whether the model saw it")
 		tx.emitMessage(message, message.Why)
 		return tx.Messages.Update(message)
 	default:
-		return tx.settle(message, MessageFailed, cmp.Or(result.Reason, "the bridge said "+string(result.Outcome)))
+		return tx.settle(message, MessageFailed, cmp.Or(result.Why, "the bridge said "+string(result.Outcome)))
 	}
 }
 

@@ -23,7 +23,7 @@ func (e *engine) actOn(ctx context.Context, post *Post) error {
 	err := json.Unmarshal(post.Body, &h.chatEvent)
 	switch h.user = e.Channels.Chat.user(h.User); {
 	case err != nil:
-		return &PostError{Reason: "an event cannot be read: " + err.Error(), Final: true}
+		return &PostError{Why: "an event cannot be read: " + err.Error(), Final: true}
 	case h.user == nil:
 	case h.Message != nil:
 		err = h.converse(ctx)

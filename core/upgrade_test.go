@@ -148,7 +148,7 @@ func losses(path string, kept, now any) (found []string) {
 	case map[string]any:
 		fields, _ := now.(map[string]any)
 		for name, value := range kept {
-			if name != "actions" && name != "why" {
+			if name != "verbs" && name != "why" {
 				found = append(found, losses(path+"."+name, value, fields[name])...)
 			}
 		}

@@ -49,7 +49,7 @@ func TestATurnIsCountedForItsSessionAndTheTasksThatItWorkedOn(t *testing.T) {
 	c.spends("ann", costing(301, 1))
 	c.spends("bob", costing(2_500_000, 0))
 	c.spends("boss", core.OrderResult{Outcome: core.OrderDone})
-	c.spends("boss", core.OrderResult{Outcome: core.OrderFailed, Reason: "it never started"})
+	c.spends("boss", core.OrderResult{Outcome: core.OrderFailed, Why: "it never started"})
 
 	report := do(c.world, c.Usage.Show, c.ann, core.UsageQuery{})
 	equal(c.world, "total", usageLines(core.UsageRow{Spending: report.Total}), " 5 2.5M+ $3.50+")

@@ -8,6 +8,6 @@ func (s *server) channelRoutes() []route {
 		serve(s, api.ChannelList, w.Channels.List),
 		serve(s, api.ChannelTest, w.Channels.Test),
 		serve(s, api.SpecLink, w.Topics.LinkSpec),
-		serve(s, api.OrderWebhook, w.Channels.Address),
+		serve(s, api.OrderWebhook, w.Channels.Webhook),
 	}
 }

@@ -122,7 +122,7 @@ func TestStopCancelAndResolve(t *testing.T) {
 	c.See("✕ cancelled", "s stop")
 	c.Type("s")
 	c.answer(c.next(core.OrderStop), core.OrderResult{Outcome: core.OrderDone})
-	c.answer(first, core.OrderResult{Outcome: core.OrderUnknown, Reason: "the host died", HostIdle: true})
+	c.answer(first, core.OrderResult{Outcome: core.OrderUnknown, Why: "the host died", HostIdle: true})
 	c.See("? unknown · the host died", "1 message has an unknown outcome")
 	c.Type("rll\r")
 	if again := c.next(core.OrderDeliver); again.Message.Text != "first" {

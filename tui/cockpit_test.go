@@ -228,7 +228,7 @@ func TestFirstRunShowsEveryChangeWithoutScrolling(t *testing.T) {
 	t.Parallel()
 	setup := &Setup{Directory: "/src/app", Hosts: []core.Host{{Name: "codex", Available: true, Version: "0.130.0"}}}
 	for _, name := range []string{"claude", "opencode", "qwen", "gemini", "kiro"} {
-		setup.Hosts = append(setup.Hosts, core.Host{Name: name, Reason: "it is not on the bridge's PATH; install it with its own installer, or name it in config.toml: " + name})
+		setup.Hosts = append(setup.Hosts, core.Host{Name: name, Why: "it is not on the bridge's PATH; install it with its own installer, or name it in config.toml: " + name})
 	}
 	for _, host := range []string{".claude", ".codex"} {
 		for _, file := range []string{"SKILL", "references/consult", "references/controller", "references/deputy", "references/executor", "references/jobs", "references/liaison"} {

@@ -106,7 +106,7 @@ func TestAConsultStreamsAndSaysWhenItCannotBeArchived(t *testing.T) {
 	c.Type("\ta\r")
 	c.See("I mark implemented")
 	c.Type("X")
-	c.answer(<-c.orders, core.OrderResult{Outcome: core.OrderFailed, Reason: "the host has no archive"})
+	c.answer(<-c.orders, core.OrderResult{Outcome: core.OrderFailed, Why: "the host has no archive"})
 	c.Type("\tG")
 	c.See("could not be archived · the host has no archive")
 }
@@ -144,7 +144,7 @@ func TestAHostsPromptIsAnsweredInChatAndALongOneOnlyOnceReadToItsEnd(t *testing.
 	prompt("first", "make \x1b[2Jclean")
 	c.See(`make \x1b[2Jclean`)
 	c.Type("dnot now\r")
-	if got := c.next(core.OrderAnswerPrompt).Answer; got.Verdict != core.VerdictRefuse || got.Reason != "not now" {
+	if got := c.next(core.OrderAnswerPrompt).Answer; got.Verdict != core.VerdictRefuse || got.Why != "not now" {
 		t.Errorf("the host got %+v, want a refusal with its reason", got)
 	}
 

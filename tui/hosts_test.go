@@ -14,7 +14,7 @@ import (
 
 // testHost can do everything but compact.
 func testHost() core.Host {
-	host := core.Host{Name: "codex", Available: true, Abilities: []core.Ability{{Name: core.AbilityCompact, Reason: "it needs version 9"}}}
+	host := core.Host{Name: "codex", Available: true, Abilities: []core.Ability{{Name: core.AbilityCompact, Why: "it needs version 9"}}}
 	for _, name := range []core.AbilityName{
 		core.AbilityStop, core.AbilitySteer, core.AbilityFork, core.AbilityRewind, core.AbilityDelete, core.AbilityOpen,
 		core.AbilityModels, core.AbilityInspect, core.AbilityAttachments, core.AbilityDiscover,
@@ -145,7 +145,7 @@ func TestAnAdoptedSessionIsMirroredTestedAndItsStuckQueueRestarted(t *testing.T)
 	c.Type(":test\r")
 	nonce := c.next(core.OrderDeliver)
 	c.See("✓ queued", "○ delivered")
-	c.answer(nonce, core.OrderResult{Outcome: core.OrderWaiting, Wait: core.WaitQueuePaused, Reason: "Esc was pressed"})
+	c.answer(nonce, core.OrderResult{Outcome: core.OrderWaiting, Wait: core.WaitQueuePaused, Why: "Esc was pressed"})
 	c.See("Esc was pressed")
 	c.Type(tuitest.Enter)
 	c.See("an interrupt paused its queue", "R restart its queue")

@@ -65,7 +65,7 @@ func TestAFailingChannelHasARowOnOverviewUntilItWorks(t *testing.T) {
 			if mended.Load() {
 				return nil
 			}
-			return &core.PostError{Reason: "it answered 403", Final: true}
+			return &core.PostError{Why: "it answered 403", Final: true}
 		}
 	})
 	screen := start(t, Config{Client: bench.Owner})

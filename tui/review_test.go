@@ -53,7 +53,7 @@ func TestAReviewShowsWhatWBSawAndAcceptanceWaitsForTheMerge(t *testing.T) {
 	t.Parallel()
 	c := reportedCommit(t)
 	c.Type("1")
-	c.git(core.GitResult{Check: &core.CheckOutcome{Status: core.CheckPassed, ExitCode: new(0), Millis: new(int64(1500)), Output: "ok" + retitle}})
+	c.git(core.GitResult{Check: &core.CheckOutcome{Status: core.CheckPassed, ExitCode: new(0), Seconds: new(1.5), Output: "ok" + retitle}})
 	c.See("w review")
 	c.Type("w")
 	c.See("not yet accepted · check passed", "It streams", "All tests pass", "passed · check unit · exit 0 · 1.5 s", "not in the commit: notes.txt")

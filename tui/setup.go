@@ -112,8 +112,8 @@ func (d *setupDialog) advice(width int) (body ui.Frame) {
 		addItem(&body, " ", e.T("setup.connect")+"\n"+e.Code.Render(term.Line(d.setup.Connect)), width)
 	}
 	for _, host := range d.setup.Hosts {
-		if host.Reason != "" {
-			addItem(&body, e.Fact(host.Available).String(), term.Line(host.Name)+"  "+e.Muted.Render(term.Line(host.Reason)), width)
+		if host.Why != "" {
+			addItem(&body, e.Fact(host.Available).String(), term.Line(host.Name)+"  "+e.Muted.Render(term.Line(host.Why)), width)
 		}
 	}
 	return body

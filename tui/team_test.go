@@ -52,7 +52,7 @@ func TestAPipelineIsFollowedLiveSteeredAndRerun(t *testing.T) {
 	if text := second.Message.Text; !strings.Contains(text, "Review the draft") || !strings.Contains(text, "be brief") {
 		t.Errorf("the second step got %q, want the first's result and the injected words", text)
 	}
-	c.answer(second, core.OrderResult{Outcome: core.OrderFailed, Reason: "out of quota"})
+	c.answer(second, core.OrderResult{Outcome: core.OrderFailed, Why: "out of quota"})
 	c.See("! failed", "out of quota", "r rerun")
 
 	c.Type("r\r")

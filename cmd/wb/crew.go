@@ -43,8 +43,8 @@ wb crew up docs-team --host claude --cwd ../docs`,
 		return show(cmd, a, api.CrewUp, in, func(crew core.Crew) {
 			a.out.table(rowsOf(crew.Members, func(seat core.CrewSeat) []cell {
 				s := seat.Session
-				remark := onlyIf(seat.State == "held", "has the role already, so "+seat.Member+" was not started")
-				return []cell{a.out.id(s.ID), {text: s.Name}, {text: string(s.Role)}, a.out.muted(s.Host), {text: seat.State}, {text: join([]string{remark, s.ProblemDetail})}}
+				remark := onlyIf(seat.Status == "held", "has the role already, so "+seat.Member+" was not started")
+				return []cell{a.out.id(s.ID), {text: s.Name}, {text: string(s.Role)}, a.out.muted(s.Host), {text: seat.Status}, {text: join([]string{remark, s.ProblemDetail})}}
 			}))
 		})
 	}

@@ -135,7 +135,7 @@ func (d *doctor) checkServer(ctx context.Context, owner *client.Client) (status 
 		case err != nil:
 			d.note("link", findingFailed, err.Error(), h.Command("connect"))
 		case state.Status != link.Connected:
-			d.note("link", findingFailed, state.Reason, h.Command("connect"))
+			d.note("link", findingFailed, state.Why, h.Command("connect"))
 		default:
 			d.note("link", findingOK, remoteOf(h).URL, "")
 		}
@@ -191,13 +191,13 @@ func (d *doctor) checkHosts(hosts []core.Host, agentsHere bool) {
 		case host.Available:
 			d.checkLogin(host, "")
 		case installed(d.home, host):
-			d.note("host "+host.Name, findingFailed, "it cannot be used", host.Reason)
+			d.note("host "+host.Name, findingFailed, "it cannot be used", host.Why)
 		default:
 			others = append(others, host.Name)
 		}
 	}
 	if agentsHere && len(others) == len(hosts) && len(hosts) > 0 {
-		d.note("hosts", findingFailed, "no agent program is installed here", hosts[0].Reason)
+		d.note("hosts", findingFailed, "no agent program is installed here", hosts[0].Why)
 	} else if len(others) > 0 {
 		d.note("other hosts", findingOK, "not installed, or disabled: "+join(others), "")
 	}

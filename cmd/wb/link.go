@@ -192,7 +192,7 @@ func linkState(ctx context.Context, h *home.Home) (link.State, error) {
 	bridge := homeClient(h, core.BridgeTokenName)
 	defer bridge.Close()
 	if _, err := client.Call(ctx, bridge, api.Status, core.None{}); h.Connected() && core.CodeOf(err) == core.Unauthenticated {
-		return link.State{Status: link.Revoked, Reason: err.Error()}, nil
+		return link.State{Status: link.Revoked, Why: err.Error()}, nil
 	}
 	return link.Ask(ctx, h.Dial)
 }

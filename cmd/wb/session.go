@@ -159,7 +159,7 @@ wb session edit parser --effort high`,
 	var model, effort string
 	modelFlags(cmd, &model, &effort)
 	cwd := fileFlag(cmd, "cwd", "move to `DIR`, where its host starts a new conversation")
-	activity := cmd.Flags().Bool("activity", false, activityUsage+"; --activity=false stops that")
+	showSteps := cmd.Flags().Bool("show-steps", false, showStepsUsage+"; --show-steps=false stops that")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if *cwd != "" {
 			if *cwd, err = filepath.Abs(*cwd); err != nil {
@@ -168,7 +168,7 @@ wb session edit parser --effort high`,
 		}
 		edit := core.SessionEdit{
 			ID: args[0], Name: given(cmd, "name", name), Role: given(cmd, "role", role), Handover: *handover, Model: given(cmd, "model", &model),
-			Effort: given(cmd, "effort", &effort), Directory: given(cmd, "cwd", cwd), Steps: given(cmd, "activity", activity),
+			Effort: given(cmd, "effort", &effort), Directory: given(cmd, "cwd", cwd), ShowSteps: given(cmd, "show-steps", showSteps),
 		}
 		return show(cmd, a, api.SessionEdit, edit, a.out.session)
 	}

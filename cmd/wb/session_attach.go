@@ -13,12 +13,12 @@ import (
 	"wb/internal/api"
 )
 
-const activityUsage = "also mirror the titles of an attached session's tool calls"
+const showStepsUsage = "also mirror the titles of an attached session's tool calls"
 
 func attachFlags(cmd *cobra.Command, in *core.SessionAttach) {
 	cmd.Flags().StringVar(&in.Role, "role", "", roleUsage)
 	cmd.Flags().BoolVar(&in.History, "history", false, "mirror the earlier turns too")
-	cmd.Flags().BoolVar(&in.Steps, "activity", false, activityUsage)
+	cmd.Flags().BoolVar(&in.ShowSteps, "show-steps", false, showStepsUsage)
 	cmd.Flags().BoolVar(&in.Replace, "replace", false, "take the place of the session NAME, with its role, tasks and notices")
 }
 

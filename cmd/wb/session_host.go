@@ -75,7 +75,7 @@ func (a *app) sessionHosts() *cobra.Command {
 
 func (p *printer) hostDetail(h core.Host) {
 	if !h.Available {
-		p.row(p.id(h.Name), p.muted("not available: "+h.Reason))
+		p.row(p.id(h.Name), p.muted("not available: "+h.Why))
 		return
 	}
 	login := "login unknown"

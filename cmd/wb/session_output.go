@@ -82,10 +82,10 @@ func (p *printer) abilities(label string, abilities []core.Ability) {
 			supported = append(supported, string(ability.Name))
 			continue
 		}
-		if lacking[ability.Reason] == nil {
-			reasons = append(reasons, ability.Reason)
+		if lacking[ability.Why] == nil {
+			reasons = append(reasons, ability.Why)
 		}
-		lacking[ability.Reason] = append(lacking[ability.Reason], string(ability.Name))
+		lacking[ability.Why] = append(lacking[ability.Why], string(ability.Name))
 	}
 	p.field(label+"can", join(supported))
 	for _, reason := range reasons {

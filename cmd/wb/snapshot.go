@@ -40,7 +40,7 @@ func takeSnapshot(ctx context.Context, h *home.Home, storage *store.Store, kind 
 	}
 	info, err := os.Stat(taken.Path)
 	if err == nil {
-		taken.Bytes = info.Size()
+		taken.Size = info.Size()
 	}
 	return taken, err
 }

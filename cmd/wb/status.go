@@ -68,7 +68,7 @@ func (a *app) showStatus(ctx context.Context) error {
 	}{status, state}
 	return a.print(whole, func() {
 		a.out.statusFields(status)
-		a.out.field("link", join([]string{string(state.Status), state.URL, labelled("the server runs on", state.Node), state.Reason}))
+		a.out.field("link", join([]string{string(state.Status), state.URL, labelled("the server runs on", state.Node), state.Why}))
 		a.out.field("ssh config", state.SSHConfig)
 		if status.Version != buildVersion() {
 			a.out.aside("%s", mismatch(status.Version))

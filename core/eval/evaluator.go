@@ -154,7 +154,7 @@ func (e *Evaluator) evaluate(c *Case, seen *Evidence) (Status, string) {
 	case "file_exists", "file_not_exists":
 		return e.evaluateFile(seen.Workspace)
 	case "step_count":
-		steps, known := ModelCalls(seen.Turns)
+		steps, known := modelCalls(seen.Turns)
 		if !known {
 			return Unknown, "the host does not reveal how often it called its model"
 		}
@@ -169,8 +169,8 @@ func (e *Evaluator) within(n int) bool {
 	return (e.Min == nil || n >= *e.Min) && (e.Max == nil || n <= *e.Max)
 }
 
-// ModelCalls adds up the turns' calls of their models, and reports whether each host told.
-func ModelCalls(turns []Turn) (calls int, known bool) {
+// modelCalls adds up the turns' calls of their models, and reports whether each host told.
+func modelCalls(turns []Turn) (calls int, known bool) {
 	for _, turn := range turns {
 		calls += turn.ModelCalls
 	}

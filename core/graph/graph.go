@@ -9,8 +9,8 @@
 package graph
 
 const (
-	// DefaultLanes leaves room for a title and a status in 80 columns.
-	DefaultLanes = 6
+	// defaultLanes leaves room for a title and a status in 80 columns.
+	defaultLanes = 6
 	laneLimit    = 32
 )
 
@@ -35,7 +35,7 @@ type Options struct {
 	// their direct prerequisites, the versions of both, every planned version
 	// and the latest released one.
 	All bool
-	// MaxLanes caps the lanes, at 32 or fewer. Zero means [DefaultLanes].
+	// MaxLanes caps the lanes, at 32 or fewer. Zero means 6.
 	MaxLanes int
 }
 
@@ -51,7 +51,7 @@ type Layout struct {
 func New(versions []Version, tasks []Task, o Options) *Layout {
 	lanes := min(o.MaxLanes, laneLimit)
 	if lanes <= 0 {
-		lanes = DefaultLanes
+		lanes = defaultLanes
 	}
 	p := newPlan(tasks)
 	sections := arrange(&p, versions, tasks, o.All)

@@ -58,11 +58,11 @@ func (c Callbacks) Sender() core.Sender {
 func (c Callbacks) send(ctx context.Context, stored core.Post) error {
 	var post core.CallbackPost
 	if err := json.Unmarshal(stored.Body, &post); err != nil {
-		return &core.PostError{Reason: "the callback cannot be read", Final: true}
+		return &core.PostError{Why: "the callback cannot be read", Final: true}
 	}
 	address := cmp.Or(post.URL, c.Webhook)
 	if address == "" || (post.URL != "" && !c.allows(post.URL)) {
-		return &core.PostError{Reason: "the config no longer allows the callback's URL", Final: true}
+		return &core.PostError{Why: "the config no longer allows the callback's URL", Final: true}
 	}
 	header := http.Header{"Idempotency-Key": {stored.UUID}}
 	if c.Token != nil {

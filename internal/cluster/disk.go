@@ -62,7 +62,7 @@ func (s *Sampler) sampleDisks(ctx context.Context) (disks, mounts []core.Disk) {
 	measuring.Wait()
 	if table.err != nil {
 		unknown := core.Reading{Reason: statusOf(table.err), Unknown: fmt.Sprintf("list the mounts: %v", table.err), At: table.at}
-		return []core.Disk{{Mount: "/", Usage: core.Usage{Used: unknown, Total: unknown}}}, all[own:]
+		return []core.Disk{{Mount: "/", Space: core.Space{Used: unknown, Total: unknown}}}, all[own:]
 	}
 	return all[:own:own], all[own:]
 }

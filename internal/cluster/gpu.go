@@ -32,13 +32,13 @@ func parseGPUs(out output, now time.Time) ([]core.GPU, error) {
 		if _, err := strconv.Atoi(f[0]); err != nil || len(f) != 8 {
 			if strings.Contains(line, "Unable to determine the device handle") {
 				lost := core.Reading{Reason: core.SourceFailed, Unknown: strings.TrimSpace(line), At: now}
-				gpus = append(gpus, core.GPU{Index: "?", Busy: lost, Memory: core.Usage{Used: lost, Total: lost}, Temperature: lost, Power: lost})
+				gpus = append(gpus, core.GPU{Index: "?", Busy: lost, Memory: core.Space{Used: lost, Total: lost}, Temperature: lost, Power: lost})
 			}
 			continue
 		}
 		gpus = append(gpus, core.GPU{
 			Index: f[0], Name: f[7], Busy: parsed(f[2], 1, now), Temperature: parsed(f[5], 1, now), Power: parsed(f[6], 1, now),
-			Memory: core.Usage{Used: parsed(f[3], mebibyte, now), Total: parsed(f[4], mebibyte, now)},
+			Memory: core.Space{Used: parsed(f[3], mebibyte, now), Total: parsed(f[4], mebibyte, now)},
 		})
 	}
 	if len(gpus) > 0 || out.exit == 0 || strings.Contains(out.stdout, "No devices were found") {

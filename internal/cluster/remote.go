@@ -90,7 +90,7 @@ func remoteMachine(parts map[string]output, now time.Time) core.Machine {
 		}
 	}
 	if available, told := memory["MemAvailable:"]; told {
-		m.Memory = core.Usage{Used: known(memory["MemTotal:"] - available), Total: known(memory["MemTotal:"])}
+		m.Memory = core.Space{Used: known(memory["MemTotal:"] - available), Total: known(memory["MemTotal:"])}
 	}
 	m.Disks = parseDisks(parts["disks"], now)
 	m.GPUSource = core.Source{Name: "nvidia-smi", Status: core.SourceTimedOut, Detail: "nvidia-smi timed out"}
@@ -108,7 +108,7 @@ func remoteMachine(parts map[string]output, now time.Time) core.Machine {
 func unknownMachine(why core.Reading) core.Machine {
 	return core.Machine{
 		Cores: why, CPU: why, Load1: why, Load5: why, Load15: why, Received: why, Sent: why,
-		Memory: core.Usage{Used: why, Total: why}, Disks: []core.Disk{},
+		Memory: core.Space{Used: why, Total: why}, Disks: []core.Disk{},
 	}
 }
 
@@ -139,12 +139,12 @@ func parseCounters(text string) (c counters) {
 
 func parseDisks(out output, now time.Time) []core.Disk {
 	var table []disk.PartitionStat
-	usage := map[string]core.Usage{}
+	usage := map[string]core.Space{}
 	for line := range strings.Lines(out.stdout) {
 		if f := strings.Fields(line); len(f) >= 7 && number(f[2]) > 0 {
 			mount := strings.Join(f[6:], " ")
 			table = append(table, disk.PartitionStat{Device: f[0], Fstype: f[1], Mountpoint: mount})
-			usage[mount] = core.Usage{Used: parsed(f[3], 1024, now), Total: core.Reading{Value: new((number(f[3]) + number(f[4])) * 1024), At: now}}
+			usage[mount] = core.Space{Used: parsed(f[3], 1024, now), Total: core.Reading{Value: new((number(f[3]) + number(f[4])) * 1024), At: now}}
 		}
 	}
 	if len(table) == 0 {
@@ -152,11 +152,11 @@ func parseDisks(out output, now time.Time) []core.Disk {
 		if out.exit == 124 || out.stdout == "" {
 			why.Reason, why.Unknown = core.SourceTimedOut, "df timed out"
 		}
-		return []core.Disk{{Mount: "/", Usage: core.Usage{Used: why, Total: why}}}
+		return []core.Disk{{Mount: "/", Space: core.Space{Used: why, Total: why}}}
 	}
 	var disks []core.Disk
 	for _, mount := range storageMounts(table) {
-		disks = append(disks, core.Disk{Mount: mount.Mountpoint, Filesystem: mount.Fstype, Usage: usage[mount.Mountpoint]})
+		disks = append(disks, core.Disk{Mount: mount.Mountpoint, Filesystem: mount.Fstype, Space: usage[mount.Mountpoint]})
 	}
 	return disks
 }

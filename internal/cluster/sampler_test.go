@@ -30,7 +30,7 @@ func TestThisMachineIsMeasured(t *testing.T) {
 			t.Errorf("%s = %+v, want a value and its time", name, reading)
 		}
 	}
-	for name, usage := range map[string]core.Usage{"memory": machine.Memory, "root disk": machine.Disks[0].Usage} {
+	for name, usage := range map[string]core.Space{"memory": machine.Memory, "root disk": machine.Disks[0].Space} {
 		if usage.Used.Value == nil || *usage.Used.Value <= 0 || *usage.Used.Value > *usage.Total.Value {
 			t.Errorf("%s = %+v, want some of it used", name, usage)
 		}

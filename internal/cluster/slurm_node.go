@@ -44,7 +44,7 @@ func (r record) node(now time.Time) core.Node {
 	const mebibyte = 1 << 20
 	node := core.Node{
 		Name: r["NodeList"], State: r["StateLong"], Reason: r["Reason"], Load: parsed(r["CPUsLoad"], 1, now), GPUs: []core.GPUPool{},
-		Memory: core.Usage{Used: parsed(r["AllocMem"], mebibyte, now), Total: parsed(r["Memory"], mebibyte, now)},
+		Memory: core.Space{Used: parsed(r["AllocMem"], mebibyte, now), Total: parsed(r["Memory"], mebibyte, now)},
 	}
 	var idle, other int
 	_, _ = fmt.Sscanf(r["CPUsState"], "%d/%d/%d/%d", &node.CPUsUsed, &idle, &other, &node.CPUs)

@@ -86,12 +86,12 @@ func (p Painter) disks(disks []core.Disk, labelWidth int) (rows []Line) {
 		if disk.Limit != 0 {
 			limit = p.muted(p.t("cluster.limit", fmt.Sprint(disk.Limit)))
 		}
-		rows = append(rows, p.row(p.Fit(term.Line(disk.Mount), labelWidth), p.Join(p.usage(disk.Usage, disk.Limit), p.muted(term.Line(disk.Filesystem)), limit)))
+		rows = append(rows, p.row(p.Fit(term.Line(disk.Mount), labelWidth), p.Join(p.usage(disk.Space, disk.Limit), p.muted(term.Line(disk.Filesystem)), limit)))
 	}
 	return rows
 }
 
-func (p Painter) usage(u core.Usage, limit float64) string {
+func (p Painter) usage(u core.Space, limit float64) string {
 	if why := p.unknown(u.Used, u.Total); why != "" || *u.Total.Value == 0 {
 		return cmp.Or(why, p.unknown(core.Reading{}))
 	}

@@ -24,12 +24,12 @@ func sample(now time.Time) core.Cluster {
 		},
 		NodesSource: core.Source{Name: "sinfo", Status: core.SourceUnreachable, Detail: "connect failure"},
 		Machines: []core.Machine{{
-			Name: "login1", Source: core.Source{Name: "this machine", Status: core.SourceOK, At: at}, History: core.History{CPU: hour},
+			Name: "login1", Source: core.Source{Name: "this machine", Status: core.SourceOK, At: at}, History: core.LoadHistory{CPU: hour},
 			Cores: known(8), CPU: known(50), Load1: core.Reading{Reason: core.SourceNoPermission}, Received: known(2048), Sent: known(0),
-			Memory: core.Usage{Used: known(3 << 29), Total: known(6 << 30)},
-			GPUs:   []core.GPU{{Index: "0", Name: "NVIDIA A100", Busy: core.Reading{Unknown: "N/A"}, Memory: core.Usage{Used: known(1 << 30), Total: known(80 << 30)}}},
+			Memory: core.Space{Used: known(3 << 29), Total: known(6 << 30)},
+			GPUs:   []core.GPU{{Index: "0", Name: "NVIDIA A100", Busy: core.Reading{Unknown: "N/A"}, Memory: core.Space{Used: known(1 << 30), Total: known(80 << 30)}}},
 		}, {Name: "gpu02", Source: core.Source{Name: "ssh gpu02", Status: core.SourceTimedOut}}},
-		Mounts: []core.Disk{{Mount: "/nfs", Filesystem: "nfs4", Usage: core.Usage{Used: core.Reading{Reason: core.SourceTimedOut, Unknown: "no answer for 9s", At: now}}}},
+		Mounts: []core.Disk{{Mount: "/nfs", Filesystem: "nfs4", Space: core.Space{Used: core.Reading{Reason: core.SourceTimedOut, Unknown: "no answer for 9s", At: now}}}},
 	}
 }
 

@@ -61,11 +61,11 @@ func (d *desk) holdTo(ability core.Ability) {
 		d.Fatalf("%s declares %s, and this suite has no check for it", d.host, ability.Name)
 	case ability.Supported:
 		check.works(d)
-	case ability.Reason == "":
+	case ability.Why == "":
 		d.Errorf("%s is unsupported, with no reason", ability.Name)
 	case known && check.request != nil:
-		if err := check.request(d); err == nil || core.CodeOf(err) != core.Unsupported || !contains(err.Error(), ability.Reason) {
-			d.Errorf("asking for %s = %v, want unsupported: %s", ability.Name, err, ability.Reason)
+		if err := check.request(d); err == nil || core.CodeOf(err) != core.Unsupported || !contains(err.Error(), ability.Why) {
+			d.Errorf("asking for %s = %v, want unsupported: %s", ability.Name, err, ability.Why)
 		}
 	}
 }

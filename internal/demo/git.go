@@ -42,10 +42,10 @@ func (s *stage) check(order *core.GitOrder, tip string) *core.CheckOutcome {
 	case order.Action == core.GitIntegrate:
 		outcome.Status = core.CheckMerged
 	case order.Task.String() == s.ids["flaky"]:
-		outcome.Status, outcome.ExitCode, outcome.Millis = core.CheckFailed, new(1), new(int64(71400))
+		outcome.Status, outcome.ExitCode, outcome.Seconds = core.CheckFailed, new(1), new(71.4)
 		outcome.Output = "--- FAIL: TestShutdown (0.50s)\n    server_test.go:91: the server still runs\nFAIL\tpapers/api/server\t68.2s\n"
 	default:
-		outcome.ExitCode, outcome.Millis = new(0), new(int64(12300))
+		outcome.ExitCode, outcome.Seconds = new(0), new(12.3)
 		outcome.Output = "ok  \tpapers/api\t2.1s\nok  \tpapers/index\t6.4s\nok  \tpapers/query\t0.3s\nok  \tpapers/text/zh\t1.8s\n"
 	}
 	return outcome

@@ -105,7 +105,7 @@ func (a *App) call(ctx context.Context, r request, out any) error {
 		return err
 	}
 	if err := json.Unmarshal(reply.RawBody, &struct{ Data any }{out}); err != nil {
-		return &core.PostError{Reason: "Feishu's reply cannot be read: " + err.Error(), Final: true}
+		return &core.PostError{Why: "Feishu's reply cannot be read: " + err.Error(), Final: true}
 	}
 	return nil
 }
@@ -113,7 +113,7 @@ func (a *App) call(ctx context.Context, r request, out any) error {
 func (a *App) exchange(ctx context.Context, r request) (*larkcore.ApiResp, error) {
 	id, secret, err := a.config.Credentials()
 	if err != nil {
-		return nil, &core.PostError{Reason: err.Error()}
+		return nil, &core.PostError{Why: err.Error()}
 	}
 	leave, err := r.lane.enter(ctx)
 	if err != nil {
@@ -132,10 +132,10 @@ func (a *App) exchange(ctx context.Context, r request) (*larkcore.ApiResp, error
 		HttpClient: client, Logger: sdkLog{a.config.Log}, Serializable: &larkcore.DefaultSerialization{},
 	}, options...)
 	if token, ok := errors.AsType[larkcore.CodeError](err); ok {
-		return nil, &core.PostError{Reason: fmt.Sprintf("Feishu refused the app's id or secret (%d: %s)", token.Code, token.Msg)}
+		return nil, &core.PostError{Why: fmt.Sprintf("Feishu refused the app's id or secret (%d: %s)", token.Code, token.Msg)}
 	}
 	if err != nil {
-		return nil, &core.PostError{Reason: "Feishu cannot be reached: " + err.Error()}
+		return nil, &core.PostError{Why: "Feishu cannot be reached: " + err.Error()}
 	}
 	if r.download && reply.StatusCode == http.StatusOK {
 		return reply, nil
@@ -147,7 +147,7 @@ func refusalIn(reply *larkcore.ApiResp, r request) error {
 	const tooOften, tooOftenHere, stillSending, appUnavailable, scopeMissing = 99991400, 230020, 230049, 99991673, 99991672
 	var outcome larkcore.CodeError
 	if json.Unmarshal(reply.RawBody, &outcome) != nil {
-		return &core.PostError{Reason: fmt.Sprintf("something other than Feishu answered, with the status %d", reply.StatusCode)}
+		return &core.PostError{Why: fmt.Sprintf("something other than Feishu answered, with the status %d", reply.StatusCode)}
 	}
 	if outcome.Code == 0 && reply.StatusCode == http.StatusOK {
 		return nil
@@ -159,7 +159,7 @@ func refusalIn(reply *larkcore.ApiResp, r request) error {
 	// that lacks its scope would hold up its topic instead.
 	mendable := strings.HasPrefix(strconv.Itoa(outcome.Code), "9999166") || (outcome.Code == scopeMissing && strings.HasPrefix(r.path, "/im/") && !r.download)
 	return refusal{code: outcome.Code, PostError: &core.PostError{
-		Reason: fmt.Sprintf("Feishu answered %d: %.500s", outcome.Code, outcome.Msg), Final: !passing && !mendable, RetryAfter: time.Duration(reset) * time.Second,
+		Why: fmt.Sprintf("Feishu answered %d: %.500s", outcome.Code, outcome.Msg), Final: !passing && !mendable, RetryAfter: time.Duration(reset) * time.Second,
 	}}
 }
 

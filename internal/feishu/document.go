@@ -43,7 +43,7 @@ func (a *App) Document(ctx context.Context, address string) (document core.SpecD
 	// The text does not say which revision it is.
 	after, err := a.revision(ctx, document.ID)
 	if err == nil && after != document.Revision {
-		err = &core.PostError{Reason: "the document changed while it was being read"}
+		err = &core.PostError{Why: "the document changed while it was being read"}
 	}
 	if err == nil && strings.TrimSpace(text.Content) == "" {
 		err = core.Errorf(core.Invalid, "the document is empty")
@@ -135,7 +135,7 @@ func (a *App) CommentText(ctx context.Context, comment core.ChatComment) (string
 			return reply.text(thread.Quote), err
 		}
 	}
-	return "", &core.PostError{Reason: "the comment was deleted before wb could read it", Final: true}
+	return "", &core.PostError{Why: "the comment was deleted before wb could read it", Final: true}
 }
 
 func (a *App) findReply(ctx context.Context, comment core.ChatComment) (*commentReply, error) {

@@ -33,7 +33,7 @@ const (
 // State is a link's status, with the reason for any but Connected.
 type State struct {
 	Status Status `json:"status"`
-	Reason string `json:"reason,omitempty"`
+	Why    string `json:"why,omitempty"`
 	// Node is where the server runs, if the link has followed it from the machine that it logs in to.
 	Node string `json:"node,omitempty"`
 }
@@ -88,7 +88,7 @@ type link struct {
 func Run(ctx context.Context, listener net.Listener, config Config) error {
 	l := &link{
 		Config: config, refused: make(chan struct{}, 1),
-		state: State{Status: Connecting, Reason: "connecting"}, changed: make(chan struct{}),
+		state: State{Status: Connecting, Why: "connecting"}, changed: make(chan struct{}),
 	}
 	ctx, stop := context.WithCancel(ctx)
 	var keeping sync.WaitGroup
@@ -111,15 +111,15 @@ func (l *link) keep(ctx context.Context) {
 		case ctx.Err() != nil:
 			return
 		case errors.Is(err, sshlink.ErrLoginNeeded):
-			l.set(State{Status: LoginNeeded, Reason: err.Error()}, Way{})
+			l.set(State{Status: LoginNeeded, Why: err.Error()}, Way{})
 			return
 		case errors.Is(err, errRevoked):
-			l.set(State{Status: Revoked, Reason: l.revocation().Error()}, Way{})
+			l.set(State{Status: Revoked, Why: l.revocation().Error()}, Way{})
 			return
 		case errors.Is(err, errBroken) && time.Since(began) > steady:
 			pause = firstRetry
 		}
-		l.set(State{Status: Retrying, Reason: "the link to " + l.Remote + " is down and is being retried: " + err.Error()}, Way{})
+		l.set(State{Status: Retrying, Why: "the link to " + l.Remote + " is down and is being retried: " + err.Error()}, Way{})
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
@@ -156,7 +156,7 @@ func (l *link) set(state State, way Way) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if state != l.state {
-		l.Log.Info(string(state.Status), "remote", l.Remote, "reason", state.Reason)
+		l.Log.Info(string(state.Status), "remote", l.Remote, "reason", state.Why)
 	}
 	l.state, l.way = state, way
 	close(l.changed)
@@ -177,7 +177,7 @@ func (l *link) current(ctx context.Context) (State, Way) {
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			state.Reason = "the link to " + l.Remote + " is still connecting; see `wb logs link`"
+			state.Why = "the link to " + l.Remote + " is still connecting; see `wb logs link`"
 			return state, way
 		}
 	}

@@ -30,7 +30,7 @@ func (l *link) handler() http.Handler {
 		case state.Status == Revoked && l.owns(r): // A session's own token is still good, so its reports may wait.
 			refuse(w, l.revocation())
 		case state.Status != Connected:
-			refuse(w, core.Errorf(core.Unreachable, "%s", state.Reason))
+			refuse(w, core.Errorf(core.Unreachable, "%s", state.Why))
 		default:
 			if err := l.maskAgentsText(r); err != nil {
 				refuse(w, err)

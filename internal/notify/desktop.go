@@ -32,9 +32,9 @@ func showOnDesktop(ctx context.Context, m Message) error {
 	out, err := cmd.CombinedOutput()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return &core.PostError{Reason: command[0] + " is not on the bridge's PATH; install it there", Final: true}
+		return &core.PostError{Why: command[0] + " is not on the bridge's PATH; install it there", Final: true}
 	case err != nil:
-		return &core.PostError{Reason: fmt.Sprintf("%s failed (%v): %.200s", command[0], err, strings.TrimSpace(string(out)))}
+		return &core.PostError{Why: fmt.Sprintf("%s failed (%v): %.200s", command[0], err, strings.TrimSpace(string(out)))}
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func Send(ctx context.Context, url string, header http.Header, body []byte) erro
 func exchange(ctx context.Context, url string, header http.Header, body []byte) (reply []byte, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
-		return nil, &core.PostError{Reason: "the URL cannot be read", Final: true}
+		return nil, &core.PostError{Why: "the URL cannot be read", Final: true}
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "wb")
@@ -44,7 +44,7 @@ func exchange(ctx context.Context, url string, header http.Header, body []byte) 
 	client := http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, &core.PostError{Reason: unreached(err)}
+		return nil, &core.PostError{Why: unreached(err)}
 	}
 	defer func() { _ = response.Body.Close() }()
 	status := response.StatusCode
@@ -54,7 +54,7 @@ func exchange(ctx context.Context, url string, header http.Header, body []byte) 
 	}
 	// The reply's body is left out, since many a 404 page repeats the path.
 	return nil, &core.PostError{
-		Reason:     fmt.Sprintf("the receiver answered %d %s", status, http.StatusText(status)),
+		Why:        fmt.Sprintf("the receiver answered %d %s", status, http.StatusText(status)),
 		Final:      status < 500 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests,
 		RetryAfter: retryAfter(response.Header.Get("Retry-After")),
 	}

@@ -49,7 +49,7 @@ func Deliver(ctx context.Context, hook core.Webhook, digest core.Digest) error {
 	case "desktop":
 		return showOnDesktop(ctx, Describe(words, digest))
 	}
-	return &core.PostError{Reason: fmt.Sprintf("this wb does not know the format %q; update it", hook.Format), Final: true}
+	return &core.PostError{Why: fmt.Sprintf("this wb does not know the format %q; update it", hook.Format), Final: true}
 }
 
 func encode(value any) []byte {
@@ -175,11 +175,11 @@ func sendFeishu(ctx context.Context, hook core.Webhook, words *i18n.Words, diges
 		Msg  string
 	}
 	if json.Unmarshal(reply, &outcome) != nil {
-		return &core.PostError{Reason: "the receiver did not answer as a Feishu bot does; check the URL", Final: true}
+		return &core.PostError{Why: "the receiver did not answer as a Feishu bot does; check the URL", Final: true}
 	}
 	if outcome.Code == 0 {
 		return nil
 	}
 	const tooOften = 11232
-	return &core.PostError{Reason: fmt.Sprintf("Feishu answered %d: %.200s", outcome.Code, outcome.Msg), Final: outcome.Code != tooOften}
+	return &core.PostError{Why: fmt.Sprintf("Feishu answered %d: %.200s", outcome.Code, outcome.Msg), Final: outcome.Code != tooOften}
 }

@@ -41,10 +41,10 @@ func (r *replay) update(u sdk.SessionUpdate, extra extras) {
 
 func (c *conversation) Recall(ctx context.Context, messageUUID string) (core.OrderResult, error) {
 	if !c.hello.AgentCapabilities.LoadSession {
-		return core.OrderResult{Outcome: core.OrderUnknown, Reason: c.name + " does not declare session/load, so its history cannot be read"}, nil
+		return core.OrderResult{Outcome: core.OrderUnknown, Why: c.name + " does not declare session/load, so its history cannot be read"}, nil
 	}
 	if c.NativeID() != c.spec.Session.NativeID {
-		return core.OrderResult{Outcome: core.OrderUnknown, Reason: c.name + " stored nothing of the conversation"}, nil
+		return core.OrderResult{Outcome: core.OrderUnknown, Why: c.name + " stored nothing of the conversation"}, nil
 	}
 	r := &replay{marker: marker(messageUUID)}
 	c.setReplay(r)
@@ -62,7 +62,7 @@ func (c *conversation) Recall(ctx context.Context, messageUUID string) (core.Ord
 	case r.turn.textIsWhole:
 		result.Outcome = core.OrderDone
 	default:
-		result.Outcome, result.Reason = core.OrderUnknown, c.name+" kept this reply but does not record whether it is complete"
+		result.Outcome, result.Why = core.OrderUnknown, c.name+" kept this reply but does not record whether it is complete"
 	}
 	return result, nil
 }

@@ -31,7 +31,7 @@ func (c *conversation) RunWithFiles(ctx context.Context, message core.OrderMessa
 	}
 	prompt, err := c.compose(message, files)
 	if err != nil {
-		return core.OrderResult{Outcome: core.OrderFailed, Reason: err.Error()}, nil
+		return core.OrderResult{Outcome: core.OrderFailed, Why: err.Error()}, nil
 	}
 	t := &turn{}
 	t.waiting, t.abandon = context.WithCancel(context.WithoutCancel(ctx))
@@ -130,16 +130,16 @@ func (c *conversation) result(ctx context.Context, reply string, stop sdk.StopRe
 	case ctx.Err() != nil:
 		result.Outcome = core.OrderCancelled
 	case isRefusal:
-		result.Problem, result.Reason = refused.problem(), c.name+" said: "+refused.text
+		result.Problem, result.Why = refused.problem(), c.name+" said: "+refused.text
 		if result.Problem == core.ProblemAuthMissing {
-			result.Reason = c.name + " is not logged in to its model; log in with its own program. It said: " + refused.text
+			result.Why = c.name + " is not logged in to its model; log in with its own program. It said: " + refused.text
 		}
 	case err != nil:
 		return core.OrderResult{}, err
 	case stop == sdk.StopReasonCancelled:
 		result.Outcome = core.OrderCancelled
 	default:
-		result.Reason = c.name + " ended the turn early: " + string(stop)
+		result.Why = c.name + " ended the turn early: " + string(stop)
 	}
 	return result, nil
 }

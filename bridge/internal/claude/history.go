@@ -207,7 +207,7 @@ func (h *history) noteAssistant(r *record) {
 			ending.Outcome = core.OrderDone
 		}
 	}
-	h.end.At, h.end.Ends, h.end.Why = r.Timestamp, cmp.Or(ending.Outcome, core.OrderCancelled), ending.Reason
+	h.end.At, h.end.Ends, h.end.Why = r.Timestamp, cmp.Or(ending.Outcome, core.OrderCancelled), ending.Why
 	for _, e := range h.open {
 		if e.ending, e.at = ending, r.Timestamp; text != "" {
 			e.texts = append(e.texts, text)

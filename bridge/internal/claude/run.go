@@ -60,9 +60,9 @@ func (c *conversation) command(ctx context.Context, text string) (string, error)
 	t := &turn{waiting: map[string]bool{id: true}, command: true}
 	result, err := c.run(ctx, t, object{"type": "user", "uuid": id, "message": object{"role": "user", "content": text}}, func(host.Progress) {})
 	if err == nil && result.Outcome != core.OrderDone {
-		err = cmp.Or(context.Cause(ctx), error(refusal(result.Reason)))
+		err = cmp.Or(context.Cause(ctx), error(refusal(result.Why)))
 	}
-	return result.Reason, err
+	return result.Why, err
 }
 
 // run sends a line and follows its turn. The result has no outcome if Claude Code ran none.

@@ -186,7 +186,7 @@ func TestARefusalByTheModelIsAProblemAndNoReply(t *testing.T) {
 		r.must(c.transcript.await(t.Context(), func(h *history) bool { return h.seen[id] && h.exchanges[id].ending.Outcome != "" }))
 		recalled, _ := c.Recall(t.Context(), id)
 		for _, got := range []core.OrderResult{result, recalled} {
-			if got.Outcome != core.OrderFailed || got.Problem != want || got.Reply != "" || got.Reason == "" {
+			if got.Outcome != core.OrderFailed || got.Problem != want || got.Reply != "" || got.Why == "" {
 				t.Errorf("on %d the turn = %+v, want it failed with problem %q", status, got, want)
 			}
 		}

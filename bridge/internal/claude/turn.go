@@ -17,7 +17,7 @@ type turn struct {
 	waiting map[string]bool
 	// taken says that Claude Code has acknowledged a message.
 	taken bool
-	// command marks a slash command, whose printout is the result's Reason.
+	// command marks a slash command, whose printout is the result's Why.
 	command bool
 
 	// texts are finished; partial is streaming, and is dropped if the model starts again.
@@ -73,9 +73,9 @@ func (t *turn) note(f *frame) {
 			t.model = f.Model
 		case "api_retry":
 			t.retrying.Problem = failure(f.Error, f.RetryStatus, "").Problem
-			t.retrying.Reason = "Claude Code is retrying its model: " + cmp.Or(f.Error, "no answer")
+			t.retrying.Why = "Claude Code is retrying its model: " + cmp.Or(f.Error, "no answer")
 			if f.RetryStatus != 0 {
-				t.retrying.Reason += fmt.Sprintf(" (HTTP %d)", f.RetryStatus)
+				t.retrying.Why += fmt.Sprintf(" (HTTP %d)", f.RetryStatus)
 			}
 		}
 	case "result":
@@ -128,7 +128,7 @@ func (t *turn) noteResult(e ending) {
 	case e.IsError:
 		t.ended = failure(t.errorKind, e.Status, cmp.Or(e.Result, strings.Join(e.Errors, "; "), "Claude Code gave no reason"))
 	case t.command:
-		t.ended = core.OrderResult{Outcome: core.OrderDone, Reason: e.Result}
+		t.ended = core.OrderResult{Outcome: core.OrderDone, Why: e.Result}
 	default:
 		t.ended = core.OrderResult{Outcome: core.OrderDone}
 	}
@@ -167,12 +167,12 @@ func (t *turn) state() (host.Progress, core.OrderResult) {
 		result.Outcome = core.OrderCancelled
 	}
 	if t.refused != "" && result.Problem == "" && result.Outcome != core.OrderFailed {
-		result.Problem, result.Reason = core.ProblemPermissionDenied, "Claude Code was not allowed "+t.refused
+		result.Problem, result.Why = core.ProblemPermissionDenied, "Claude Code was not allowed "+t.refused
 	}
 	if result.Reply = paragraphs(t.texts); t.partial != "" {
 		result.Reply = paragraphs(append(slices.Clone(t.texts), t.partial))
 	}
-	progress := host.Progress{Text: result.Reply, Problem: result.Problem, Reason: result.Reason, Steps: slices.Clone(t.steps), Usage: t.usage, ModelCalls: t.modelCalls}
+	progress := host.Progress{Text: result.Reply, Problem: result.Problem, Reason: result.Why, Steps: slices.Clone(t.steps), Usage: t.usage, ModelCalls: t.modelCalls}
 	if used := t.context.input() + t.context.Output; used > 0 {
 		progress.Usage.ContextUsed = &used
 	}

@@ -125,11 +125,11 @@ func paragraphs(texts []string) string { return strings.Join(texts, "\n\n") }
 
 // failure is the result of a turn that ended on an error, by Claude Code's name for it or its HTTP status.
 func failure(kind string, status int, said string) core.OrderResult {
-	result := core.OrderResult{Outcome: core.OrderFailed, Reason: said}
+	result := core.OrderResult{Outcome: core.OrderFailed, Why: said}
 	switch {
 	case kind == "authentication_failed", status == http.StatusUnauthorized:
 		result.Problem = core.ProblemAuthMissing
-		result.Reason = "Claude Code is not logged in; run `claude auth login`. It said: " + said
+		result.Why = "Claude Code is not logged in; run `claude auth login`. It said: " + said
 	case kind == "rate_limit", status == http.StatusTooManyRequests:
 		result.Problem = core.ProblemRateLimited
 	}

@@ -64,7 +64,7 @@ func (t *thread) Compact(ctx context.Context) error {
 		return err
 	}
 	if result.Outcome != core.OrderDone {
-		return fmt.Errorf("compact: %s", cmp.Or(result.Reason, "Codex was interrupted"))
+		return fmt.Errorf("compact: %s", cmp.Or(result.Why, "Codex was interrupted"))
 	}
 	return nil
 }

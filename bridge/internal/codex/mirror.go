@@ -93,7 +93,7 @@ func (t *turn) entries(over bool) []host.Entry {
 	if over && entries != nil {
 		result := t.ending()
 		entries = append(entries, host.Entry{
-			ID: t.ID + "/end", At: time.UnixMilli(last), MessageUUID: answering, Ends: result.Outcome, Why: result.Reason,
+			ID: t.ID + "/end", At: time.UnixMilli(last), MessageUUID: answering, Ends: result.Outcome, Why: result.Why,
 		})
 	}
 	return entries

@@ -153,7 +153,7 @@ func (r *rig) start(ctx context.Context, c *thread, text string, files ...host.F
 		e := ending{uuid: m.UUID}
 		var err error
 		if e.OrderResult, err = c.RunWithFiles(ctx, m, files, func(p host.Progress) { e.last = p }); err != nil {
-			e.Reason = "lost: " + err.Error()
+			e.Why = "lost: " + err.Error()
 		}
 		ended <- e
 	}()
@@ -165,7 +165,7 @@ func (r *rig) say(c *thread, text string, files ...host.File) ending {
 	r.t.Helper()
 	e := <-r.start(r.ctx, c, text, files...)
 	if e.Outcome != core.OrderDone {
-		r.t.Fatalf("the turn for %q ended %s (%s), want done", text, e.Outcome, e.Reason)
+		r.t.Fatalf("the turn for %q ended %s (%s), want done", text, e.Outcome, e.Why)
 	}
 	return e
 }

@@ -26,7 +26,7 @@ func (t *thread) RunWithFiles(ctx context.Context, message core.OrderMessage, fi
 		"input":               append(attachments(files), textBlock(message.Text)),
 	}, &started)
 	if refused(err) {
-		return core.OrderResult{Outcome: core.OrderFailed, Reason: "Codex refused the message: " + err.Error()}, nil
+		return core.OrderResult{Outcome: core.OrderFailed, Why: "Codex refused the message: " + err.Error()}, nil
 	}
 	id := started.Turn.ID
 	if err == nil {
@@ -123,8 +123,8 @@ func (t *thread) state(turnID string, began time.Time) (result core.OrderResult,
 	turn := t.turn(turnID)
 	result, p = turn.result(), turn.progress()
 	if t.declined != "" && result.Problem == "" && result.Outcome != core.OrderFailed {
-		result.Problem, result.Reason = core.ProblemPermissionDenied, t.declined
-		p.Problem, p.Reason = result.Problem, result.Reason
+		result.Problem, result.Why = core.ProblemPermissionDenied, t.declined
+		p.Problem, p.Reason = result.Problem, result.Why
 	}
 	if p.Problem == core.ProblemRateLimited && !t.resetsAt.IsZero() {
 		p.ResetsAt = t.resetsAt

@@ -69,9 +69,9 @@ func (a *attached) Track(ctx context.Context, messageUUID string) (host.Delivery
 func (t *turn) ending() core.OrderResult {
 	result := t.result()
 	if t.unfinished() {
-		result.Outcome, result.Reason = core.OrderFailed, "Codex exited during the turn. The agent saw the message; ask it to carry on"
+		result.Outcome, result.Why = core.OrderFailed, "Codex exited during the turn. The agent saw the message; ask it to carry on"
 	} else if t.Status == interrupted {
-		result.Reason = "the turn was interrupted in Codex"
+		result.Why = "the turn was interrupted in Codex"
 	}
 	return result
 }

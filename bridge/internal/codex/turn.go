@@ -88,22 +88,22 @@ func (t *turn) result() core.OrderResult {
 	case t.Status == completed:
 		result.Outcome = core.OrderDone
 	case t.Status == failed:
-		result.Outcome, result.Reason = core.OrderFailed, "Codex gave no reason"
+		result.Outcome, result.Why = core.OrderFailed, "Codex gave no reason"
 		if t.Error != nil {
-			result.Problem, result.Reason = t.Error.problem(), t.Error.Message
+			result.Problem, result.Why = t.Error.problem(), t.Error.Message
 		}
 		if result.Problem == core.ProblemAuthMissing {
-			result.Reason = "Codex is not logged in; run `codex login`, or set its provider's key. It said: " + result.Reason
+			result.Why = "Codex is not logged in; run `codex login`, or set its provider's key. It said: " + result.Why
 		}
 	case t.retrying != nil:
-		result.Problem, result.Reason = t.retrying.problem(), "Codex is retrying its model: "+t.retrying.Message
+		result.Problem, result.Why = t.retrying.problem(), "Codex is retrying its model: "+t.retrying.Message
 	}
 	return result
 }
 
 func (t *turn) progress() host.Progress {
 	result := t.result()
-	p := host.Progress{Text: result.Reply, Problem: result.Problem, Reason: result.Reason}
+	p := host.Progress{Text: result.Reply, Problem: result.Problem, Reason: result.Why}
 	for _, it := range t.Items {
 		if step, ok := it.step(); ok {
 			p.Steps = append(p.Steps, step)

@@ -52,7 +52,7 @@ func (p *program) Alive() bool      { return true }
 func (p *program) Close()           {}
 
 func (p *program) Recall(context.Context, string) (core.OrderResult, error) {
-	return core.OrderResult{Outcome: core.OrderUnknown, Reason: "a command host keeps no history"}, nil
+	return core.OrderResult{Outcome: core.OrderUnknown, Why: "a command host keeps no history"}, nil
 }
 
 func (p *program) Run(ctx context.Context, message core.OrderMessage, report func(host.Progress)) (core.OrderResult, error) {
@@ -81,13 +81,13 @@ func (p *program) Run(ctx context.Context, message core.OrderMessage, report fun
 	result := core.OrderResult{Outcome: core.OrderFailed, Reply: strings.TrimRight(strings.ToValidUTF8(reply, "\uFFFD"), "\r\n")}
 	switch {
 	case len(reply) >= maxReplyBytes:
-		result.Reason = fmt.Sprintf("%s was ended after it printed %d MiB", p.spec.Session.Host, maxReplyBytes>>20)
+		result.Why = fmt.Sprintf("%s was ended after it printed %d MiB", p.spec.Session.Host, maxReplyBytes>>20)
 	case ctx.Err() != nil: // Whatever its status, its output may have been cut short.
 		result.Outcome = core.OrderCancelled
 	case err == nil:
 		result.Outcome = core.OrderDone
 	default:
-		result.Reason = strings.TrimSuffix(fmt.Sprintf("%s ended with %v: %s", p.spec.Session.Host, err, running.LastWords()), ": ")
+		result.Why = strings.TrimSuffix(fmt.Sprintf("%s ended with %v: %s", p.spec.Session.Host, err, running.LastWords()), ": ")
 	}
 	return result, nil
 }

@@ -20,7 +20,7 @@ import (
 func (t *tab) needing(s core.Session, name core.AbilityName, action ui.Action) ui.Action {
 	for _, ability := range t.abilities[s.ID] {
 		if ability.Name == name && !ability.Supported {
-			action.Unsupported = term.Line(ability.Reason)
+			action.Unsupported = term.Line(ability.Why)
 		}
 	}
 	return action
@@ -51,7 +51,7 @@ func (t *tab) hostActions(s core.Session, c *conversation.Conversation) (actions
 		steps.Label = "host.hide_steps"
 	}
 	offer(active && s.Mode == core.ModeAttached, "", steps, func(s core.Session) tea.Cmd {
-		return t.env.Do(ui.Call(api.SessionEdit, core.SessionEdit{ID: s.ID.String(), Steps: new(!s.ShowSteps)}, nil))
+		return t.env.Do(ui.Call(api.SessionEdit, core.SessionEdit{ID: s.ID.String(), ShowSteps: new(!s.ShowSteps)}, nil))
 	})
 	offer(true, core.AbilityDelete, ui.Action{Label: "host.delete"}, t.askDelete)
 	return actions

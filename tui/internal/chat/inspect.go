@@ -110,8 +110,8 @@ func (t *tab) inspection(s core.Session, inside *core.Inspection, missing string
 		name := ui.Name(e, "ability", ability.Name)
 		if ability.Supported {
 			supported = append(supported, name)
-		} else if lacking[ability.Reason] = append(lacking[ability.Reason], name); len(lacking[ability.Reason]) == 1 {
-			reasons = append(reasons, ability.Reason)
+		} else if lacking[ability.Why] = append(lacking[ability.Why], name); len(lacking[ability.Why]) == 1 {
+			reasons = append(reasons, ability.Why)
 		}
 	}
 	if len(supported) > 0 {

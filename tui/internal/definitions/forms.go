@@ -49,7 +49,7 @@ func (t *tab) upForm(d core.Definition) tea.Cmd {
 			return ui.Call(api.CrewUp, core.CrewUp{ID: d.Name, Host: v["host"], Directory: strings.TrimSpace(v["directory"])}, func(crew core.Crew) tea.Cmd {
 				seats := make([]string, len(crew.Members))
 				for i, seat := range crew.Members {
-					seats[i] = seat.Session.Name + " " + ui.Name(e, "definitions.seat", seat.State)
+					seats[i] = seat.Session.Name + " " + ui.Name(e, "definitions.seat", seat.Status)
 				}
 				return ui.Say(strings.Join(seats, e.Punctuation(" · ")))
 			})

@@ -61,8 +61,8 @@ func outcome(page *ui.Page, run core.CheckRun) {
 	if run.ExitCode != nil {
 		facts = append(facts, e.Muted.Render(e.T("cluster.exit", *run.ExitCode)))
 	}
-	if run.Millis != nil {
-		facts = append(facts, e.Muted.Render(e.T("review.seconds", float64(*run.Millis)/1000)))
+	if run.Seconds != nil {
+		facts = append(facts, e.Muted.Render(e.T("review.seconds", *run.Seconds)))
 	}
 	page.Hang(mark.String()+" ", e.Join(facts...))
 	if len(run.Conflicts) > 0 {

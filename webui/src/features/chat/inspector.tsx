@@ -50,9 +50,9 @@ export function Inspector({ session, onClose }: { session: Schema['Session']; on
       )}
       <Section title={t('host.abilities')}>
         {supported.length > 0 && <Line look={looks.fact(true)}>{names(supported)}</Line>}
-        {[...new Set(lacking.map(({ reason }) => reason ?? ''))].map((reason) => (
+        {[...new Set(lacking.map(({ why }) => why ?? ''))].map((reason) => (
           <Line key={reason} look={looks.fact(false)}>
-            {names(lacking.filter((ability) => ability.reason === reason))}
+            {names(lacking.filter((ability) => ability.why === reason))}
             <span className="block text-muted-foreground">{t('host.unsupported', reason)}</span>
           </Line>
         ))}

@@ -56,7 +56,7 @@ export function sessionActions(session: Session, target: Schema['Target'] | unde
     write({ key: 'F', label: t('host.fork'), run: () => askFork(session) }, 'fork'),
     write({ label: t('host.compact'), run: () => post('/sessions/{id}/compact', { id }).then(() => toast(t('host.compacted', name))) }, 'compact'),
     write({ key: 'o', label: t('host.open'), run: () => askOpen(session) }, 'open'),
-    session.mode === 'attached' && write({ label: t(steps ? 'host.hide_steps' : 'host.show_steps'), run: () => patch('/sessions/{id}', { id, steps: !steps }) }),
+    session.mode === 'attached' && write({ label: t(steps ? 'host.hide_steps' : 'host.show_steps'), run: () => patch('/sessions/{id}', { id, show_steps: !steps }) }),
     write({ label: t('host.test'), run: () => testLink(session) }),
     active && restartAction(session),
     task && write({ key: 'u', label: t('chat.unclaim'), run: () => askUnclaim(session) }),

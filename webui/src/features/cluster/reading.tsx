@@ -23,11 +23,11 @@ export function why(reading: Reading): string {
   return reading.value === null ? joined(reading.reason && nameOf('source', reading.reason), reading.unknown) : ''
 }
 
-export function share({ used, total }: Schema['Usage']): number | undefined {
+export function share({ used, total }: Schema['Space']): number | undefined {
   return used.value !== null && total.value ? used.value / total.value : undefined
 }
 
-export function usage({ used, total }: Schema['Usage']): string {
+export function usage({ used, total }: Schema['Space']): string {
   return used.value === null ? joined(t('word.unknown'), why(used)) : t('cluster.of', bytes(used.value), written(total, bytes))
 }
 

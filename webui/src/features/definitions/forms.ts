@@ -97,7 +97,7 @@ export function askUp({ name, bridge }: Definition, bridges: Bridge[]): void {
     ],
     async submit(values) {
       const { members } = await post('/crews/{id}/up', { id: name, bridge, ...values })
-      openForm({ title, note: members?.map(({ session, state }) => joined(session.name, nameOf('role', session.role), t(`definitions.seat.${state}`))).join('\n') })
+      openForm({ title, note: members?.map(({ session, status }) => joined(session.name, nameOf('role', session.role), t(`definitions.seat.${status}`))).join('\n') })
     },
   })
 }
