@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -28,18 +27,15 @@ const (
 
 // rights has a row for every route. A row may end in the id and the body to call it with: by
 // default an id that names nothing, and an empty object. The ids peer, held and done stand for a new
-// executor and for tasks of its; D-1 is the consult's own choice.
-func rights(t *testing.T) (rows string) {
+// executor and for tasks of its; D-1 is the consult's own choice. Rows run in order, and the consult's
+// token ends with D-1, so the rows that close it come last.
+func rights(t *testing.T) string {
 	t.Helper()
-	files, _ := filepath.Glob("testdata/rights/*")
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		rows += string(text)
+	rows, err := os.ReadFile("testdata/rights")
+	if err != nil {
+		t.Fatal(err)
 	}
-	return rows
+	return string(rows)
 }
 
 func holders(group string) []string {

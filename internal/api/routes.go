@@ -145,7 +145,107 @@ var (
 var (
 	OrderResult    = Endpoint[core.OrderResult, core.None]{"POST", "/bridge/orders/{id}/result", "Post an order's result"}
 	OrderText      = Endpoint[core.OrderText, core.None]{"POST", "/bridge/orders/{id}/text", "Post a running turn's text"}
+	OrderWebhook   = Endpoint[core.Ref, core.Webhook]{"GET", "/bridge/orders/{id}/webhook", "Fetch the webhook that an order is to post to"}
 	PromptOpen     = Endpoint[core.PromptOpen, core.Decision]{"POST", "/bridge/orders/{id}/prompt", "Turn a host's prompt into an approval"}
 	PromptWithdraw = Endpoint[core.Ref, core.None]{"POST", "/bridge/prompts/{id}/withdraw", "Withdraw a host's prompt"}
 	SessionToken   = Endpoint[core.Ref, core.IssuedToken]{"POST", "/bridge/sessions/{id}/token", "Issue a managed session's token, revoking its last"}
+)
+
+// Worktrees, checks and integration.
+var (
+	TaskStart   = Endpoint[core.TaskStart, core.TaskChange]{"POST", "/tasks/{id}/start", "Give a task a worktree and an executor"}
+	TaskVerify  = Endpoint[core.Ref, core.CheckRun]{"POST", "/tasks/{id}/verify", "Run a reported task's check"}
+	TaskReview  = Endpoint[core.Ref, core.Review]{"GET", "/tasks/{id}/review", "Show a report with its diff, checks and jobs"}
+	VersionLand = Endpoint[core.Ref, core.Landing]{"POST", "/versions/{id}/land", "Fast-forward the checkouts to a version's branch"}
+)
+
+// Agents, crews and skills.
+var (
+	AgentList        = Endpoint[core.None, core.List[core.Agent]]{"GET", "/agents", "List the hosts and defined agents, with the caller's sticky sessions"}
+	DefinitionList   = Endpoint[core.DefinitionList, core.List[core.Definition]]{"GET", "/definitions", "List agents, crews and skills"}
+	DefinitionCreate = Endpoint[core.DefinitionCreate, core.Definition]{"POST", "/definitions", "Create an agent, a crew or a skill"}
+	DefinitionShow   = Endpoint[core.DefinitionRef, core.Definition]{"GET", "/definitions/{id}", "Show a definition with its files"}
+	DefinitionEdit   = Endpoint[core.DefinitionEdit, core.Definition]{"PATCH", "/definitions/{id}", "Change a definition's files"}
+	DefinitionDelete = Endpoint[core.DefinitionDelete, core.Definition]{"POST", "/definitions/{id}/delete", "Delete a definition"}
+	DefinitionShare  = Endpoint[core.DefinitionShare, core.None]{"PUT", "/bridge/definitions", "Share the calling bridge's definitions"}
+	CrewUp           = Endpoint[core.CrewUp, core.Crew]{"POST", "/crews/{id}/up", "Start a crew's members that are not running"}
+)
+
+// Dispatches.
+var (
+	DispatchList   = Endpoint[core.DispatchList, core.List[core.Dispatch]]{"GET", "/dispatches", "List dispatches"}
+	DispatchAdd    = Endpoint[core.DispatchAdd, core.Dispatch]{"POST", "/dispatches", "Hand work to an agent"}
+	DispatchShow   = Endpoint[core.Ref, core.Dispatch]{"GET", "/dispatches/{id}", "Show a dispatch"}
+	DispatchCancel = Endpoint[core.Ref, core.Dispatch]{"POST", "/dispatches/{id}/cancel", "Cancel a dispatch"}
+)
+
+// Pipelines.
+var (
+	PipelineList   = Endpoint[core.PipelineList, core.List[core.Pipeline]]{"GET", "/pipelines", "List pipelines"}
+	PipelineRun    = Endpoint[core.PipelineRun, core.Pipeline]{"POST", "/pipelines", "Start a pipeline"}
+	PipelineShow   = Endpoint[core.Ref, core.Pipeline]{"GET", "/pipelines/{id}", "Show a pipeline with its results"}
+	PipelineCancel = Endpoint[core.Ref, core.Pipeline]{"POST", "/pipelines/{id}/cancel", "Stop a pipeline and its running steps"}
+	PipelinePause  = Endpoint[core.Ref, core.Pipeline]{"POST", "/pipelines/{id}/pause", "Start no further step"}
+	PipelineResume = Endpoint[core.Ref, core.Pipeline]{"POST", "/pipelines/{id}/resume", "Let a paused pipeline go on"}
+	PipelineInject = Endpoint[core.PipelineInject, core.Pipeline]{"POST", "/pipelines/{id}/inject", "Add words for the steps to come"}
+	PipelineRerun  = Endpoint[core.PipelineRerun, core.Pipeline]{"POST", "/pipelines/{id}/rerun", "Run a pipeline again from a step"}
+)
+
+// Runs.
+var (
+	RunStart  = Endpoint[core.RunStart, core.Run]{"POST", "/runs", "Ask an agent, in the caller's sticky session"}
+	RunShow   = Endpoint[core.Ref, core.Run]{"GET", "/runs/{id}", "Show a run"}
+	RunCancel = Endpoint[core.Ref, core.Run]{"POST", "/runs/{id}/cancel", "Cancel a run"}
+	StickyEnd = Endpoint[core.StickyRef, core.List[core.StickySession]]{"POST", "/sticky-sessions/end", "End the caller's sticky sessions of one key"}
+)
+
+// Schedules.
+var (
+	ScheduleList   = Endpoint[core.ScheduleList, core.List[core.Schedule]]{"GET", "/schedules", "List schedules"}
+	ScheduleAdd    = Endpoint[core.ScheduleAdd, core.ScheduleDetail]{"POST", "/schedules", "Add a schedule"}
+	ScheduleShow   = Endpoint[core.Ref, core.ScheduleDetail]{"GET", "/schedules/{id}", "Show a schedule with its next due times"}
+	ScheduleEdit   = Endpoint[core.ScheduleEdit, core.ScheduleDetail]{"PATCH", "/schedules/{id}", "Edit a schedule"}
+	SchedulePause  = Endpoint[core.Ref, core.ScheduleDetail]{"POST", "/schedules/{id}/pause", "Pause a schedule"}
+	ScheduleResume = Endpoint[core.Ref, core.ScheduleDetail]{"POST", "/schedules/{id}/resume", "Resume a schedule"}
+	ScheduleRun    = Endpoint[core.Ref, core.ScheduleDetail]{"POST", "/schedules/{id}/run", "Run a schedule now"}
+	ScheduleRemove = Endpoint[core.Ref, core.ScheduleDetail]{"POST", "/schedules/{id}/remove", "Remove a schedule"}
+	ScheduleLogs   = Endpoint[core.ScheduleLogs, core.List[core.ScheduleRun]]{"GET", "/schedules/{id}/logs", "List a schedule's runs"}
+)
+
+// Specs and plans.
+var (
+	SpecList    = Endpoint[core.SpecList, core.List[core.Spec]]{"GET", "/specs", "List specs and plans"}
+	SpecAdd     = Endpoint[core.SpecAdd, core.Spec]{"POST", "/specs", "Add a spec or a plan"}
+	SpecShow    = Endpoint[core.Ref, core.SpecDetail]{"GET", "/specs/{id}", "Show a version with its text"}
+	SpecRevise  = Endpoint[core.SpecRevise, core.Spec]{"POST", "/specs/{id}/revise", "Rewrite a draft, or start the next version"}
+	SpecSubmit  = Endpoint[core.SpecSubmit, core.Spec]{"POST", "/specs/{id}/submit", "Ask the person to sign a draft off"}
+	SpecComment = Endpoint[core.SpecCommentAdd, core.SpecComment]{"POST", "/specs/{id}/comments", "Comment on a version, or answer a comment"}
+	SpecLink    = Endpoint[core.SpecLink, core.Spec]{"POST", "/specs/{id}/link", "Link a spec to a Feishu document"}
+)
+
+// Spending and budgets.
+var (
+	UsageShow    = Endpoint[core.UsageQuery, core.UsageReport]{"GET", "/usage", "Show tokens and cost by session, task and version"}
+	BudgetList   = Endpoint[core.None, core.List[core.Budget]]{"GET", "/budgets", "List budgets"}
+	BudgetSet    = Endpoint[core.BudgetSet, core.Budget]{"POST", "/budgets", "Set a budget"}
+	BudgetRemove = Endpoint[core.BudgetRef, core.Budget]{"POST", "/budgets/remove", "Remove a budget"}
+)
+
+// Workspace files.
+var (
+	FileShow = Endpoint[core.FileRef, core.File]{"GET", "/sessions/{id}/files", "List a folder or read a file of a session's"}
+	FileSave = Endpoint[core.FileSave, core.File]{"POST", "/sessions/{id}/files", "Save a file of a session's"}
+)
+
+// Moving in and out. A core.TransferRow stands for any number of them, one a line.
+var (
+	Import       = Endpoint[core.TransferRow, core.ImportResult]{"POST", "/import", "Import rows, given as JSON Lines"}
+	ImportDryRun = Endpoint[core.TransferRow, core.ImportResult]{"POST", "/import/dry-run", "Say what importing those rows would do"}
+	Export       = Endpoint[core.None, core.TransferRow]{"GET", "/export", "Export versions, tasks and decisions as JSON Lines"}
+)
+
+// Channels.
+var (
+	ChannelList = Endpoint[core.None, core.List[core.Channel]]{"GET", "/channels", "List the channels that are on"}
+	ChannelTest = Endpoint[core.ChannelTest, core.List[core.ChannelTrial]]{"POST", "/channels/test", "Send a trial through each channel"}
 )
