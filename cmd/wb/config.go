@@ -118,8 +118,7 @@ func (a *app) configEdit() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			editor, err := a.editor("use `wb config set KEY VALUE`")
-			if err != nil {
+			if err := a.requireEditor("use `wb config set KEY VALUE`"); err != nil {
 				return err
 			}
 			draft, err := openDraft(h)
@@ -127,7 +126,7 @@ func (a *app) configEdit() *cobra.Command {
 				return fmt.Errorf("make a draft of the config: %w", err)
 			}
 			for {
-				if err := runEditor(cmd.Context(), editor, draft); err != nil {
+				if err := runEditor(cmd.Context(), draft); err != nil {
 					return fmt.Errorf("%w; the draft is %s", err, draft)
 				}
 				text, err := config.Read(draft)

@@ -63,8 +63,7 @@ func (n definitionNoun) editByHand(ctx context.Context, in core.DefinitionEdit, 
 	if err := n.agent.refuse("editing a definition"); err != nil {
 		return err
 	}
-	editor, err := n.editor("give --text or --text-file")
-	if err != nil {
+	if err := n.requireEditor("give --text or --text-file"); err != nil {
 		return err
 	}
 	draft, err := os.CreateTemp("", "wb-*-"+strings.ReplaceAll(file.Path, "/", "-"))
@@ -75,7 +74,7 @@ func (n definitionNoun) editByHand(ctx context.Context, in core.DefinitionEdit, 
 		return core.Errorf(core.Internal, "the draft %s cannot be written", draft.Name())
 	}
 	for {
-		if err := runEditor(ctx, editor, draft.Name()); err != nil {
+		if err := runEditor(ctx, draft.Name()); err != nil {
 			return fmt.Errorf("%w; the draft is %s", err, draft.Name())
 		}
 		var d core.Definition

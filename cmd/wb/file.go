@@ -81,8 +81,7 @@ func (a *app) fileEdit() *cobra.Command {
 		Long:    "Open a copy of the file in VISUAL or EDITOR, and save it. If the file has changed meanwhile, nothing is saved and your copy is kept.",
 		Example: "wb file edit parser src/main.go",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			editor, err := a.editor("use `wb file save`")
-			if err != nil {
+			if err := a.requireEditor("use `wb file save`"); err != nil {
 				return err
 			}
 			ref := core.FileRef{ID: args[0], Path: args[1]}
@@ -98,7 +97,7 @@ func (a *app) fileEdit() *cobra.Command {
 				return fmt.Errorf("make a copy to edit: %w", err)
 			}
 			draft := filepath.Join(dir, path.Base(file.Path))
-			if file, err = a.editCopy(cmd.Context(), editor, draft, ref, file); err != nil {
+			if file, err = a.editCopy(cmd.Context(), draft, ref, file); err != nil {
 				return core.Errorf(core.CodeOf(err), "%v; your copy is %s", err, draft)
 			}
 			return cmp.Or(a.print(file, func() { a.out.savedFile(file) }), os.RemoveAll(dir))
@@ -106,11 +105,11 @@ func (a *app) fileEdit() *cobra.Command {
 	}
 }
 
-func (a *app) editCopy(ctx context.Context, editor, draft string, ref core.FileRef, file core.File) (core.File, error) {
+func (a *app) editCopy(ctx context.Context, draft string, ref core.FileRef, file core.File) (core.File, error) {
 	if err := os.WriteFile(draft, []byte(file.Text), 0o600); err != nil {
 		return file, err
 	}
-	if err := runEditor(ctx, editor, draft); err != nil {
+	if err := runEditor(ctx, draft); err != nil {
 		return file, err
 	}
 	// The bytes go as they are, so that mixed line ends stay mixed.

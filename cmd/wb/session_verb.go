@@ -1,13 +1,11 @@
 package main
 
 import (
-	"regexp"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/shell"
 )
 
 // onSession completes a command whose first argument is a session.
@@ -93,17 +91,6 @@ func (a *app) sessionOpen() *cobra.Command {
 	}, showRef(a, api.SessionOpen, func(opened core.Opened) {
 		a.out.session(opened.Session)
 		a.out.aside("Run this where bridge %s runs:", opened.Bridge)
-		a.out.line("%s", onlyIf(opened.Directory != "", shellWords("cd", opened.Directory)+" && ")+shellWords(opened.Command...))
+		a.out.line("%s", onlyIf(opened.Directory != "", shell.Quote("cd", opened.Directory)+" && ")+shell.Quote(opened.Command...))
 	}))
-}
-
-func shellWords(words ...string) string {
-	plain := regexp.MustCompile(`^[\w./:@%+,-][\w./:@%+,=-]*$`)
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !plain.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

@@ -2,15 +2,14 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"wb/core"
+	"wb/internal/shell"
 )
 
 func (a *app) interactive() bool { return !a.json && isTerminal(os.Stdin) && isTerminal(os.Stdout) }
@@ -28,18 +27,16 @@ func (a *app) confirm(question string) bool {
 	return answers.Scan() && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(answers.Text())))
 }
 
-// editor is the person's own, or vi on a terminal. instead says what to do with neither.
-func (a *app) editor(instead string) (string, error) {
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-	if editor == "" && !a.interactive() {
-		return "", core.Errorf(core.Invalid, "editing needs a terminal; without one %s", instead)
+// requireEditor refuses where only vi is left, and it has no terminal. instead says what to do then.
+func (a *app) requireEditor(instead string) error {
+	if os.Getenv("VISUAL") == "" && os.Getenv("EDITOR") == "" && !a.interactive() {
+		return core.Errorf(core.Invalid, "editing needs a terminal; without one %s", instead)
 	}
-	return cmp.Or(editor, "vi"), nil
+	return nil
 }
 
-// runEditor goes through the shell, since an editor may be named with arguments.
-func runEditor(ctx context.Context, editor, path string) error {
-	edit := exec.CommandContext(ctx, "/bin/sh", "-c", editor+` "$0"`, path)
+func runEditor(ctx context.Context, path string) error {
+	edit := shell.Editor(ctx, os.Getenv, path)
 	edit.Stdin, edit.Stdout, edit.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := edit.Run(); err != nil {
 		return core.Errorf(core.Invalid, "the editor ended with %v, so nothing was saved", err)
