@@ -2423,8 +2423,8 @@ export interface components {
     schemas: {
         Ability: {
             name: string;
-            reason?: string;
             supported: boolean;
+            why?: string;
         };
         Acceptance: {
             /** Format: date-time */
@@ -2596,8 +2596,6 @@ export interface components {
             /** Format: int64 */
             exit_code?: number;
             merge?: string;
-            /** Format: int64 */
-            millis?: number;
             output?: string;
             /** Format: double */
             seconds?: number;
@@ -2622,8 +2620,6 @@ export interface components {
             id: number;
             integrating?: boolean;
             merge?: string;
-            /** Format: int64 */
-            millis?: number;
             output?: string;
             repo?: string;
             /** Format: double */
@@ -2676,7 +2672,7 @@ export interface components {
             primary?: boolean;
             session: components["schemas"]["Session"];
             /** @enum {string} */
-            state: "started" | "running" | "held";
+            status: "started" | "running" | "held";
         };
         Decision: {
             acceptance?: components["schemas"]["Stamp"];
@@ -3104,7 +3100,7 @@ export interface components {
         GPU: {
             busy: components["schemas"]["Reading"];
             index: string;
-            memory: components["schemas"]["Usage"];
+            memory: components["schemas"]["Space"];
             name: string;
             power: components["schemas"]["Reading"];
             temperature: components["schemas"]["Reading"];
@@ -3169,22 +3165,14 @@ export interface components {
         Health: {
             status: string;
         };
-        History: {
-            cpu: (number | null)[] | null;
-            /** Format: date-time */
-            end?: string;
-            gpu: (number | null)[] | null;
-            memory: (number | null)[] | null;
-            network: (number | null)[] | null;
-        };
         Host: {
             abilities?: components["schemas"]["Ability"][];
             attached?: components["schemas"]["Ability"][];
             available: boolean;
             logged_in?: boolean;
             name: string;
-            reason?: string;
             version?: string;
+            why?: string;
         };
         HostState: {
             activity: string;
@@ -3273,7 +3261,7 @@ export interface components {
         };
         Job: {
             array?: string;
-            cancelled_by?: components["schemas"]["Stamp"];
+            cancellation?: components["schemas"]["Stamp"];
             comment?: string;
             /** Format: int64 */
             count?: number;
@@ -3583,17 +3571,25 @@ export interface components {
             steps?: components["schemas"]["Step"][];
             text: string;
         };
+        LoadHistory: {
+            cpu: (number | null)[] | null;
+            /** Format: date-time */
+            end?: string;
+            gpu: (number | null)[] | null;
+            memory: (number | null)[] | null;
+            network: (number | null)[] | null;
+        };
         Machine: {
             cores: components["schemas"]["Reading"];
             cpu: components["schemas"]["Reading"];
             disks: components["schemas"]["Disk"][] | null;
             gpu_source: components["schemas"]["Source"];
             gpus: components["schemas"]["GPU"][] | null;
-            history: components["schemas"]["History"];
+            history: components["schemas"]["LoadHistory"];
             load1: components["schemas"]["Reading"];
             load15: components["schemas"]["Reading"];
             load5: components["schemas"]["Reading"];
-            memory: components["schemas"]["Usage"];
+            memory: components["schemas"]["Space"];
             name: string;
             received: components["schemas"]["Reading"];
             sent: components["schemas"]["Reading"];
@@ -3664,7 +3660,7 @@ export interface components {
             cpus_used: number;
             gpus: components["schemas"]["GPUPool"][] | null;
             load: components["schemas"]["Reading"];
-            memory: components["schemas"]["Usage"];
+            memory: components["schemas"]["Space"];
             name: string;
             partitions: string[] | null;
             reason?: string;
@@ -3760,8 +3756,8 @@ export interface components {
         };
         OrderAnswer: {
             prompt: string;
-            reason?: string;
             verdict: string;
+            why?: string;
         };
         OrderDetails: {
             /** @description from an order to open */
@@ -3925,12 +3921,9 @@ export interface components {
         };
         PostError: {
             final?: boolean;
-            reason: string;
-            /**
-             * Format: int64
-             * @description in nanoseconds
-             */
-            retry_after?: number;
+            /** Format: int64 */
+            retry_after_nanoseconds?: number;
+            why: string;
         };
         PostOrder: {
             channel: string;
@@ -4199,9 +4192,9 @@ export interface components {
         Snapshot: {
             /** Format: date-time */
             at: string;
-            /** Format: int64 */
-            bytes: number;
             path: string;
+            /** Format: int64 */
+            size: number;
         };
         Source: {
             /** Format: date-time */
@@ -4211,6 +4204,10 @@ export interface components {
             failing_since?: string;
             name: string;
             status: string;
+        };
+        Space: {
+            total: components["schemas"]["Reading"];
+            used: components["schemas"]["Reading"];
         };
         Speaker: {
             agent: string;
@@ -4584,10 +4581,6 @@ export interface components {
             /** Format: int64 */
             output_tokens?: number;
         };
-        Usage: {
-            total: components["schemas"]["Reading"];
-            used: components["schemas"]["Reading"];
-        };
         UsageReport: {
             budgets: components["schemas"]["Budget"][] | null;
             sessions: components["schemas"]["UsageRow"][] | null;
@@ -4833,8 +4826,8 @@ export interface operations {
                     for_session?: boolean;
                     operation: string;
                     prompt: string;
-                    reason?: string;
                     title: string;
+                    why?: string;
                 };
             };
         };
@@ -4879,12 +4872,12 @@ export interface operations {
                     native_id?: string;
                     outcome: string;
                     problem?: string;
-                    reason?: string;
                     reply?: string;
                     /** Format: date-time */
                     resets_at?: string;
                     usage?: components["schemas"]["TurnUsage"];
                     wait?: string;
+                    why?: string;
                 };
             };
         };
@@ -8304,7 +8297,7 @@ export interface operations {
                     native_id: string;
                     replace?: boolean;
                     role?: string;
-                    steps?: boolean;
+                    show_steps?: boolean;
                 };
             };
         };
@@ -8347,7 +8340,7 @@ export interface operations {
                     name?: string;
                     replace?: boolean;
                     role?: string;
-                    steps?: boolean;
+                    show_steps?: boolean;
                 };
             };
         };
@@ -8462,7 +8455,7 @@ export interface operations {
                     model?: string;
                     name?: string;
                     role?: string;
-                    steps?: boolean;
+                    show_steps?: boolean;
                 };
             };
         };
