@@ -133,6 +133,7 @@ func (c *crew) keepTasks() {
 	do(w, c.Tasks.Accept, c.owner, accepting("1"))
 	equal(w, "the checked task", c.passed(c.ann), keptCheckedTask)
 	equal(w, "the claimed task", c.hold(c.bob, "parser/**"), keptClaimedTask)
+	do(w, c.Tasks.Edit, c.owner, core.TaskEdit{ID: keptClaimedTask, Version: new("v1")})
 	do(w, c.Jobs.Link, c.bob, core.JobLink{ID: "7", Task: keptClaimedTask})
 	waiting := c.add("Ship it", keptClaimedTask)
 	c.open(c.boss, core.DecisionAdd{Tasks: []string{waiting}, Card: core.Card{Title: "Which store?", Options: []core.Option{{Label: "SQLite"}, {Label: "Files"}}}})
