@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"wb/core/graph"
 )
@@ -56,11 +57,15 @@ func (s ViewService) Graph(ctx context.Context, actor Actor, in GraphQuery) (Gra
 				return view, err
 			}
 		}
-		versions, err := tx.versionsWithProgress(k)
-		if err != nil {
+		// After a change each of the two takes a pass over all tasks, and they only read what they share.
+		var measuring sync.WaitGroup
+		defer measuring.Wait()
+		measuring.Go(func() { k.criticalPaths() })
+		layout, err := tx.layOut(k, in)
+		if measuring.Wait(); err != nil {
 			return view, err
 		}
-		layout, err := tx.layOut(k, versions, in)
+		versions, err := tx.versionsWithProgress(k)
 		if err != nil {
 			return view, err
 		}
@@ -74,8 +79,12 @@ func (s ViewService) Graph(ctx context.Context, actor Actor, in GraphQuery) (Gra
 	})
 }
 
-func (tx *tx) layOut(k *skeleton, versions []Version, in GraphQuery) (*graph.Layout, error) {
+func (tx *tx) layOut(k *skeleton, in GraphQuery) (*graph.Layout, error) {
 	filter, err := tx.taskFilter(TaskList{All: true, Version: in.Version, Assignee: in.Assignee, Search: in.Search})
+	if err != nil {
+		return nil, err
+	}
+	versions, err := tx.Versions.List()
 	if err != nil {
 		return nil, err
 	}

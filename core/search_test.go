@@ -106,4 +106,12 @@ func TestTheGraphFollowsEachChangeToWhatItShows(t *testing.T) {
 
 	do(w, w.Tasks.Cancel, w.owner, core.TaskReason{ID: "1", Why: "not needed"})
 	equal(w, "after a cancellation", pictures(), "2; 1 2; 2")
+
+	do(w, w.Versions.Add, w.owner, core.VersionAdd{Name: "v1"})
+	do(w, w.Tasks.Edit, w.owner, core.TaskEdit{ID: "2", Version: new("v1")})
+	w.report(w.register("ann", core.RoleExecutor), "2")
+	merged := func() bool { return do(w, w.Views.Graph, w.owner, core.GraphQuery{All: true}).Rows[1].Merged }
+	equal(w, "a merge before acceptance", merged(), false)
+	do(w, w.Tasks.Accept, w.owner, accepting("2"))
+	equal(w, "a merge after it", merged(), true)
 }

@@ -31,6 +31,8 @@ type keptLayout struct {
 	*graph.Layout
 	versions []graph.Version
 	picture
+	// outdated says that some task has since opened, closed or merged.
+	outdated bool
 }
 
 // picture is what a layout depends on, besides the versions and the tasks.
@@ -65,6 +67,11 @@ func readWithSkeleton[Out any](ctx context.Context, e *engine, actor Actor, acti
 	})
 }
 
+// readSkeleton does ahead of time the reading that the first view would wait for. If it fails, that view reads again.
+func (e *engine) readSkeleton(ctx context.Context) {
+	_, _ = readWithSkeleton(ctx, e, system(), "read the outlines", func(*tx, *skeleton) (None, error) { return None{}, nil })
+}
+
 func (k *skeleton) catchUp(tx *tx) error {
 	seq, err := tx.Events.Seq()
 	if err != nil || seq == k.seq {
@@ -88,13 +95,15 @@ func (k *skeleton) catchUp(tx *tx) error {
 			continue
 		}
 		was := k.tasks[i]
-		if was.Version != now.Version || was.Merged != now.Merged || !slices.Equal(was.Needs, now.Needs) {
+		if was.Version != now.Version || !slices.Equal(was.Needs, now.Needs) {
 			k.paths, k.layouts = nil, nil
 		}
-		if was.Status.Open() != now.Status.Open() {
-			k.paths, k.layouts = nil, slices.DeleteFunc(k.layouts, func(l keptLayout) bool { return !l.All })
+		opennessChanged := was.Status.Open() != now.Status.Open()
+		for j := range k.layouts {
+			l := &k.layouts[j]
+			l.outdated = l.outdated || was.Merged != now.Merged || (opennessChanged && !l.All)
 		}
-		if was.Parent != now.Parent || !was.ETA.Equal(now.ETA) {
+		if opennessChanged || was.Parent != now.Parent || !was.ETA.Equal(now.ETA) {
 			k.paths = nil
 		}
 		k.tasks[i] = now
@@ -116,15 +125,19 @@ func (k *skeleton) layout(tx *tx, versions []graph.Version, p picture) (*graph.L
 	if i := slices.IndexFunc(k.layouts, func(l keptLayout) bool { return l.picture == p && slices.Equal(l.versions, versions) }); i >= 0 {
 		kept = k.layouts[i]
 		k.layouts = slices.Delete(k.layouts, i, i+1)
-	} else {
+	}
+	if kept.Layout == nil || kept.outdated {
 		tasks, err := k.nodes(tx, p.narrowing)
 		if err != nil {
 			return nil, err
 		}
-		k.layouts = slices.Delete(k.layouts, 0, max(0, len(k.layouts)+1-layoutsKept))
-		kept.Layout = graph.New(versions, tasks, p.Options)
+		if kept.outdated {
+			kept.Layout, kept.outdated = kept.Restated(tasks), false
+		} else {
+			kept.Layout = graph.New(versions, tasks, p.Options)
+		}
 	}
-	k.layouts = append(k.layouts, kept)
+	k.layouts = append(slices.Delete(k.layouts, 0, max(0, len(k.layouts)+1-layoutsKept)), kept)
 	return kept.Layout, nil
 }
 

@@ -8,6 +8,8 @@
 // the real ones, and names every other edge in [Row.UndrawnNeeds].
 package graph
 
+import "slices"
+
 const (
 	// defaultLanes leaves room for a title and a status in 80 columns.
 	defaultLanes = 6
@@ -43,20 +45,39 @@ type Options struct {
 type Layout struct {
 	seating  *seating
 	versions []Version
+	options  Options
+	sections []section
 	course   course
 }
 
 // New lays out tasks, sorted by ID, under versions, in delivery order. It
 // takes time close to linear in tasks and edges, and keeps neither argument.
 func New(versions []Version, tasks []Task, o Options) *Layout {
-	lanes := min(o.MaxLanes, laneLimit)
-	if lanes <= 0 {
-		lanes = defaultLanes
+	if o.MaxLanes = min(o.MaxLanes, laneLimit); o.MaxLanes <= 0 {
+		o.MaxLanes = defaultLanes
 	}
-	p := newPlan(tasks)
-	sections := arrange(&p, versions, tasks, o.All)
-	s := newSeating(p, sections, tasks)
-	return &Layout{seating: s, versions: append([]Version(nil), versions...), course: route(s, sections, lanes)}
+	l := &Layout{versions: slices.Clone(versions), options: o}
+	l.arrange(newPlan(tasks), tasks)
+	l.course = route(l.seating, l.sections, o.MaxLanes)
+	return l
+}
+
+// Restated gives what [New] would for the same arguments, of which only Open
+// and Merged have changed. It skips the work that does not depend on those.
+func (l *Layout) Restated(tasks []Task) *Layout {
+	next := *l
+	if l.options.All {
+		next.seating = l.seating.restated(tasks)
+	} else {
+		next.arrange(l.seating.plan, tasks)
+	}
+	next.course = route(next.seating, next.sections, l.options.MaxLanes)
+	return &next
+}
+
+func (l *Layout) arrange(p plan, tasks []Task) {
+	l.sections = arrange(&p, l.versions, tasks, l.options.All)
+	l.seating = newSeating(p, l.sections).restated(tasks)
 }
 
 // Len is the number of rows.

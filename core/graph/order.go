@@ -48,13 +48,19 @@ func homes(p *plan, versions []Version, tasks []Task, all bool) []int32 {
 	}
 	isOpen := func(task int32) bool { return tasks[task].Open }
 	home := filled(len(tasks), none)
-	for i, t := range tasks {
+	// Neighbours mostly share a version, so the last one is remembered.
+	name, h := "", none
+	for i := range tasks {
+		t := &tasks[i]
 		if !all && !t.Open && !slices.ContainsFunc(p.dependants.of(int32(i)), isOpen) {
 			continue
 		}
-		h, ok := byName[t.Version]
-		if !ok {
-			h = int32(len(versions))
+		if h == none || t.Version != name {
+			var known bool
+			if h, known = byName[t.Version]; !known {
+				h = int32(len(versions))
+			}
+			name = t.Version
 		}
 		home[i] = h
 	}

@@ -11,9 +11,9 @@ type seating struct {
 	below, belowEnd []int32
 }
 
-func newSeating(p plan, sections []section, tasks []Task) *seating {
+func newSeating(p plan, sections []section) *seating {
 	s := &seating{
-		plan: p, order: make([]int32, 0, len(tasks)), position: filled(len(tasks), none), merged: make([]bool, len(tasks)),
+		plan: p, order: make([]int32, 0, len(p.ids)), position: filled(len(p.ids), none),
 		below: make([]int32, len(p.dependants.items)), belowEnd: append([]int32(nil), p.dependants.start...),
 	}
 	for _, section := range sections {
@@ -25,10 +25,20 @@ func newSeating(p plan, sections []section, tasks []Task) *seating {
 					s.belowEnd[need]++
 				}
 			}
-			s.order, s.position[task], s.merged[task] = append(s.order, task), position, tasks[task].Merged
+			s.order, s.position[task] = append(s.order, task), position
 		}
 	}
 	return s
+}
+
+// restated gives the same seats, with each task merged or not as it is now.
+func (s *seating) restated(tasks []Task) *seating {
+	next := *s
+	next.merged = make([]bool, len(tasks))
+	for i := range tasks {
+		next.merged[i] = tasks[i].Merged
+	}
+	return &next
 }
 
 // targets returns the positions of the dependants that lie below a task, ascending.

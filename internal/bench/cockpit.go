@@ -39,7 +39,7 @@ func scenes() []scene {
 		{name: "Decisions", way: []string{"5"}, shows: "Keep it", keys: rows},
 		{name: "Log", way: []string{"6"}, shows: "D-100", keys: thereAndBack("k", "j", 50)},
 		{name: "from tab to tab, Cluster too", keys: strings.Split("123456", "")},
-		{name: "Chat, typing", way: []string{"4", "\r"}, shows: "return nil", keys: strings.Split("abcdefghij", "")},
+		{name: "Chat, typing", way: []string{"1", "4", "\r"}, shows: "return nil", keys: strings.Split("abcdefghij", "")},
 	}
 }
 
@@ -83,7 +83,7 @@ func (w *workbench) openCockpit(ctx context.Context) (*terminal, time.Duration, 
 	if err != nil {
 		return nil, 0, err
 	}
-	at, err := t.waitFor(ctx, "Needs you", "critical path", "Problems", "? help")
+	at, err := t.waitFor(ctx, "Needs you", "of 1000 accepted", "Problems", "? help")
 	if err != nil {
 		t.close()
 		return nil, 0, err
