@@ -39,6 +39,7 @@ func (w *Workbench) Run(ctx context.Context) {
 	defer watching.Wait()
 	watching.Go(func() { e.watchCluster(ctx) })
 	watching.Go(func() { e.sendPosts(ctx) })
+	watching.Go(func() { e.readSkeleton(ctx) })
 	var swept time.Time
 	for {
 		changed, nap := e.due.next(), longestNap
