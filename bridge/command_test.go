@@ -86,8 +86,9 @@ func TestACommandHostThatFailsOrRunsOnIsEndedAndSaysWhy(t *testing.T) {
 
 func TestNoSecretLeavesTheWorkstation(t *testing.T) {
 	t.Parallel()
-	r := newCommandRig(t, `printf 'key: sk-ant-Q7Z9'; `+until("go")+`; echo "Q7Z9Q7Z9Q7Z9Q7Z9Q7Z9 and $MODEL_KEY."; echo "bad $MODEL_KEY" >&2; exit 1`)
+	r := newCommandRig(t, `printf 'key: sk-ant-Q7Z9'; `+until("go")+`; echo "Q7Z9Q7Z9Q7Z9Q7Z9Q7Z9 and $MODEL_KEY, Q7Z9-in-a-header."; echo "bad $MODEL_KEY" >&2; exit 1`)
 	r.setup.Env = append(r.setup.Env, "MODEL_KEY=Q7Z9-of-no-known-shape")
+	r.setup.Settings.MCPServers = config.MCPServers{"docs": {URL: "http://127.0.0.1:1", Headers: map[string]string{"Authorization": "Bearer Q7Z9-in-a-header"}}}
 	r.runBridge()
 	r.newSession("lead")
 	message := r.send("lead", "tell me")
@@ -96,7 +97,7 @@ func TestNoSecretLeavesTheWorkstation(t *testing.T) {
 
 	m := r.settled(message, core.MessageFailed)
 
-	if want := "key: [masked by wb] and [masked by wb]."; m.Reply != want || r.wire.count(toServer, "Q7Z9") > 0 {
+	if want := "key: [masked by wb] and [masked by wb], [masked by wb]."; m.Reply != want || r.wire.count(toServer, "Q7Z9") > 0 {
 		t.Errorf("reply = %q, and %d requests held a secret; want %q and none", m.Reply, r.wire.count(toServer, "Q7Z9"), want)
 	}
 }

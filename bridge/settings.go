@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"wb/bridge/internal/host"
 	"wb/core"
@@ -23,6 +24,12 @@ func (b *bridge) settings() (config.Bridge, error) {
 	}
 	for _, server := range settings.MCPServers {
 		masker = masker.With(override(nil, server.Env))
+		for name, value := range server.Headers {
+			if name = strings.ToUpper(name); name == "AUTHORIZATION" {
+				name, value = "TOKEN", value[strings.LastIndex(value, " ")+1:]
+			}
+			masker = masker.With([]string{name + "=" + value})
+		}
 	}
 	b.currentMasker.Store(masker)
 	return settings, nil

@@ -14,6 +14,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wb/bridge/internal/host"
+	"wb/bridge/internal/workspace"
 )
 
 func (c *conversation) permit(ctx context.Context, request sdk.RequestPermissionRequest, raw json.RawMessage) sdk.RequestPermissionOutcome {
@@ -106,12 +107,14 @@ func allInside(dir string, paths []string) bool {
 	dir, err := filepath.EvalSymlinks(dir)
 	return err == nil && len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool {
 		relative, err := filepath.Rel(dir, resolve(path))
-		return err != nil || !filepath.IsLocal(relative) || slices.ContainsFunc(strings.Split(relative, "/"), grantsPower)
+		// Runs and pipelines keep their own files under .wb/scratch.
+		names := strings.Split(strings.TrimPrefix(relative, ".wb/scratch/"), "/")
+		return err != nil || !filepath.IsLocal(relative) || slices.ContainsFunc(names, grantsPower)
 	})
 }
 
 func grantsPower(name string) bool {
-	return slices.Contains(strings.Fields(".git .agents .claude .codex .gemini .kiro .opencode .qwen .mcp.json opencode.json opencode.jsonc"), strings.ToLower(name))
+	return slices.Contains(workspace.SealedNames(), strings.ToLower(name))
 }
 
 // resolve follows the links in a path whose end may not exist yet. It returns "" if it cannot tell.

@@ -46,15 +46,17 @@ func TestAnEditIsInsideOnlyIfItsPathLeadsThere(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]bool{
-		dir + "/a":                   true,
-		dir + "/new/deep/a":          true,
-		dir + "-sibling/a":           false,
-		dir + "/link/a":              false,
-		dir + "/link/../a":           false,
-		dir + "/dangling":            false,
-		dir + "/.git/hooks/pre-push": false,
-		dir + "/opencode.json":       false,
-		"a":                          false,
+		dir + "/a":                     true,
+		dir + "/new/deep/a":            true,
+		dir + "-sibling/a":             false,
+		dir + "/link/a":                false,
+		dir + "/link/../a":             false,
+		dir + "/dangling":              false,
+		dir + "/.git/hooks/pre-push":   false,
+		dir + "/opencode.json":         false,
+		dir + "/.wb/agents/x/AGENT.md": false,
+		dir + "/.wb/scratch/run/a":     true,
+		"a":                            false,
 	} {
 		if got := allInside(dir, []string{dir + "/b", path}); got != want {
 			t.Errorf("allInside(%q) = %v, want %v", path, got, want)

@@ -28,7 +28,8 @@ type Workspace struct {
 	Mask func(string) string
 }
 
-func sealedNames() []string {
+// SealedNames are the files and folders that say what an agent, wb or Git runs.
+func SealedNames() []string {
 	return strings.Fields(".git .wb .agents .claude .claude.json .codex .gemini .kiro .opencode .qwen .mcp.json opencode.json opencode.jsonc")
 }
 
@@ -40,7 +41,7 @@ type guard struct {
 }
 
 func (w Workspace) guard() guard {
-	g := guard{Workspace: w, names: sealedNames()}
+	g := guard{Workspace: w, names: SealedNames()}
 	paths := slices.Clone(w.Sealed)
 	// A sealed name may be a link to a file with a harmless one.
 	for _, name := range g.names {

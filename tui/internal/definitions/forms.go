@@ -57,8 +57,20 @@ func (t *tab) upForm(d core.Definition) tea.Cmd {
 	})
 }
 
-func (t *tab) scopeField() ui.Field {
-	return ui.Field{Name: "scope", Label: t.Env.T("definitions.field.scope"), Choices: ui.Choices(t.Env, "definitions.scope", core.ScopeProject, core.ScopeUser)}
+// placeFields ask where a new definition is kept: in which scope and, of several, on which bridge.
+func (t *tab) placeFields() []ui.Field {
+	e := t.Env
+	fields := []ui.Field{{Name: "scope", Label: e.T("definitions.field.scope"), Choices: ui.Choices(e, "definitions.scope", core.ScopeProject, core.ScopeUser)}}
+	var bridges []ui.Choice
+	for _, bridge := range e.Status.Bridges {
+		if bridge.Status == core.BridgeOnline {
+			bridges = append(bridges, ui.Choice{Value: bridge.ID})
+		}
+	}
+	if len(bridges) > 1 {
+		fields = append(fields, ui.Field{Name: "bridge", Label: e.T("noun.bridge"), Choices: bridges})
+	}
+	return fields
 }
 
 func (t *tab) create(in core.DefinitionCreate) ui.Request {
@@ -71,14 +83,13 @@ func (t *tab) addForm() tea.Cmd {
 	e := t.Env
 	return e.Open(&ui.Form{
 		Title: e.T("definitions.new_title"), Verb: e.T("tasks.verb.add"),
-		Fields: []ui.Field{
+		Fields: append([]ui.Field{
 			{Name: "name", Label: e.T("chat.name")},
 			{Name: "kind", Label: e.T("definitions.field.kind"), Choices: ui.Choices(e, "definitions.kind", kinds()...)},
 			{Name: "description", Label: e.T("definitions.field.description")},
-			t.scopeField(),
-		},
+		}, t.placeFields()...),
 		Submit: func(v ui.Values) ui.Request {
-			return t.create(core.DefinitionCreate{Kind: v["kind"], Name: v["name"], Scope: v["scope"], Description: v["description"]})
+			return t.create(core.DefinitionCreate{Kind: v["kind"], Name: v["name"], Scope: v["scope"], Description: v["description"], Bridge: v["bridge"]})
 		},
 	})
 }
@@ -87,9 +98,9 @@ func (t *tab) copyForm(d core.Definition) tea.Cmd {
 	e := t.Env
 	return e.Open(&ui.Form{
 		Title: e.T("definitions.copy_title", term.Line(d.Name)), Verb: e.T("definitions.copy"),
-		Fields: []ui.Field{{Name: "name", Label: e.T("chat.name")}, t.scopeField()},
+		Fields: append([]ui.Field{{Name: "name", Label: e.T("chat.name")}}, t.placeFields()...),
 		Submit: func(v ui.Values) ui.Request {
-			return t.create(core.DefinitionCreate{Kind: string(d.Kind), Name: v["name"], Scope: v["scope"], From: d.ID})
+			return t.create(core.DefinitionCreate{Kind: string(d.Kind), Name: v["name"], Scope: v["scope"], From: d.ID, Bridge: v["bridge"]})
 		},
 	})
 }
