@@ -37,7 +37,7 @@ func scenes() []scene {
 		{name: "Tasks, all history", way: []string{"h"}, shows: "Handle case", keys: slices.Concat(rows[:45], thereAndBack(pageDown, pageUp, 5), rows[55:]), graph: true},
 		{name: "Chat, scrolling", way: []string{"4"}, shows: "return nil", keys: thereAndBack(pageUp, pageDown, 50)},
 		{name: "Decisions", way: []string{"5"}, shows: "Keep it", keys: rows},
-		{name: "Log", way: []string{"6"}, shows: "D-100", keys: thereAndBack("k", "j", 50)},
+		{name: "Log", way: []string{"6"}, shows: "following", keys: thereAndBack("k", "j", 50)},
 		{name: "from tab to tab, Cluster too", keys: strings.Split("123456", "")},
 		{name: "Chat, typing", way: []string{"1", "4", "\r"}, shows: "return nil", keys: strings.Split("abcdefghij", "")},
 	}
