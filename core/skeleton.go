@@ -131,8 +131,12 @@ func (k *skeleton) layout(tx *tx, versions []graph.Version, p picture) (*graph.L
 		if err != nil {
 			return nil, err
 		}
-		if kept.outdated {
-			kept.Layout, kept.outdated = kept.Restated(tasks), false
+		// Another layout of the same tasks shares its edges, which saves time and memory.
+		if i := slices.IndexFunc(k.layouts, func(l keptLayout) bool { return l.narrowing == p.narrowing && slices.Equal(l.versions, versions) }); i >= 0 && kept.Layout == nil {
+			kept.Layout = k.layouts[i].Layout
+		}
+		if kept.Layout != nil {
+			kept.Layout, kept.outdated = kept.Restated(tasks, p.Options), false
 		} else {
 			kept.Layout = graph.New(versions, tasks, p.Options)
 		}

@@ -121,6 +121,7 @@ func (s server) run(ctx context.Context) (err error) {
 	defer stop()
 	timers.Go(func() { superseded = s.watchHome(ctx, storage); stop() })
 	timers.Go(func() { workbench.Run(ctx) })
+	timers.Go(func() { returnMemoryAtRest(ctx) })
 	timers.Go(func() { listen(ctx, workbench) })
 	timers.Go(func() { drainOutbox(ctx, s.home, s.log) })
 	return httpserver.Serve(ctx, httpserver.Config{

@@ -41,6 +41,13 @@ type Options struct {
 	MaxLanes int
 }
 
+func (o Options) lanes() int {
+	if o.MaxLanes <= 0 {
+		return defaultLanes
+	}
+	return min(o.MaxLanes, laneLimit)
+}
+
 // Layout is a laid-out graph. It is immutable and safe for concurrent use.
 type Layout struct {
 	seating  *seating
@@ -53,25 +60,22 @@ type Layout struct {
 // New lays out tasks, sorted by ID, under versions, in delivery order. It
 // takes time close to linear in tasks and edges, and keeps neither argument.
 func New(versions []Version, tasks []Task, o Options) *Layout {
-	if o.MaxLanes = min(o.MaxLanes, laneLimit); o.MaxLanes <= 0 {
-		o.MaxLanes = defaultLanes
-	}
 	l := &Layout{versions: slices.Clone(versions), options: o}
 	l.arrange(newPlan(tasks), tasks)
-	l.course = route(l.seating, l.sections, o.MaxLanes)
+	l.course = route(l.seating, l.sections, o.lanes())
 	return l
 }
 
-// Restated gives what [New] would for the same arguments, of which only Open
-// and Merged have changed. It skips the work that does not depend on those.
-func (l *Layout) Restated(tasks []Task) *Layout {
+// Restated gives what [New] would for the same versions and tasks, of which only
+// Open and Merged have changed. It shares whatever does not depend on those or on o.
+func (l *Layout) Restated(tasks []Task, o Options) *Layout {
 	next := *l
-	if l.options.All {
+	if next.options = o; o.All && l.options.All {
 		next.seating = l.seating.restated(tasks)
 	} else {
 		next.arrange(l.seating.plan, tasks)
 	}
-	next.course = route(next.seating, next.sections, l.options.MaxLanes)
+	next.course = route(next.seating, next.sections, o.lanes())
 	return &next
 }
 

@@ -31,15 +31,16 @@ func TestAWindowAnywhereInALongPictureIsASliceOfIt(t *testing.T) {
 
 func TestARestatedLayoutIsTheOneThatNewGives(t *testing.T) {
 	t.Parallel()
-	for _, o := range []graph.Options{{}, {All: true}} {
+	open, all := graph.Options{}, graph.Options{All: true, MaxLanes: 9}
+	for _, o := range [][2]graph.Options{{open, open}, {open, all}, {all, open}, {all, {All: true}}} {
 		versions, tasks := longTangle()
-		before := graph.New(versions, tasks, o)
+		before := graph.New(versions, tasks, o[0])
 		pictureBefore := before.Window(0, before.Len(), 1000)
 		for i := 0; i < len(tasks); i += 2 {
 			tasks[i].Open, tasks[i].Merged = false, i%3 == 0
 		}
 
-		got, want := before.Restated(tasks), graph.New(versions, tasks, o)
+		got, want := before.Restated(tasks, o[1]), graph.New(versions, tasks, o[1])
 
 		if !reflect.DeepEqual(got.Window(0, got.Len(), 1000), want.Window(0, want.Len(), 1000)) || got.Lanes() != want.Lanes() {
 			t.Errorf("with %+v, the restated layout differs from a new one", o)

@@ -11,7 +11,7 @@ import (
 	"wb/internal/daemon"
 )
 
-const idleSpan = 20 * time.Second
+const comingToRest, idleSpan = 7 * time.Second, 20 * time.Second
 
 // idler is the server, the bridge and the cockpit of a workbench.
 type idler struct {
@@ -42,7 +42,7 @@ func (r *run) measureIdle(ctx context.Context) error {
 		}
 		idlers[i] = idler{workbench: w, processes: []*process.Process{w.server, {Pid: int32(bridge)}, {Pid: int32(t.cmd.Process.Pid)}}}
 	}
-	if err := pause(ctx, 2*time.Second); err != nil {
+	if err := pause(ctx, comingToRest); err != nil {
 		return err
 	}
 	for i := range idlers {
