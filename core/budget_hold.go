@@ -141,7 +141,7 @@ func (tx *tx) askToRaise(b *Budget) error {
 	card := &Decision{Kind: DecisionApproval, WithPerson: true, Card: Card{
 		Title:     "The budget of " + b.name() + " is spent",
 		Context:   b.Standing() + ". Automatic turns that would count against it are held; your own messages still go. For another amount, use `wb budget set`.",
-		Operation: "Raise the budget of " + b.name() + " from " + b.Allowance.String() + " to " + b.Offer.String(),
+		Operation: "Raise the budget of " + b.name() + " from " + b.String() + " to " + b.Offer.String(),
 		Impact:    "The held turns go on. If you refuse, they stay held until you raise or remove the budget.",
 	}}
 	err := tx.open(card)

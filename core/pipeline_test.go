@@ -112,11 +112,11 @@ func (s *stage) pipeline(ref core.Ref) core.Pipeline {
 func (s *stage) stands(ref core.Ref, want string) {
 	s.t.Helper()
 	p := s.pipeline(ref)
-	got := string(p.Status) + ":"
+	got := []string{string(p.Status) + ":"}
 	for _, step := range p.Steps {
-		got += strings.TrimSuffix(" "+string(step.Status)+"="+step.Result, "=")
+		got = append(got, strings.TrimSuffix(string(step.Status)+"="+step.Result, "="))
 	}
-	equal(s.world, ref.ID, strings.TrimSuffix(got+" | "+p.Why, " | "), want)
+	equal(s.world, ref.ID, strings.TrimSuffix(strings.Join(got, " ")+" | "+p.Why, " | "), want)
 }
 
 func (s *stage) activeSessions() int {

@@ -130,7 +130,7 @@ func cronTimes(expression string, zone *time.Location) (dueTimes, error) {
 	if strings.Contains(lower, "tz=") || strings.HasPrefix(lower, "@every") {
 		return nil, Errorf(Invalid, "cron %q holds a zone or an interval; give those as zone and every", clip(expression, 60))
 	}
-	parsed, err := cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.Extended | cron.DowOrDom).Parse(lower)
+	parsed, err := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.Extended | cron.DowOrDom).Parse(lower)
 	fields, ok := parsed.(*cron.SpecSchedule)
 	if !ok {
 		return nil, Errorf(Invalid, `cron %q cannot be read (%s); write minute, hour, day, month and weekday, as in "30 9 * * mon-fri"`,

@@ -218,13 +218,14 @@ func (s TaskService) Report(ctx context.Context, actor Actor, in TaskReport) (Ta
 		if report.Attachments, err = tx.namedUploads("a report", in.Attachments); err != nil {
 			return TaskChange{}, err
 		}
-		text := report.Summary
+		lines := []string{report.Summary}
 		if report.Commit != "" {
-			text += "\n\nCommit: " + report.Commit
+			lines = append(lines, "", "Commit: "+report.Commit)
 		}
 		for _, file := range report.Attachments {
-			text += "\nAttached: " + file.Name
+			lines = append(lines, "Attached: "+file.Name)
 		}
+		text := strings.Join(lines, "\n")
 		if attempt, err := tx.endedAttempt(t, in.Attempt); err != nil || attempt != 0 {
 			return tx.keepAsNote(t, "report", attempt, text, err)
 		}

@@ -121,8 +121,8 @@ func forgetSessions(value reflect.Value) {
 			forgetSessions(value.Index(i))
 		}
 	case kind == reflect.Struct && value.Type() != reflect.TypeFor[time.Time]():
-		for i := range value.NumField() {
-			forgetSessions(value.Field(i))
+		for _, field := range value.Fields() {
+			forgetSessions(field)
 		}
 	}
 }

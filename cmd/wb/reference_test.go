@@ -25,7 +25,7 @@ func TestTheReferenceSaysWhatTheCommandsSay(t *testing.T) {
 		"trimSuffix": strings.TrimSuffix, "upper": strings.ToUpper,
 	}
 	for _, name := range []string{"commands.md", "wb.1"} {
-		layout, err := template.New(name+".tmpl").Funcs(functions).ParseFiles(filepath.Join("testdata", "reference", name+".tmpl"))
+		layout, err := template.New(name + ".tmpl").Funcs(functions).ParseFiles(filepath.Join("testdata", "reference", name+".tmpl"))
 		if err != nil {
 			t.Fatal(err)
 		}

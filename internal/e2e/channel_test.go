@@ -149,11 +149,12 @@ deciders = ["person"]
 		t.Errorf("sessions = %+v, want the topic's one", sessions.Items)
 	}
 	databases, _ := filepath.Glob(filepath.Join(filepath.Dir(homes[0]), "*.db*"))
-	kept := d.wb("logs") + d.wb("config", "show")
+	texts := []string{d.wb("logs"), d.wb("config", "show")}
 	for _, path := range databases {
 		text, _ := os.ReadFile(path)
-		kept += string(text)
+		texts = append(texts, string(text))
 	}
+	kept := strings.Join(texts, "\n")
 	if len(databases) == 0 || strings.Contains(kept, chat.Secret) || strings.Contains(kept, "/bridged") {
 		t.Errorf("a credential is in the log, the shown config or %v", databases)
 	}

@@ -27,12 +27,8 @@ func Describe(words *i18n.Words, digest core.Digest) Message {
 		m.Lines = append(m.Lines, Line{words.T("channel.test"), digest.Link})
 	}
 	for _, item := range masked(digest).Items {
-		text := strings.TrimSpace(i18n.Name(words, "notice", item.Kind) + " " + item.Subject)
-		for _, part := range []string{item.Title, item.Text} {
-			if part != "" {
-				text += " · " + part
-			}
-		}
+		parts := []string{strings.TrimSpace(i18n.Name(words, "notice", item.Kind) + " " + item.Subject), item.Title, item.Text}
+		text := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 		if item.From != core.SystemName {
 			text += " (" + item.From + ")"
 		}

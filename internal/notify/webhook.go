@@ -115,12 +115,15 @@ func discordBody(words *i18n.Words, digest core.Digest) []byte {
 		return escaped.String()
 	}
 	content := fitted(words, digest, func(m Message) (string, bool) {
-		content := "**" + escape(m.Title) + "**"
+		lines := []string{"**" + escape(m.Title) + "**"}
 		for _, line := range m.Lines {
-			if content += "\n" + escape(line.Text); line.Link != "" {
-				content += " <" + line.Link + ">"
+			text := escape(line.Text)
+			if line.Link != "" {
+				text += " <" + line.Link + ">"
 			}
+			lines = append(lines, text)
 		}
+		content := strings.Join(lines, "\n")
 		return content, len(utf16.Encode([]rune(content))) <= discordUnits
 	})
 	const noPreviews = 1 << 2
