@@ -78,7 +78,7 @@ func (w *world) emptier() func() {
 	w.t.Cleanup(func() { w.ok(db.Close()) })
 	var script string
 	w.ok(db.QueryRowContext(w.ctx, `SELECT group_concat(iif(type = 'table', 'DELETE FROM ' || name, printf('INSERT INTO %s(%s) VALUES (''delete-all'')', name, name)), ';')
-		FROM pragma_table_list WHERE type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%' AND name NOT IN ('workbench', 'tokens')`).Scan(&script))
+		FROM pragma_table_list WHERE type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%' AND name NOT IN ('workbench', 'tokens', 'event_words')`).Scan(&script))
 	return func() {
 		_, err := db.ExecContext(w.ctx, "BEGIN; UPDATE workbench SET paused = 0;"+script+"; COMMIT")
 		w.ok(err)

@@ -130,7 +130,7 @@ func TestTheScheduleAndSpecToolsKeepTextAsText(t *testing.T) {
 	lead.refuses("schedule", `{"verb":"add","text":"Look","cron":"0 25 * * *"}`, "cannot be read")
 	lead.does("schedule", `{"verb":"add","text":"--json","cron":"0 9 * * *","zone":"Asia/Shanghai"}`, "to lead  --json")
 	lead.does("schedule", `{"verb":"edit","id":"SC-1","text":"-","every":"2h","missed":"skip","tell":"person"}`, "every 2h  to lead  - (")
-	lead.does("schedule", `{"verb":"run","id":"SC-1"}`, "run 1 queued")
+	lead.does("schedule", `{"verb":"run","id":"SC-1"}`, "run 1 pending")
 	lead.does("schedule", `{"verb":"pause","id":"SC-1"}`, "paused")
 	lead.does("schedule", `{"verb":"logs","id":"SC-1"}`, "cancelled")
 	lead.does("schedule", `{"verb":"resume","id":"SC-1"}`, "active")
@@ -146,15 +146,20 @@ func TestTheScheduleAndSpecToolsKeepTextAsText(t *testing.T) {
 func TestTheDispatchToolGivesAReceiptAndCountsARepeatOnce(t *testing.T) {
 	t.Parallel()
 	m := newWorkbench(t)
+	directory := m.shellHost()
+	m.must("up")
+	// Held, the first dispatch is still running when it is repeated.
+	m.must("pause")
 	lead := m.startMCP().in("thread-1")
 	lead.does("session", `{"verb":"attach","name":"lead"}`, "controller")
+	lead.in("thread-2").does("session", `{"verb":"attach","name":"worker"}`, "executor")
 	// The name is also a verb of wb dispatch.
-	lead.in("thread-2").does("session", `{"verb":"attach","name":"list"}`, "executor")
+	m.must("session", "new", "list", "--host", "shell", "--cwd", directory)
 	for range 2 {
 		lead.does("dispatch", `{"agent":"list","text":"--help","expect":"A list","spec":true,"rounds":3}`, "X-1")
 	}
 	lead.refuses("dispatch", `{"agent":"lead","text":"Do it"}`, "cannot dispatch to itself")
-	lead.in("thread-2").refuses("dispatch", `{"agent":"lead","text":"Do it"}`, "list (executor) may not")
+	lead.in("thread-2").refuses("dispatch", `{"agent":"lead","text":"Do it"}`, "worker (executor) may not")
 
 	if d := object[core.Dispatch](m, "dispatch", "show", "X-1"); d.To != "list" || d.Text != "--help" || d.Expect != "A list" || !d.NeedsSpec || d.Rounds != 3 {
 		t.Errorf("X-1 = %+v, want each field as it was sent", d)
