@@ -8,7 +8,7 @@ agents := internal/agenttest/node_modules/.package-lock.json
 
 web := webui/node_modules/go.mod
 
-.PHONY: build web test lint bench soak fuzz picture reference snapshot release-files try
+.PHONY: build web test lint bench race soak fuzz picture reference snapshot release-files try
 
 # The release build.
 build:
@@ -32,6 +32,15 @@ bench: build $(web)
 	go run ./internal/bench bin/wb
 	node webui/scripts/size.mjs
 	cd webui && npx playwright test -c e2e/bench.config.ts
+
+# The Go tests under the race detector, which needs a C compiler. The servers and bridges that they start are
+# built with it too, and report to files. SQLite's translated C is left out: it would run many times slower.
+race: export CGO_ENABLED := 1
+race: export GOFLAGS += -race '-gcflags=modernc.org/...=-race=false -d=checkptr=0'
+race: export GORACE := atexit_sleep_ms=0 log_path=$(CURDIR)/.cache/race/report
+race: $(agents)
+	rm -rf .cache/race && mkdir -p .cache/race
+	go test -timeout 40m $(or $(PACKAGES),./...); status=$$?; ! grep -rh '' .cache/race && exit $$status
 
 # 200 kills of server and bridge under load. SEED repeats a run's faults.
 soak: $(agents)

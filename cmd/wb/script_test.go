@@ -30,7 +30,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			work := env.WorkDir
-			env.Vars = []string{"WORK=" + work, "HOME=" + work + "/home", "PATH=" + machine.Bin, "TMPDIR=" + work + "/.tmp", "TZ=UTC"}
+			env.Vars = []string{"WORK=" + work, "HOME=" + work + "/home", "PATH=" + machine.Bin, "TMPDIR=" + work + "/.tmp", "TZ=UTC", "GORACE=" + os.Getenv("GORACE")}
 			env.Defer(func() { stopAllUnder(t, work) })
 			return os.MkdirAll(work+"/home", 0o700)
 		},

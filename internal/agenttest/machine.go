@@ -37,6 +37,9 @@ func NewMachine(t testing.TB) *Machine {
 	must(t, err)
 
 	m := &Machine{Home: filepath.Join(root, "home"), Bin: filepath.Join(root, "bin")}
+	if settings := os.Getenv("GORACE"); settings != "" {
+		m.Setenv("GORACE", settings)
+	}
 	must(t, os.Mkdir(m.Home, 0o700))
 	must(t, os.Mkdir(m.Bin, 0o700))
 	for name := range strings.FieldsSeq("sh bash env cat echo grep head ls mkdir printenv sleep touch true git") {
