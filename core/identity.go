@@ -8,6 +8,7 @@ import (
 // Authenticate works out who a request comes from. Credentials can narrow a token, never widen it.
 func (s TokenService) Authenticate(ctx context.Context, in Credentials) (Actor, error) {
 	return read(ctx, s.engine, system(), mayRead, "authenticate", func(tx *tx) (Actor, error) {
+		tx.Sessions = tx.Sessions.Identities()
 		token, err := tx.activeToken(hashSecret(in.Secret))
 		if err != nil {
 			return Actor{}, err

@@ -128,6 +128,9 @@ type SessionTable interface {
 	// ByNativeID and ByRole find active sessions only.
 	ByNativeID(host, nativeID string) (*Session, error)
 	ByRole(Role) (*Session, error)
+	// Identities gives the table with finders that read only who a session is: its id, status,
+	// name, role, mode, directory and decision. Such a session must not be saved.
+	Identities() SessionTable
 	List(all bool, window Window) (List[Session], error)
 	// Insert gives the session its id.
 	Insert(*Session) error

@@ -9,6 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// mostPagesMerged bounds what one commit spends on merging a search table's segments.
+const mostPagesMerged = 64
+
 // indexEntry is the text of one row of a search table. With no texts it removes the row.
 type indexEntry struct {
 	searchTable string
@@ -30,8 +33,10 @@ func (c *conn) writeIndex() error {
 	}
 	entries := c.unindexed
 	slices.SortStableFunc(entries, order)
+	rows := map[string]int{}
 	for i, entry := range entries {
 		var err error
+		rows[entry.searchTable]++
 		switch {
 		case i+1 < len(entries) && order(entry, entries[i+1]) == 0:
 		case len(entry.texts) == 0:
@@ -40,6 +45,13 @@ func (c *conn) writeIndex() error {
 			err = c.exec("INSERT OR REPLACE INTO "+entry.searchTable+" (rowid, words) VALUES (?, ?)", entry.id, searchable(entry.texts...))
 		}
 		if err != nil {
+			return err
+		}
+	}
+	for searchTable, count := range rows {
+		// A row is merged about four times in its life, and a page holds some sixteen.
+		pages := min(2+count/4, mostPagesMerged)
+		if err := c.exec("INSERT INTO "+searchTable+" ("+searchTable+", rank) VALUES ('merge', ?)", pages); err != nil {
 			return err
 		}
 	}

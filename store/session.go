@@ -6,7 +6,11 @@ import (
 	"wb/core"
 )
 
-type sessions struct{ *conn }
+type sessions struct {
+	*conn
+	// found is what its finders read.
+	found func(*core.Session) columns
+}
 
 func sessionColumns(s *core.Session) columns {
 	return columns{
@@ -44,8 +48,14 @@ func readSessionColumns(s *core.Session) columns {
 	}...)
 }
 
+func (s sessions) Identities() core.SessionTable {
+	return sessions{s.conn, func(s *core.Session) columns {
+		return columns{{"id", &s.ID}, {"status", &s.Status}, {"name", &s.Name}, {"role", &s.Role}, {"mode", &s.Mode}, {"directory", &s.Directory}, {"decision", &s.Decision}}
+	}}
+}
+
 func (s sessions) find(clause string, args ...any) (*core.Session, error) {
-	return first(s.conn, "sessions", readSessionColumns, clause, args...)
+	return first(s.conn, "sessions", s.found, clause, args...)
 }
 
 func (s sessions) Get(id core.SessionID) (*core.Session, error) { return s.find("id = ?", id) }

@@ -155,7 +155,7 @@ func errClosed() error {
 
 func (c *conn) tables() core.Tables {
 	return core.Tables{
-		Tasks: tasks{c}, Versions: versions{c}, Sessions: sessions{c}, Messages: messages{c}, Events: events{c},
+		Tasks: tasks{c}, Versions: versions{c}, Sessions: sessions{c, readSessionColumns}, Messages: messages{c}, Events: events{c},
 		Tokens: tokens{c}, Bridges: bridges{c}, Orders: orders{c}, Keys: keys{c}, Uploads: uploads{c}, Jobs: jobs{c},
 		Notices: notices{c}, Rounds: rounds{c}, Decisions: decisions{c}, Incidents: incidents{c},
 		Checks: checks{c}, Transfers: transfers{c}, Usage: usage{c}, Definitions: definitions{c},

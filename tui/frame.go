@@ -31,7 +31,9 @@ func (r *root) View() tea.View {
 	screen.Append(r.body(r.height-headerHeight-1-len(notice)), "", "")
 	screen.Add(append(notice, r.hints())...)
 	for i, line := range screen.Lines {
-		screen.Lines[i] = ansi.Truncate(line, r.width, "")
+		if term.Width(line) > r.width {
+			screen.Lines[i] = ansi.Truncate(line, r.width, "")
+		}
 	}
 	view.Content, view.Cursor = strings.Join(screen.Lines, "\n"), screen.Cursor
 	return view

@@ -45,8 +45,8 @@ func main() {
 	on := flag.String("on", strings.Join(shapeNames, ","), "the workbenches to run them on")
 	flag.StringVar(&r.seeds, "keep", "", "keep the built databases in `DIR`, and use those that are there")
 	flag.StringVar(&r.earlier, "against", "", "also time the start-up of the wb at `PATH`")
-	flag.IntVar(&r.rounds, "rounds", 150, "times that each command is run")
-	flag.IntVar(&r.imports, "imports", 3, "times that each import is run")
+	flag.IntVar(&r.rounds, "rounds", 100, "times that each command is run")
+	flag.IntVar(&r.imports, "imports", 3, "times that the small import is run; the others run a third as often")
 	flag.Parse()
 	wantedParts, wantedShapes := strings.Split(*only, ","), strings.Split(*on, ",")
 	if flag.NArg() != 1 || r.rounds < 1 || r.imports < 1 || !allAmong(wantedParts, partNames) || !allAmong(wantedShapes, shapeNames) {

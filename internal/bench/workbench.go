@@ -30,7 +30,7 @@ type workbench struct {
 	owner       *client.Client
 	url, secret string
 	server      *process.Process
-	// firstOverview is how long the server took to give its first, for which it reads every task's outline.
+	// firstOverview is how long one took that was asked for at once, while the server read every task's outline.
 	firstOverview time.Duration
 }
 

@@ -48,7 +48,38 @@ func unsafe(r rune) bool {
 }
 
 // Width counts the columns of one line. Like all that measures here, it skips styling.
-func Width(line string) int { return ansi.StringWidth(line) }
+// Most lines hold nothing that can join its neighbour, and need no search for grapheme clusters.
+func Width(line string) (width int) {
+	var last rune
+	var lastWidth int
+	for rest := line; rest != ""; {
+		r, size := utf8.DecodeRuneInString(rest)
+		switch {
+		case r >= ' ' && r <= '~':
+			width++
+		case strings.HasPrefix(rest, "\x1b["):
+			afterNumbers := strings.TrimLeft(rest[2:], "0123456789;")
+			if !strings.HasPrefix(afterNumbers, "m") {
+				return ansi.StringWidth(line)
+			}
+			size = len(rest) - len(afterNumbers) + 1
+		case !standsAlone(r):
+			return ansi.StringWidth(line)
+		default:
+			if r != last {
+				last, lastWidth = r, ansi.StringWidth(rest[:size])
+			}
+			width += lastWidth
+		}
+		rest = rest[size:]
+	}
+	return width
+}
+
+// standsAlone is true of common punctuation, of arrows, lines, shapes and marks, and of most Chinese characters.
+func standsAlone(r rune) bool {
+	return r == '·' || r >= '‐' && r <= '‧' || r >= '←' && r <= '➿' || r >= '一' && r <= '鿿'
+}
 
 // Pad adds spaces after a line until it has width columns.
 func Pad(line string, width int) string {
@@ -62,6 +93,9 @@ func PadLeft(line string, width int) string {
 
 // Truncate cuts a line to at most width columns, and marks the cut.
 func (t *Theme) Truncate(line string, width int) string {
+	if Width(line) <= width {
+		return line
+	}
 	mark := t.Glyph("…", "..")
 	if width <= len("..") {
 		mark = ""

@@ -28,6 +28,8 @@ type tab struct {
 
 // line is one line of the tab. Only one with a key can be selected.
 type line struct {
+	// draw, if set, gives the text. Most lines are never on the screen, and so never drawn.
+	draw      func() string
 	key, text string
 	open      func() tea.Cmd
 	// actions are what else can be done with the row.
@@ -116,6 +118,9 @@ func (t *tab) View(width, height int) (frame ui.Frame) {
 	t.list.SetRows(keys)
 	from, to := t.list.Window(height)
 	for _, l := range t.lines[from:to] {
+		if l.draw != nil {
+			l.text = l.draw()
+		}
 		if l.key != "" {
 			l.text = e.Row(l.text, l.key == t.list.Key(), width)
 		}

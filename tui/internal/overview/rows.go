@@ -75,17 +75,20 @@ func (r rows) sections() []section {
 		}
 		ownWidth := r.nameWidthOf(part.cells, nameWidth)
 		for _, c := range part.cells {
-			if c.state != "" {
-				c.what = r.Fit(c.what, whatWidth+nameWidth-ownWidth) + "  " + c.state
+			draw := func() string {
+				what := c.what
+				if c.state != "" {
+					what = r.Fit(what, whatWidth+nameWidth-ownWidth) + "  " + c.state
+				}
+				return r.Spread(c.mark.String()+" "+r.Fit(c.name, ownWidth)+"  "+what, r.Muted.Render(c.when), r.width)
 			}
-			left := c.mark.String() + " " + r.Fit(c.name, ownWidth) + "  " + c.what
 			open := c.open
 			if open == nil {
 				open = func() tea.Cmd { return ui.Send(*cmp.Or(c.show, &ui.Show{Tab: ui.Log})) }
 			}
-			sections[i].rows = append(sections[i].rows, line{c.key, r.Spread(left, r.Muted.Render(c.when), r.width), open, c.actions})
+			sections[i].rows = append(sections[i].rows, line{key: c.key, draw: draw, open: open, actions: c.actions})
 			for _, text := range c.below {
-				sections[i].rows = append(sections[i].rows, line{c.key, term.Pad("", ownWidth+4) + text, open, c.actions})
+				sections[i].rows = append(sections[i].rows, line{key: c.key, text: term.Pad("", ownWidth+4) + text, open: open, actions: c.actions})
 			}
 		}
 	}
