@@ -36,7 +36,7 @@ bench: build $(web)
 # The Go tests under the race detector, which needs a C compiler. The servers and bridges that they start are
 # built with it too, and report to files. SQLite's translated C is left out: it would run many times slower.
 race: export CGO_ENABLED := 1
-race: export GOFLAGS += -race '-gcflags=modernc.org/...=-race=false -d=checkptr=0'
+race: export GOFLAGS += -race '-gcflags=modernc.org/sqlite/lib=-race=false -d=checkptr=0'
 race: export GORACE := atexit_sleep_ms=0 log_path=$(CURDIR)/.cache/race/report
 race: $(agents)
 	rm -rf .cache/race && mkdir -p .cache/race
