@@ -18,8 +18,9 @@ build:
 web: $(web)
 	cd webui && npm run --silent generate && npm run --silent build
 
+# Many tests wait on other programs, so three packages run at once, even on two cores. `make lint` does the vetting.
 test: $(agents) $(web)
-	go test -timeout 20m ./...
+	go test -timeout 20m -p 3 -vet=off ./...
 	cd webui && npm test
 
 lint: $(web)
@@ -42,8 +43,9 @@ race: $(agents)
 	rm -rf .cache/race && mkdir -p .cache/race
 	go test -timeout 40m $(or $(PACKAGES),./...); status=$$?; ! grep -rh '' .cache/race && exit $$status
 
-# 200 kills of server and bridge under load. SEED repeats a run's faults.
+# 1,000 simulations, then 200 kills of server and bridge under load. SEED repeats a run's faults.
 soak: $(agents)
+	go test ./core -count=1 -run TestASeededSimulation -simulation.runs 1000
 	go test ./internal/soak -v -count=1 -timeout 60m -run TestSoak -kills 200 -seed $(or $(SEED),0)
 
 # Each fuzz target in turn, for FUZZTIME.

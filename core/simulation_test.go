@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	simulationRuns = flag.Int("simulation.runs", 1000, "how many seeds the simulation runs")
+	simulationRuns = flag.Int("simulation.runs", 200, "how many seeds the simulation runs")
 	simulationFrom = flag.Int("simulation.from", 0, "the simulation's first seed")
 )
 
