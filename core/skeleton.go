@@ -5,14 +5,14 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 
 	"wb/core/graph"
 )
 
 const (
-	criticalPathShown = 20
-	layoutsKept       = 3
+	layoutsKept = 3
+	// changesKept bounds what a layout that nobody looks at can gather.
+	changesKept = 1000
 )
 
 // skeleton is the outline of every task, kept in memory and caught up from the events when read.
@@ -31,8 +31,8 @@ type keptLayout struct {
 	*graph.Layout
 	versions []graph.Version
 	picture
-	// outdated says that some task has since opened, closed or merged.
-	outdated bool
+	// changed holds the tasks that have since opened, closed or merged.
+	changed []graph.Task
 }
 
 // picture is what a layout depends on, besides the versions and the tasks.
@@ -45,12 +45,6 @@ type picture struct {
 type narrowing struct {
 	version, assignee, search string
 	assigneeID                SessionID
-}
-
-type criticalPath struct {
-	first  []TaskID
-	length int
-	eta    time.Time
 }
 
 // readWithSkeleton runs a read with the skeleton as of the same snapshot. The lock is taken first,
@@ -99,9 +93,11 @@ func (k *skeleton) catchUp(tx *tx) error {
 			k.paths, k.layouts = nil, nil
 		}
 		opennessChanged := was.Status.Open() != now.Status.Open()
-		for j := range k.layouts {
-			l := &k.layouts[j]
-			l.outdated = l.outdated || was.Merged != now.Merged || (opennessChanged && !l.All)
+		if opennessChanged || was.Merged != now.Merged {
+			k.layouts = slices.DeleteFunc(k.layouts, func(l keptLayout) bool { return len(l.changed) == changesKept })
+			for j := range k.layouts {
+				k.layouts[j].changed = append(k.layouts[j].changed, now.node())
+			}
 		}
 		if opennessChanged || was.Parent != now.Parent || !was.ETA.Equal(now.ETA) {
 			k.paths = nil
@@ -121,25 +117,22 @@ func (k *skeleton) index(id TaskID) (int, bool) {
 
 // layout gives the last layout of a picture if it still holds, and otherwise makes one.
 func (k *skeleton) layout(tx *tx, versions []graph.Version, p picture) (*graph.Layout, error) {
+	sameTasks := func(l keptLayout) bool { return l.narrowing == p.narrowing && slices.Equal(l.versions, versions) }
 	kept := keptLayout{versions: versions, picture: p}
-	if i := slices.IndexFunc(k.layouts, func(l keptLayout) bool { return l.picture == p && slices.Equal(l.versions, versions) }); i >= 0 {
-		kept = k.layouts[i]
+	if i := slices.IndexFunc(k.layouts, func(l keptLayout) bool { return sameTasks(l) && l.Options == p.Options }); i >= 0 {
+		if kept.Layout = k.layouts[i].Layout; len(k.layouts[i].changed) > 0 {
+			kept.Layout = kept.Restated(k.layouts[i].changed, p.Options)
+		}
 		k.layouts = slices.Delete(k.layouts, i, i+1)
-	}
-	if kept.Layout == nil || kept.outdated {
+	} else if i := slices.IndexFunc(k.layouts, sameTasks); i >= 0 {
+		// Another layout of the same tasks shares its edges, which saves time and memory.
+		kept.Layout = k.layouts[i].Restated(k.layouts[i].changed, p.Options)
+	} else {
 		tasks, err := k.nodes(tx, p.narrowing)
 		if err != nil {
 			return nil, err
 		}
-		// Another layout of the same tasks shares its edges, which saves time and memory.
-		if i := slices.IndexFunc(k.layouts, func(l keptLayout) bool { return l.narrowing == p.narrowing && slices.Equal(l.versions, versions) }); i >= 0 && kept.Layout == nil {
-			kept.Layout = k.layouts[i].Layout
-		}
-		if kept.Layout != nil {
-			kept.Layout, kept.outdated = kept.Restated(tasks, p.Options), false
-		} else {
-			kept.Layout = graph.New(versions, tasks, p.Options)
-		}
+		kept.Layout = graph.New(versions, tasks, p.Options)
 	}
 	k.layouts = append(slices.Delete(k.layouts, 0, max(0, len(k.layouts)+1-layoutsKept)), kept)
 	return kept.Layout, nil
@@ -164,91 +157,4 @@ func (k *skeleton) nodes(tx *tx, n narrowing) ([]graph.Task, error) {
 
 func (t *TaskOutline) node() graph.Task {
 	return graph.Task{ID: int64(t.ID), Version: t.Version, Needs: t.Needs, Open: t.Status.Open(), Merged: t.Merged}
-}
-
-// criticalPaths gives, for each version with open tasks, the longest chain of open tasks that ends in it.
-func (k *skeleton) criticalPaths() map[string]criticalPath {
-	if k.paths != nil {
-		return k.paths
-	}
-	length, before := k.chains()
-	last, latest := map[string]int{}, map[string]time.Time{}
-	for i := range k.tasks {
-		t := &k.tasks[i]
-		if length[i] == 0 || t.Version == "" {
-			continue
-		}
-		if end, found := last[t.Version]; !found || k.longer(length, i, end) {
-			last[t.Version] = i
-		}
-		if !t.ETA.IsZero() {
-			latest[t.Version] = later(latest[t.Version], t.ETA)
-		}
-	}
-	k.paths = map[string]criticalPath{}
-	for version, end := range last {
-		path := criticalPath{length: length[end], eta: latest[version]}
-		known := true
-		for i := end; i >= 0; i = before[i] {
-			if length[i] <= criticalPathShown {
-				path.first = append(path.first, k.tasks[i].ID)
-			}
-			known, path.eta = known && !k.tasks[i].ETA.IsZero(), later(path.eta, k.tasks[i].ETA)
-		}
-		slices.Reverse(path.first)
-		if !known {
-			path.eta = time.Time{}
-		}
-		k.paths[version] = path
-	}
-	return k.paths
-}
-
-// chains gives, by index, the length of the longest chain of open tasks that ends in each open
-// task, and the task before it in that chain, or -1.
-func (k *skeleton) chains() (length, before []int) {
-	children := map[TaskID][]int64{}
-	unmeasured := make([]bool, len(k.tasks))
-	for i := range k.tasks {
-		t := &k.tasks[i]
-		if unmeasured[i] = t.Status.Open(); t.Parent != 0 {
-			children[t.Parent] = append(children[t.Parent], int64(t.ID))
-		}
-	}
-	length, before = make([]int, len(k.tasks)), make([]int, len(k.tasks))
-	var measure func(int)
-	measure = func(i int) {
-		if !unmeasured[i] {
-			return
-		}
-		unmeasured[i], length[i], before[i] = false, 1, -1
-		for _, upstream := range [][]int64{k.tasks[i].Needs, children[k.tasks[i].ID]} {
-			for _, id := range upstream {
-				j, _ := k.index(TaskID(id))
-				if measure(j); length[j] > 0 && (before[i] < 0 || k.longer(length, j, before[i])) {
-					length[i], before[i] = length[j]+1, j
-				}
-			}
-		}
-	}
-	for i := range k.tasks {
-		measure(i)
-	}
-	return length, before
-}
-
-// longer compares two chains. Of equal ones it prefers the one whose end is unknown, or else later.
-func (k *skeleton) longer(length []int, i, j int) bool {
-	if length[i] != length[j] {
-		return length[i] > length[j]
-	}
-	a, b := k.tasks[i].ETA, k.tasks[j].ETA
-	return !b.IsZero() && (a.IsZero() || a.After(b))
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

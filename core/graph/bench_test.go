@@ -55,6 +55,16 @@ func BenchmarkLayout(b *testing.B) {
 	})
 }
 
+func BenchmarkRestatedAfterAnAcceptance(b *testing.B) {
+	eachShape(b, func(b *testing.B, versions []graph.Version, tasks []graph.Task) {
+		l, next := graph.New(versions, tasks, graph.Options{}), 0
+		for b.Loop() {
+			next++
+			l = l.Restated([]graph.Task{{ID: int64(len(tasks)/5 + next), Merged: true}}, graph.Options{})
+		}
+	})
+}
+
 func BenchmarkWindowWithHighlight(b *testing.B) {
 	eachShape(b, func(b *testing.B, versions []graph.Version, tasks []graph.Task) {
 		l := graph.New(versions, tasks, graph.Options{})

@@ -1,52 +1,45 @@
 package graph
 
-import "slices"
+import "sort"
 
-// stretchTasks is how many tasks lie between two of the places from which routing can be taken up again.
-const stretchTasks = 64
-
-// course is what is kept of a routed picture. It holds no rows, which would take many times the
-// memory: a window's rows are routed again, from the start of their stretch.
+// drawing is the rows of some stretches.
 //
 // Lines are made of strands: pieces of line along which the same edges run. Strands are numbered
 // after the tasks, so one index names either.
-type course struct {
-	stretches   []stretch
-	rows, lanes int
-	rowOf       []int32 // By task index; none for a hidden task.
-	points      int32   // Tasks and strands together.
-	flows       []flow  // From top to bottom.
-}
-
-// stretch is some of a section's tasks, and how the router stood before them.
-type stretch struct {
-	section
-	heading RowKind // Empty if the section began in an earlier stretch.
-	gap     bool    // A row of space comes first.
-	entry   cursor
-}
-
-// cut divides sections into stretches.
-func cut(sections []section) (stretches []stretch) {
-	for i, s := range sections {
-		first := stretch{section: section{s.version, s.tasks[:min(len(s.tasks), stretchTasks)]}, heading: RowVersion}
-		if s.version == none {
-			first.heading = RowNoVersion
-		}
-		first.gap = i > 0 && (len(sections[i-1].tasks) > 0 || len(s.tasks) > 0)
-		stretches = append(stretches, first)
-		for tasks := range slices.Chunk(s.tasks[len(first.tasks):], stretchTasks) {
-			stretches = append(stretches, stretch{section: section{s.version, tasks}})
-		}
-	}
-	return stretches
-}
-
-// drawing is the rows of some stretches.
 type drawing struct {
 	rows    []drawnRow
 	cells   []drawnCell
-	reached []int32 // By task index: the last task that its line reached.
+	points  int32           // Tasks and strands together.
+	flows   []flow          // From top to bottom.
+	reached map[int32]int32 // By task index: the last task that its line reached.
+}
+
+// draw gives count rows from the row from on, all of which must exist. The lines that enter and
+// leave them are connected straight to their tasks, so a highlight needs no other row.
+func (c *course) draw(from, count int) *drawing {
+	next := sort.Search(len(c.stretches), func(i int) bool { return c.stretches[i].row > from }) - 1
+	start, d := c.stretches[next], &drawing{points: int32(len(c.ids)), reached: map[int32]int32{}}
+	r := &router{seating: c.seating, passage: &passage{}, drawing: d, cursor: start.entry.copied(), scratch: make([]drawnCell, c.maxLanes)}
+	for i := range r.lanes {
+		if l := &r.lanes[i]; !l.free() {
+			l.strand = r.strand(none, none)
+			for source := range l.sources {
+				r.connect(source, l.strand)
+			}
+		}
+	}
+	for ; start.row+r.rows < from+count; next++ {
+		r.follow(&c.stretches[next])
+	}
+	for _, l := range r.lanes {
+		for _, target := range r.ahead(&l) {
+			if c.arrives(l.source, target) {
+				r.connect(l.strand, target)
+			}
+		}
+	}
+	d.rows = d.rows[from-start.row:][:count]
+	return d
 }
 
 type drawnRow struct {

@@ -50,53 +50,58 @@ func (o Options) lanes() int {
 
 // Layout is a laid-out graph. It is immutable and safe for concurrent use.
 type Layout struct {
-	seating  *seating
 	versions []Version
-	options  Options
-	sections []section
-	course   course
+	all      bool
+	open     []bool // By task index.
+	course   *course
 }
 
 // New lays out tasks, sorted by ID, under versions, in delivery order. It
 // takes time close to linear in tasks and edges, and keeps neither argument.
 func New(versions []Version, tasks []Task, o Options) *Layout {
-	l := &Layout{versions: slices.Clone(versions), options: o}
-	l.arrange(newPlan(tasks), tasks)
-	l.course = route(l.seating, l.sections, o.lanes())
+	l, merged := &Layout{versions: slices.Clone(versions), all: o.All, open: make([]bool, len(tasks))}, make([]bool, len(tasks))
+	for i := range tasks {
+		l.open[i], merged[i] = tasks[i].Open, tasks[i].Merged
+	}
+	p := newPlan(versions, tasks)
+	s := newSeating(p, arrange(p, versions, homes(p, l.open, o.All), o.All, nil))
+	s.merged = merged
+	l.course = route(&s, o.lanes(), nil)
 	return l
 }
 
-// Restated gives what [New] would for the same versions and tasks, of which only
-// Open and Merged have changed. It shares whatever does not depend on those or on o.
-func (l *Layout) Restated(tasks []Task, o Options) *Layout {
-	next := *l
-	if next.options = o; o.All && l.options.All {
-		next.seating = l.seating.restated(tasks)
-	} else {
-		next.arrange(l.seating.plan, tasks)
+// Restated gives what [New] would for the same versions and tasks, once the changed ones have
+// their new Open and Merged. It orders and routes again only what those, or o, bear on.
+func (l *Layout) Restated(changed []Task, o Options) *Layout {
+	next, s := &Layout{versions: l.versions, all: o.All, open: slices.Clone(l.open)}, *l.course.seating
+	merged := slices.Clone(s.merged)
+	for _, t := range changed {
+		if i := s.index(t.ID); i != none {
+			next.open[i], merged[i] = t.Open, t.Merged
+		}
 	}
-	next.course = route(next.seating, next.sections, o.lanes())
-	return &next
-}
-
-func (l *Layout) arrange(p plan, tasks []Task) {
-	l.sections = arrange(&p, l.versions, tasks, l.options.All)
-	l.seating = newSeating(p, l.sections).restated(tasks)
+	if home := homes(s.plan, next.open, o.All); o.All != l.all || !slices.Equal(home, s.home) {
+		s = newSeating(s.plan, arrange(s.plan, l.versions, home, o.All, &s.arrangement))
+	}
+	s.merged = merged
+	next.course = route(&s, o.lanes(), l.course)
+	return next
 }
 
 // Len is the number of rows.
 func (l *Layout) Len() int { return l.course.rows }
 
 // Lanes is the number of lanes that the widest row uses.
-func (l *Layout) Lanes() int { return l.course.lanes }
+func (l *Layout) Lanes() int { return l.course.width }
 
 // RowOf returns the row of a task, or false if the layout does not show it.
-func (l *Layout) RowOf(task int64) (int, bool) {
-	i := l.seating.index(task)
-	if i == none || l.course.rowOf[i] == none {
+func (l *Layout) RowOf(id int64) (int, bool) {
+	task := l.course.shown(id)
+	if task == none {
 		return 0, false
 	}
-	return int(l.course.rowOf[i]), true
+	s := l.course.stretchOf(task)
+	return s.row + slices.IndexFunc(l.course.draw(s.row, s.rows).rows, func(r drawnRow) bool { return r.task == task }), true
 }
 
 // Window returns those of the count rows starting at from that exist. If
@@ -108,7 +113,8 @@ func (l *Layout) Window(from, count int, selected int64) []Row {
 	if len(rows) == 0 {
 		return rows
 	}
-	drawn, light := l.course.draw(l.seating, from, len(rows)), l.highlight(selected)
+	drawn := l.course.draw(from, len(rows))
+	light := l.course.highlight(drawn, selected)
 	for i := range rows {
 		rows[i] = l.row(drawn, i, light)
 	}

@@ -9,22 +9,22 @@ type highlights struct {
 	upstream, downstream []bool
 }
 
-func (l *Layout) highlight(selected int64) highlights {
-	task := l.seating.index(selected)
-	if task == none || l.course.rowOf[task] == none {
+func (s *seating) highlight(d *drawing, selected int64) highlights {
+	task := s.shown(selected)
+	if task == none {
 		return highlights{}
 	}
 	// Tasks are marked along the real edges, since some are hidden or not
 	// drawn; the marks then run along the lines.
 	h := highlights{
 		selected:   task,
-		upstream:   reachable(l.seating.needs, task, l.course.points),
-		downstream: reachable(l.seating.dependants, task, l.course.points),
+		upstream:   reachable(s.needs, task, d.points),
+		downstream: reachable(s.dependants, task, d.points),
 	}
-	for _, f := range l.course.flows {
+	for _, f := range d.flows {
 		h.downstream[f.to] = h.downstream[f.to] || h.downstream[f.from]
 	}
-	for _, f := range slices.Backward(l.course.flows) {
+	for _, f := range slices.Backward(d.flows) {
 		h.upstream[f.from] = h.upstream[f.from] || h.upstream[f.to]
 	}
 	return h
@@ -33,13 +33,13 @@ func (l *Layout) highlight(selected int64) highlights {
 func reachable(edges adjacency, start, size int32) []bool {
 	seen := make([]bool, size)
 	seen[start] = true
-	for stack := []int32{start}; len(stack) > 0; {
-		task := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		for _, next := range edges.of(task) {
+	// Breadth first: the next tasks are known early, so the processor fetches their edges meanwhile.
+	queue := append(make([]int32, 0, len(edges.start)), start)
+	for i := 0; i < len(queue); i++ {
+		for _, next := range edges.of(queue[i]) {
 			if !seen[next] {
 				seen[next] = true
-				stack = append(stack, next)
+				queue = append(queue, next)
 			}
 		}
 	}

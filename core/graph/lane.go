@@ -8,35 +8,51 @@ import (
 // lane is a line on its way down. Every one of its targets needs every one of
 // its sources, which is why any of them may branch off it.
 type lane struct {
-	strand  int32
-	sources []int32 // Task indexes.
-	targets []int32 // Positions from the top, ascending; empty if the lane is free.
-	digest  uint64  // Of targets, so that unequal lanes are told apart at once.
+	strand int32
+	source int32   // The task whose targets it leads to.
+	joined []int32 // Its other sources.
+	// from and to bound, in the seating's target lists, the targets that are left. A free lane is zero.
+	from, to int32
+	nearest  int32
+	digest   uint64 // Of the targets, so that unequal lanes are told apart at once.
 }
 
-func newLane(strand int32, sources, targets []int32) lane {
-	l := lane{strand: strand, sources: sources, targets: targets}
-	for _, t := range targets {
+// newLane leads from source to count of its targets, starting at from.
+func (s *seating) newLane(source, from, count int32) lane {
+	if count == 0 {
+		return lane{}
+	}
+	l := lane{source: source, from: from, to: from + count, nearest: s.below.items[from]}
+	for _, t := range s.ahead(&l) {
 		l.digest += scatter(t)
 	}
 	return l
 }
 
-func scatter(position int32) uint64 {
-	hi, lo := bits.Mul64(uint64(position)+0x9e3779b97f4a7c15, uint64(position)^0xbf58476d1ce4e5b9)
+func scatter(task int32) uint64 {
+	hi, lo := bits.Mul64(uint64(task)+0x9e3779b97f4a7c15, uint64(task)^0xbf58476d1ce4e5b9)
 	return hi ^ lo
 }
 
-func (l *lane) free() bool { return len(l.targets) == 0 }
+func (l *lane) free() bool { return l.to == 0 }
 
-// pass takes the nearest target off the lane.
-func (l *lane) pass() {
-	l.digest -= scatter(l.targets[0])
-	l.targets = l.targets[1:]
+func (l *lane) sources(yield func(int32) bool) {
+	if yield(l.source) {
+		slices.Values(l.joined)(yield)
+	}
 }
 
-func (l *lane) sameTargets(other *lane) bool {
-	return l.digest == other.digest && slices.Equal(l.targets, other.targets)
+// ahead gives a lane's targets from top to bottom.
+func (s *seating) ahead(l *lane) []int32 { return s.below.items[l.from:l.to] }
+
+// pass takes the nearest target off the lane.
+func (s *seating) pass(l *lane) {
+	if l.from++; l.from == l.to {
+		*l = lane{}
+		return
+	}
+	l.digest -= scatter(l.nearest)
+	l.nearest = s.below.items[l.from]
 }
 
 // laneSet is a set of lane numbers.
@@ -61,7 +77,7 @@ func (s laneSet) nearest(lane int) int {
 	return right.first()
 }
 
-// traffic sorts the lanes by what they mean to the task at one position.
+// traffic sorts the lanes by what they mean to one task.
 type traffic struct {
 	free    laneSet
 	ending  laneSet // They lead to the task and no further.
@@ -70,13 +86,13 @@ type traffic struct {
 
 func (t traffic) feeds() laneSet { return t.ending | t.passing }
 
-func survey(lanes []lane, position int32) (t traffic) {
+func survey(lanes []lane, task int32) (t traffic) {
 	for i := range lanes {
 		switch l := &lanes[i]; {
 		case l.free():
 			t.free |= only(i)
-		case l.targets[0] != position:
-		case len(l.targets) == 1:
+		case l.nearest != task:
+		case l.to-l.from == 1:
 			t.ending |= only(i)
 		default:
 			t.passing |= only(i)
@@ -87,14 +103,14 @@ func survey(lanes []lane, position int32) (t traffic) {
 
 // twins returns the first two or more lanes, outside skip, that lead to the
 // same tasks and so can become one line; or the empty set.
-func twins(lanes []lane, skip laneSet) laneSet {
+func (s *seating) twins(lanes []lane, skip laneSet) laneSet {
 	for i := range lanes {
 		if skip.has(i) || lanes[i].free() {
 			continue
 		}
 		set := only(i)
 		for j := i + 1; j < len(lanes); j++ {
-			if !skip.has(j) && lanes[i].sameTargets(&lanes[j]) {
+			if lanes[i].digest == lanes[j].digest && !skip.has(j) && slices.Equal(s.ahead(&lanes[i]), s.ahead(&lanes[j])) {
 				set |= only(j)
 			}
 		}

@@ -29,24 +29,59 @@ func TestAWindowAnywhereInALongPictureIsASliceOfIt(t *testing.T) {
 	}
 }
 
+// randomPlan has up to 600 tasks, whose edges are short in some plans and long in others.
+func randomPlan(random *rand.Rand) ([]graph.Version, []graph.Task) {
+	reach, most := 1+random.Int64N(1<<random.IntN(10)), 2+random.IntN(4)
+	versions, tasks := shape(10+random.Int64N(590), func(id int64) (needs []int64) {
+		for range random.IntN(most) {
+			needs = append(needs, id-1-random.Int64N(min(id-1, reach)))
+		}
+		return needs
+	})
+	for i := range tasks {
+		if tasks[i].Open = random.IntN(3) > 0; random.IntN(20) == 0 {
+			tasks[i].Version = tasks[random.IntN(len(tasks))].Version
+		}
+	}
+	versions[0].Released, versions[1].Released = true, true
+	return versions[:random.IntN(len(versions))], tasks
+}
+
 func TestARestatedLayoutIsTheOneThatNewGives(t *testing.T) {
 	t.Parallel()
-	open, all := graph.Options{}, graph.Options{All: true, MaxLanes: 9}
-	for _, o := range [][2]graph.Options{{open, open}, {open, all}, {all, open}, {all, {All: true}}} {
-		versions, tasks := longTangle()
-		before := graph.New(versions, tasks, o[0])
-		pictureBefore := before.Window(0, before.Len(), 1000)
-		for i := 0; i < len(tasks); i += 2 {
-			tasks[i].Open, tasks[i].Merged = false, i%3 == 0
-		}
+	for seed := range uint64(25) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		versions, tasks := randomPlan(random)
+		o := graph.Options{MaxLanes: 1 + random.IntN(9)}
+		first, selected := graph.New(versions, tasks, o), 1+random.Int64N(int64(len(tasks)))
+		got, firstPicture := first, first.Window(0, first.Len(), selected)
+		for step := range 12 {
+			changed := make([]graph.Task, 1<<random.IntN(6))
+			for i := range changed {
+				task := &tasks[random.IntN(len(tasks))]
+				task.Open, task.Merged = !task.Open, task.Open && random.IntN(3) > 0
+				changed[i] = *task
+			}
+			if random.IntN(6) == 0 {
+				o = graph.Options{All: !o.All, MaxLanes: o.MaxLanes + random.IntN(2)}
+			}
 
-		got, want := before.Restated(tasks, o[1]), graph.New(versions, tasks, o[1])
+			got = got.Restated(changed, o)
 
-		if !reflect.DeepEqual(got.Window(0, got.Len(), 1000), want.Window(0, want.Len(), 1000)) || got.Lanes() != want.Lanes() {
-			t.Errorf("with %+v, the restated layout differs from a new one", o)
+			want := graph.New(versions, tasks, o)
+			whole := want.Window(0, want.Len(), selected)
+			if got.Len() != want.Len() || got.Lanes() != want.Lanes() {
+				t.Fatalf("seed %d, step %d: %d rows in %d lanes, want %d in %d", seed, step, got.Len(), got.Lanes(), want.Len(), want.Lanes())
+			}
+			// Each window starts from what was kept of its own part of the picture.
+			for from := 0; from < len(whole); from += 100 {
+				if !reflect.DeepEqual(got.Window(from, 100, selected), whole[from:min(from+100, len(whole))]) {
+					t.Fatalf("seed %d, step %d: the window from row %d differs from a new layout's", seed, step, from)
+				}
+			}
 		}
-		if !reflect.DeepEqual(before.Window(0, before.Len(), 1000), pictureBefore) {
-			t.Errorf("with %+v, restating changed the earlier layout", o)
+		if !reflect.DeepEqual(first.Window(0, first.Len(), selected), firstPicture) {
+			t.Errorf("seed %d: restating changed the first layout", seed)
 		}
 	}
 }

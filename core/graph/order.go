@@ -11,13 +11,36 @@ type section struct {
 	tasks   []int32
 }
 
-// arrange chooses the versions and tasks to show and puts them in order.
-func arrange(p *plan, versions []Version, tasks []Task, all bool) []section {
-	home := homes(p, versions, tasks, all)
-	members := make([][]int32, len(versions)+1)
+// arrangement is the versions and tasks to show, in order.
+type arrangement struct {
+	home     []int32
+	members  [][]int32 // By home, from top to bottom.
+	sections []section
+}
+
+// arrange takes over from an earlier arrangement of the same plan, which may be nil, the order
+// of each section that has the same tasks.
+func arrange(p *plan, versions []Version, home []int32, all bool, earlier *arrangement) arrangement {
+	a := arrangement{home: home, members: make([][]int32, len(versions)+1)}
+	changed := slices.Repeat([]bool{earlier == nil}, len(a.members))
+	if earlier != nil {
+		for task, h := range home {
+			if h != earlier.home[task] {
+				changed[p.version[task]] = true
+			}
+		}
+	}
 	for task, h := range home {
-		if h != none {
-			members[h] = append(members[h], int32(task))
+		if h != none && changed[h] {
+			a.members[h] = append(a.members[h], int32(task))
+		}
+	}
+	s := &sorter{plan: p, home: home, group: make([]int32, len(home)), waiting: make([]int32, len(home))}
+	for h, members := range a.members {
+		if changed[h] {
+			a.members[h] = s.sort(members)
+		} else {
+			a.members[h] = earlier.members[h]
 		}
 	}
 	latestRelease := -1
@@ -26,43 +49,27 @@ func arrange(p *plan, versions []Version, tasks []Task, all bool) []section {
 			latestRelease = i
 		}
 	}
-	s := newSorter(p, home)
-	var sections []section
 	for i, v := range versions {
-		if all || !v.Released || i == latestRelease || len(members[i]) > 0 {
-			sections = append(sections, section{int32(i), s.sort(members[i])})
+		if all || !v.Released || i == latestRelease || len(a.members[i]) > 0 {
+			a.sections = append(a.sections, section{int32(i), a.members[i]})
 		}
 	}
-	if loose := members[len(versions)]; len(loose) > 0 {
-		sections = append(sections, section{none, s.sort(loose)})
+	if loose := a.members[len(versions)]; len(loose) > 0 {
+		a.sections = append(a.sections, section{none, loose})
 	}
-	return sections
+	return a
 }
 
-// homes gives each shown task the index of its version, or len(versions) if
-// it has no version, and each hidden task none.
-func homes(p *plan, versions []Version, tasks []Task, all bool) []int32 {
-	byName := make(map[string]int32, len(versions))
-	for i, v := range versions {
-		byName[v.Name] = int32(i)
+// homes gives each shown task its version in the plan, and each hidden task none.
+func homes(p *plan, open []bool, all bool) []int32 {
+	if all {
+		return p.version
 	}
-	isOpen := func(task int32) bool { return tasks[task].Open }
-	home := filled(len(tasks), none)
-	// Neighbours mostly share a version, so the last one is remembered.
-	name, h := "", none
-	for i := range tasks {
-		t := &tasks[i]
-		if !all && !t.Open && !slices.ContainsFunc(p.dependants.of(int32(i)), isOpen) {
-			continue
+	home := slices.Clone(p.version)
+	for task := range int32(len(home)) {
+		if !open[task] && !slices.ContainsFunc(p.dependants.of(task), func(dependant int32) bool { return open[dependant] }) {
+			home[task] = none
 		}
-		if h == none || t.Version != name {
-			var known bool
-			if h, known = byName[t.Version]; !known {
-				h = int32(len(versions))
-			}
-			name = t.Version
-		}
-		home[i] = h
 	}
 	return home
 }
@@ -77,21 +84,20 @@ type sorter struct {
 	waiting []int32 // Prerequisites in the same section that are not yet placed.
 }
 
-func newSorter(p *plan, home []int32) *sorter {
-	s := &sorter{plan: p, home: home, group: make([]int32, len(home)), waiting: make([]int32, len(home))}
-	for task := range int32(len(home)) {
+// link finds the groups of a section, and what each of its tasks waits for.
+func (s *sorter) link(members []int32) {
+	for _, task := range members {
 		s.group[task] = task
 	}
-	for task := range int32(len(home)) {
-		for _, need := range p.needs.of(task) {
-			if home[task] != none && home[need] == home[task] {
+	for _, task := range members {
+		for _, need := range s.plan.needs.of(task) {
+			if s.home[need] == s.home[task] {
 				s.waiting[task]++
 				a, b := s.root(task), s.root(need)
 				s.group[max(a, b)] = min(a, b)
 			}
 		}
 	}
-	return s
 }
 
 func (s *sorter) root(task int32) int32 {
@@ -103,6 +109,7 @@ func (s *sorter) root(task int32) int32 {
 }
 
 func (s *sorter) sort(members []int32) []int32 {
+	s.link(members)
 	var stack []int32
 	for _, task := range members {
 		if s.waiting[task] == 0 {

@@ -8,6 +8,7 @@ const none int32 = -1
 // plan holds the real edges between all tasks, shown or not, by task index.
 type plan struct {
 	ids        []int64
+	version    []int32 // Its index among the versions, or their count if the task has none.
 	needs      adjacency
 	dependants adjacency
 	// absent holds, by task index, the prerequisites that are not among the tasks.
@@ -22,8 +23,8 @@ type adjacency struct {
 
 func (a adjacency) of(task int32) []int32 { return a.items[a.start[task]:a.start[task+1]] }
 
-func newPlan(tasks []Task) plan {
-	p := plan{ids: make([]int64, len(tasks)), absent: map[int32][]int64{}}
+func newPlan(versions []Version, tasks []Task) *plan {
+	p := &plan{ids: make([]int64, len(tasks)), version: versionIndexes(versions, tasks), absent: map[int32][]int64{}}
 	edges := 0
 	for i, t := range tasks {
 		p.ids[i] = t.ID
@@ -46,6 +47,25 @@ func newPlan(tasks []Task) plan {
 	}
 	p.dependants = p.needs.reversed()
 	return p
+}
+
+func versionIndexes(versions []Version, tasks []Task) []int32 {
+	byName := make(map[string]int32, len(versions))
+	for i, v := range versions {
+		byName[v.Name] = int32(i)
+	}
+	indexes := make([]int32, len(tasks))
+	for i := range tasks {
+		// Neighbours mostly share a version.
+		if i > 0 && tasks[i].Version == tasks[i-1].Version {
+			indexes[i] = indexes[i-1]
+		} else if index, known := byName[tasks[i].Version]; known {
+			indexes[i] = index
+		} else {
+			indexes[i] = int32(len(versions))
+		}
+	}
+	return indexes
 }
 
 func (p *plan) index(id int64) int32 {

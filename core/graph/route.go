@@ -1,9 +1,6 @@
 package graph
 
-import (
-	"slices"
-	"sort"
-)
+import "slices"
 
 const (
 	// tidyLanes is how many lanes may be in use before a row is spent on
@@ -15,11 +12,11 @@ const (
 
 // router draws the rows from top to bottom. Between tasks it keeps one
 // promise: the next task will find a lane that is free, ends at it, or can be
-// freed by joining twins. It records either a course or a drawing.
+// freed by joining twins. It records a passage, and a drawing if it has one.
 type router struct {
 	*seating
 	cursor
-	course  *course
+	*passage
 	drawing *drawing
 	scratch []drawnCell // The row being drawn.
 }
@@ -30,42 +27,23 @@ type cursor struct {
 	version int32
 	tapped  laneSet // The lanes that the last task branched off.
 	above   int     // The lane of the task in the last row, or -1 if it holds none.
-	row     int
-	points  int32
 }
 
 // copied shares nothing that routing changes.
 func (c cursor) copied() cursor {
 	c.lanes = slices.Clone(c.lanes)
 	for i := range c.lanes {
-		c.lanes[i].sources = slices.Clip(c.lanes[i].sources)
+		c.lanes[i].joined = slices.Clip(c.lanes[i].joined)
 	}
 	return c
 }
 
-// route runs through the whole picture once.
-func route(s *seating, sections []section, lanes int) course {
-	tasks := len(s.position)
-	c := course{stretches: cut(sections), rowOf: filled(tasks, none), flows: make([]flow, 0, 4*len(s.order))}
-	r := &router{seating: s, course: &c, cursor: cursor{lanes: make([]lane, lanes), points: int32(tasks)}, scratch: make([]drawnCell, lanes)}
-	for i := range c.stretches {
-		c.stretches[i].entry = r.copied()
-		r.follow(&c.stretches[i])
-	}
-	c.rows, c.points = r.row, r.points
-	return c
-}
-
-// draw gives count rows from the row from on, all of which must exist.
-func (c *course) draw(s *seating, from, count int) *drawing {
-	next := sort.Search(len(c.stretches), func(i int) bool { return c.stretches[i].entry.row > from }) - 1
-	entry, d := c.stretches[next].entry, &drawing{reached: filled(len(s.position), none)}
-	r := &router{seating: s, drawing: d, cursor: entry.copied(), scratch: make([]drawnCell, len(entry.lanes))}
-	for ; r.row < from+count; next++ {
-		r.follow(&c.stretches[next])
-	}
-	d.rows = d.rows[from-entry.row:][:count]
-	return d
+// equal holds within one plan, as long as the lanes' sources have the same targets.
+func (c *cursor) equal(other *cursor) bool {
+	return c == other || c.version == other.version && c.tapped == other.tapped && c.above == other.above &&
+		slices.EqualFunc(c.lanes, other.lanes, func(a, b lane) bool {
+			return a.source == b.source && a.from == b.from && a.to == b.to && slices.Equal(a.joined, b.joined)
+		})
 }
 
 func (r *router) follow(s *stretch) {
@@ -85,14 +63,14 @@ func (r *router) follow(s *stretch) {
 
 // place draws a task's row, after any link rows that its lines need.
 func (r *router) place(task int32, merged bool) {
-	position, leaf := r.position[task], len(r.targets(task)) == 0
-	for t, forks := r.tidy(position), 0; ; t = survey(r.lanes, position) {
+	leaf := len(r.targets(task)) == 0
+	for t, forks := r.tidy(task), 0; ; t = survey(r.lanes, task) {
 		lane, ok := r.seat(t, merged, leaf)
 		switch {
 		case ok && t.ending.has(lane) && lane == r.above:
 			// Two tasks one above the other show no line between them.
 			r.joinRow(t.ending, lane)
-			r.taskRow(task, survey(r.lanes, position), lane, merged)
+			r.taskRow(task, survey(r.lanes, task), lane, merged)
 			return
 		case ok:
 			r.taskRow(task, t, lane, merged)
@@ -103,20 +81,28 @@ func (r *router) place(task int32, merged bool) {
 			forks++
 			r.forkRow(t, merged)
 		default:
-			r.lanes[t.passing.last()].pass() // The edge is left to be named.
+			r.drop(&r.lanes[t.passing.last()])
 		}
 	}
 }
 
+// drop leaves the edges to a lane's nearest target to be named.
+func (r *router) drop(l *lane) {
+	for source := range l.sources {
+		r.dropped = append(r.dropped, edgeOf(source, l.nearest))
+	}
+	r.pass(l)
+}
+
 // tidy joins twins where that makes room or lets them reach the next task as
 // one line. It returns the traffic that is left.
-func (r *router) tidy(position int32) traffic {
+func (r *router) tidy(task int32) traffic {
 	for {
-		t := survey(r.lanes, position)
-		set := twins(r.lanes, ^t.passing)
+		t := survey(r.lanes, task)
+		set := r.twins(r.lanes, ^t.passing)
 		crowded := t.free == 0 || len(r.lanes)-t.free.count() >= tidyLanes
 		if set == 0 && crowded && t.ending == 0 {
-			set = twins(r.lanes, 0)
+			set = r.twins(r.lanes, 0)
 		}
 		if set == 0 {
 			return t
@@ -128,17 +114,19 @@ func (r *router) tidy(position int32) traffic {
 // leave starts the line from a task to its targets. If that would take the
 // last seat from the next task, the line leads to that task or nowhere.
 func (r *router) leave(task int32, lane int) {
-	next, targets := r.position[task]+1, r.targets(task)
-	r.lanes[lane] = newLane(none, nil, targets)
-	if t := survey(r.lanes, next); t.free|t.ending == 0 && twins(r.lanes, 0) == 0 {
-		keep := 0
-		if targets[0] == next {
+	next, from, l := r.after(task), r.dependants.start[task], &r.lanes[lane]
+	if *l = r.newLane(task, from, r.below.end[task]-from); l.free() {
+		return
+	}
+	if t := survey(r.lanes, next); t.free|t.ending == 0 && r.twins(r.lanes, 0) == 0 {
+		keep := int32(0)
+		if l.nearest == next {
 			keep = 1
 		}
-		r.lanes[lane] = newLane(none, nil, targets[:keep])
+		*l = r.newLane(task, from, keep)
 	}
-	if l := &r.lanes[lane]; !l.free() {
-		l.strand, l.sources = r.strand(task, none), r.order[next-1:next:next]
+	if !l.free() {
+		l.strand = r.strand(task, none)
 	}
 }
 
@@ -146,7 +134,7 @@ func (r *router) leave(task int32, lane int) {
 func (r *router) undrawn(task int32) []int64 {
 	undrawn := slices.Clone(r.absent[task])
 	for _, need := range r.needs.of(task) {
-		if r.drawing.reached[need] != task {
+		if last, drawn := r.drawing.reached[need]; !drawn || last != task {
 			undrawn = append(undrawn, r.ids[need])
 		}
 	}

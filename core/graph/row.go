@@ -78,7 +78,7 @@ func (l *Layout) row(d *drawing, i int, light highlights) Row {
 		}
 	}
 	if r.task != none {
-		row.TaskID = l.seating.ids[r.task]
+		row.TaskID = l.course.ids[r.task]
 		row.Highlight = light.of(r.task)
 		row.UndrawnNeeds = r.undrawn
 	}

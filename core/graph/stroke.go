@@ -21,11 +21,11 @@ func (r *router) taskRow(task int32, t traffic, lane int, merged bool) {
 		}
 		l := &r.lanes[i]
 		if r.drawing != nil {
-			for _, source := range l.sources {
+			for source := range l.sources {
 				r.drawing.reached[source] = task
 			}
 		}
-		if l.pass(); !l.free() {
+		if r.pass(l); !l.free() {
 			l.strand = r.strand(l.strand, none)
 		}
 	}
@@ -34,9 +34,8 @@ func (r *router) taskRow(task int32, t traffic, lane int, merged bool) {
 	row := drawnRow{kind: RowTask, task: task, lane: uint8(lane), merged: merged}
 	if r.drawing != nil {
 		row.undrawn = r.undrawn(task)
-	} else {
-		r.course.rowOf[task], r.course.lanes = int32(r.row), max(r.course.lanes, lane+1)
 	}
+	r.width = max(r.width, lane+1)
 	r.end(row)
 	r.above = lane
 }
@@ -45,12 +44,12 @@ func (r *router) taskRow(task int32, t traffic, lane int, merged bool) {
 func (r *router) joinRow(set laneSet, into int) {
 	r.begin()
 	arms := r.gather(set, into)
-	joined := &r.lanes[into]
-	joined.strand = r.strand(arms[0], arms[1])
-	r.connect(arms[2], joined.strand)
+	l := &r.lanes[into]
+	l.strand = r.strand(arms[0], arms[1])
+	r.connect(arms[2], l.strand)
 	for i := range r.lanes {
 		if set.has(i) && i != into {
-			joined.sources = append(joined.sources, r.lanes[i].sources...)
+			l.joined = append(append(l.joined, r.lanes[i].source), r.lanes[i].joined...)
 			r.lanes[i] = lane{}
 		}
 	}
@@ -65,15 +64,13 @@ func (r *router) forkRow(t traffic, merged bool) {
 		from = t.passing.first()
 	}
 	to := t.free.nearest(from)
-	if r.course != nil {
-		r.course.lanes = max(r.course.lanes, to+1)
-	}
+	r.width = max(r.width, to+1)
 	r.begin()
 	whole := r.lanes[from]
 	side := r.sweep(only(from), from, to)
-	ending := newLane(none, slices.Clip(whole.sources), whole.targets[:1])
-	onward := whole
-	onward.pass()
+	ending, onward := r.newLane(whole.source, whole.from, 1), whole
+	ending.joined = slices.Clip(whole.joined)
+	r.pass(&onward)
 	r.lanes[from], r.lanes[to] = onward, ending
 	if merged && from < to {
 		r.lanes[from], r.lanes[to] = ending, onward
@@ -86,6 +83,9 @@ func (r *router) forkRow(t traffic, merged bool) {
 // strands that arrive from above, the left and the right, or none for each.
 func (r *router) gather(set laneSet, lane int) [3]int32 {
 	arms := [3]int32{none, none, none}
+	if r.drawing == nil {
+		return arms
+	}
 	if l := &r.lanes[lane]; !l.free() {
 		arms[0] = l.strand
 	}
@@ -132,7 +132,7 @@ func (r *router) begin() {
 
 // end adds the lines that leave the row downwards, and moves on to the next.
 func (r *router) end(row drawnRow) {
-	if r.row++; r.drawing == nil {
+	if r.rows++; r.drawing == nil {
 		return
 	}
 	for i := range r.lanes {
@@ -152,15 +152,18 @@ func (r *router) finish(kind RowKind) {
 
 // strand starts a strand that continues a and b, either of which may be none.
 func (r *router) strand(a, b int32) int32 {
-	s := r.points
-	r.points++
+	if r.drawing == nil {
+		return none
+	}
+	s := r.drawing.points
+	r.drawing.points++
 	r.connect(a, s)
 	r.connect(b, s)
 	return s
 }
 
 func (r *router) connect(from, to int32) {
-	if from != none && r.course != nil {
-		r.course.flows = append(r.course.flows, flow{from, to})
+	if from != none && r.drawing != nil {
+		r.drawing.flows = append(r.drawing.flows, flow{from, to})
 	}
 }
