@@ -82,7 +82,7 @@ func (b *bridge) deliver(ctx context.Context, j *job) core.OrderResult {
 // admit waits until the cap lets a turn run, and reports whether it still should.
 func (b *bridge) admit(t *turn) bool {
 	j := t.job
-	if j.Session.Role == core.RoleController || j.Session.Role == core.RoleConsult {
+	if !j.Session.Capped() {
 		return true
 	}
 	admitted := b.slots.take(j.ctx, func(limit int) {

@@ -38,6 +38,10 @@ func (s *Session) forOrder() OrderSession {
 	return described
 }
 
+// Capped reports whether a bridge's max_turns counts the session's turns. The person is waiting for
+// those of the controller and of a consult, so they do not queue behind the executors' work.
+func (s OrderSession) Capped() bool { return s.Role != RoleController && s.Role != RoleConsult }
+
 func (s *Session) instructions() string {
 	if s.Role == RoleConsult {
 		return consultInstructions(s.Decision)

@@ -79,11 +79,8 @@ func (s ScheduleService) useVerb(ctx context.Context, actor Actor, verb string, 
 	return write(ctx, s.engine, actor, mayWork, verb+" a schedule", in, func(tx *tx) (ScheduleDetail, error) { return tx.useScheduleVerb(verb, in.ID) })
 }
 
+// useScheduleVerb takes one of plainScheduleVerbs.
 func (tx *tx) useScheduleVerb(verb, id string) (ScheduleDetail, error) {
-	verb, err := parseChoice("verb for a schedule", verb, "pause", "resume", "run", "remove")
-	if err != nil {
-		return ScheduleDetail{}, err
-	}
 	schedule, err := tx.scheduleToChange(verb, id)
 	if err != nil {
 		return ScheduleDetail{}, err
@@ -102,7 +99,10 @@ func (tx *tx) useScheduleVerb(verb, id string) (ScheduleDetail, error) {
 	return tx.scheduleDetail(id)
 }
 
-func scheduleVerbs() []string { return []string{"edit", "pause", "resume", "run", "remove"} }
+// plainScheduleVerbs need nothing but a schedule's id.
+func plainScheduleVerbs() []string { return []string{"pause", "resume", "run", "remove"} }
+
+func scheduleVerbs() []string { return append([]string{"edit"}, plainScheduleVerbs()...) }
 
 func (tx *tx) scheduleToChange(verb, id string) (*Schedule, error) {
 	schedule, err := tx.findSchedule(id)
@@ -198,10 +198,4 @@ func (tx *tx) concludeScheduleChange(s *Schedule, kind string, err error) (Sched
 func (tx *tx) recordSchedule(s *Schedule, kind, summary string) error {
 	tx.emit(Event{Kind: "schedule." + kind, Subject: s.ID.String(), Session: s.SessionID, Summary: summary})
 	return tx.Schedules.Update(s)
-}
-
-// scheduleRequest asks an agent to turn the person's words into a schedule.
-func scheduleRequest(words string) string {
-	return "Set up a schedule from my words below with `wb schedule add TEXT --tell person` (see its --help), " +
-		"then tell me its id and next due times. Ask me if the time is unclear.\n\n" + words
 }

@@ -9,25 +9,9 @@ import (
 
 // fill checks the fields that are present, and sets them on t. It stores nothing.
 func (tx *tx) fill(t *Task, in TaskEdit) error {
-	err := cmp.Or(
-		set(&t.Title, in.Title, "the title", cleanLine),
-		set(&t.Body, in.Body, "the body", cleanText),
-		set(&t.Criteria, in.Criteria, "criteria", cleanText),
-		set(&t.Labels, in.Labels, "labels", cleanLines),
-		set(&t.Repo, in.Repo, "repo", cleanLine),
-		set(&t.Paths, in.Paths, "paths", cleanLines),
-		set(&t.Check, in.Check, "check", cleanLine),
-	)
+	err := t.describe(in)
 	if err != nil {
 		return err
-	}
-	if t.Title == "" {
-		return Errorf(Invalid, "a task needs a title")
-	}
-	if in.Priority != nil {
-		if t.Priority = *in.Priority; t.Priority < 0 || t.Priority > lastPriority {
-			return Errorf(Invalid, "priority %d is out of range; it runs from 0 (first) to %d", t.Priority, lastPriority)
-		}
 	}
 	if in.ETA != nil {
 		if err := tx.setETA(t, *in.ETA); err != nil {
@@ -50,12 +34,29 @@ func (tx *tx) fill(t *Task, in TaskEdit) error {
 	return tx.fillLinks(t, in)
 }
 
-// set stores a cleaned value, if there is one.
-func set[T any](field, value *T, name string, clean func(string, T) (T, error)) (err error) {
-	if value != nil {
-		*field, err = clean(name, *value)
+// describe is the part of fill that needs nothing but the task.
+func (t *Task) describe(in TaskEdit) error {
+	err := cmp.Or(
+		set(&t.Title, in.Title, "the title", cleanLine),
+		set(&t.Body, in.Body, "the body", cleanText),
+		set(&t.Criteria, in.Criteria, "criteria", cleanText),
+		set(&t.Labels, in.Labels, "labels", cleanLines),
+		set(&t.Repo, in.Repo, "repo", cleanLine),
+		set(&t.Paths, in.Paths, "paths", cleanLines),
+		set(&t.Check, in.Check, "check", cleanLine),
+	)
+	if err != nil {
+		return err
 	}
-	return err
+	if t.Title == "" {
+		return Errorf(Invalid, "a task needs a title")
+	}
+	if in.Priority != nil {
+		if t.Priority = *in.Priority; t.Priority < 0 || t.Priority > lastPriority {
+			return Errorf(Invalid, "priority %d is out of range; it runs from 0 (first) to %d", t.Priority, lastPriority)
+		}
+	}
+	return nil
 }
 
 func (tx *tx) assign(t *Task, name string) error {
@@ -126,13 +127,6 @@ func (tx *tx) fillLinks(t *Task, in TaskEdit) error {
 	return withinListLimit("prerequisites", len(t.Needs))
 }
 
-func withinListLimit(what string, count int) error {
-	if count > maxListItems {
-		return Errorf(TooLarge, "%d %s are too many; the limit is 1,000", count, what)
-	}
-	return nil
-}
-
 // taskIDs reads the ids of tasks that must exist, each once, in the order given.
 func (tx *tx) taskIDs(what string, texts []string) ([]TaskID, error) {
 	words := splitList(texts)
@@ -174,47 +168,4 @@ func (tx *tx) link(t *Task) error {
 		t.Links = linked.Links
 	}
 	return err
-}
-
-// refuseCycles follows the stored links from some tasks, and names the first cycle that it finds.
-// A parent waits for its children as a task does for its prerequisites.
-func (tx *tx) refuseCycles(from []TaskID, name func(TaskID) string) error {
-	const onPath, cleared = 1, 2
-	state := map[TaskID]int{}
-	var path []TaskID
-	var visit func(TaskID) error
-	visit = func(id TaskID) error {
-		switch state[id] {
-		case cleared:
-			return nil
-		case onPath:
-			return cycleError(append(path[slices.Index(path, id):], id), name)
-		}
-		state[id], path = onPath, append(path, id)
-		upstream, err := tx.Tasks.Upstream(id)
-		for i := 0; err == nil && i < len(upstream); i++ {
-			err = visit(upstream[i])
-		}
-		state[id], path = cleared, path[:len(path)-1]
-		return err
-	}
-	for _, id := range from {
-		if err := visit(id); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func cycleError(cycle []TaskID, name func(TaskID) string) error {
-	const shownAtEachEnd = 15
-	var names []string
-	for i, id := range cycle {
-		if i < shownAtEachEnd || i >= len(cycle)-shownAtEachEnd {
-			names = append(names, name(id))
-		} else if i == shownAtEachEnd {
-			names = append(names, "…")
-		}
-	}
-	return Errorf(Conflict, "that would make a cycle, each waiting for the next: %s; remove one of those links", strings.Join(names, " → "))
 }

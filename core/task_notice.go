@@ -2,12 +2,9 @@ package core
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
-	"time"
 )
 
 func (t *Task) notice(kind NoticeKind, text string) Notice {
@@ -24,7 +21,7 @@ func (tx *tx) tellSession(t *Task, kind NoticeKind, text string) {
 // tellHolder says what another did to a task, if a session has it.
 func (tx *tx) tellHolder(t *Task, what, why string) {
 	if t.AssigneeID != 0 && !t.assignedTo(tx.actor) {
-		tx.notify(t.notice(NoticeChanged, strings.TrimSuffix(what+": "+why, ": ")))
+		tx.notify(t.notice(NoticeChanged, joinNonBlank(what, why)))
 	}
 }
 
@@ -75,7 +72,7 @@ func (tx *tx) tellOfFreed(t *Task, why string) error {
 	if !t.Ready {
 		return nil
 	}
-	return tx.tellAbove(t, t.notice(NoticeReady, strings.TrimSuffix("nobody holds it now: "+why, ": ")))
+	return tx.tellAbove(t, t.notice(NoticeReady, joinNonBlank("nobody holds it now", why)))
 }
 
 // tellAbove notifies whoever directs a task's work. Once a task has come back to them 16 times
@@ -136,144 +133,4 @@ func (tx *tx) tellOfEdit(before, t *Task, changed []fieldChange) error {
 		tx.tellHolder(t, "edited", strings.Join(fields, ", "))
 	}
 	return tx.raiseConflicts(t)
-}
-
-// Handoff records what passed between a task's holder and another session, and tells that
-// session. The task stays where it is.
-func (s TaskService) Handoff(ctx context.Context, actor Actor, in TaskHandoff) (TaskChange, error) {
-	return s.useVerb(ctx, actor, verbHandoff, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
-		text, err := cleanText("the text", in.Text)
-		if err != nil {
-			return nil, err
-		}
-		if strings.TrimSpace(in.To) == "" {
-			return nil, Errorf(Invalid, "name the session that the work goes to; see `wb session list`")
-		}
-		to, err := tx.addressee(in.To)
-		if err != nil {
-			return nil, err
-		}
-		if err := tx.speakTo(to); err != nil {
-			return nil, err
-		}
-		handoff := t.notice(NoticeHandoff, text)
-		handoff.About = to.ID
-		tx.notify(handoff)
-		t.heardFrom(tx.now)
-		return nil, tx.record(t, "handoff", strings.TrimSuffix("to "+to.Name+": "+text, ": "))
-	})
-}
-
-// raiseConflicts tells the deputy, once for each pair of attempts, of other claims on a claimed task's paths.
-func (tx *tx) raiseConflicts(t *Task) error {
-	if len(t.Paths) == 0 || !t.Status.claimed() {
-		return nil
-	}
-	others, err := tx.tasks(TaskFilter{Statuses: claimedStatuses()}, Window{})
-	for i := range others.Items {
-		other := &others.Items[i]
-		if shared := clash(t, other); shared != "" {
-			attempts := []string{fmt.Sprint(t.ID, "/", t.Attempt), fmt.Sprint(other.ID, "/", other.Attempt)}
-			slices.Sort(attempts)
-			n := t.notice(NoticeConflict, fmt.Sprintf("%s (%s) and %s (%s) both claim %s", t.ID, t.Assignee, other.ID, other.Assignee, shared))
-			n.Other, n.Once = other.ID, "conflict "+strings.Join(attempts, " ")
-			tx.notify(n)
-		}
-	}
-	return err
-}
-
-// clash gives a path on which two holders' live claims overlap, or nothing.
-func clash(a, b *Task) string {
-	if a.Assignee == b.Assignee || a.Repo != b.Repo || !a.Status.claimed() || !b.Status.claimed() {
-		return ""
-	}
-	for _, mine := range a.Paths {
-		if slices.ContainsFunc(b.Paths, func(theirs string) bool { return overlap(mine, theirs) }) {
-			return mine
-		}
-	}
-	return ""
-}
-
-// overlap reports whether two paths, each a file, a folder or a glob, can name the same file.
-func overlap(a, b string) bool {
-	segments := func(p string) []string {
-		return strings.FieldsFunc(path.Clean("/"+strings.ReplaceAll(p, `\`, "/")), func(r rune) bool { return r == '/' })
-	}
-	as, bs := segments(a), segments(b)
-	for i := range min(len(as), len(bs)) {
-		if as[i] == "**" || bs[i] == "**" {
-			return true
-		}
-		forward, _ := path.Match(as[i], bs[i])
-		backward, _ := path.Match(bs[i], as[i])
-		if as[i] != bs[i] && !forward && !backward && !globsMeet(as[i], bs[i]) {
-			return false
-		}
-	}
-	return true
-}
-
-// globsMeet reports whether two patterns with a star agree before their first and after their last.
-func globsMeet(a, b string) bool {
-	if !strings.Contains(a, "*") || !strings.Contains(b, "*") {
-		return false
-	}
-	as, bs := strings.Split(a, "*"), strings.Split(b, "*")
-	aEnd, bEnd := as[len(as)-1], bs[len(bs)-1]
-	return (strings.HasPrefix(as[0], bs[0]) || strings.HasPrefix(bs[0], as[0])) && (strings.HasSuffix(aEnd, bEnd) || strings.HasSuffix(bEnd, aEnd))
-}
-
-// hasReasonToWait reports whether a claim waits for a job or a decision, or its session for an open card that matches.
-func (tx *tx) hasReasonToWait(t *Task, cards DecisionFilter) (bool, error) {
-	if jobs, err := tx.Jobs.List(true, t.ID, Window{Limit: 1}); err != nil || len(jobs.Items) > 0 {
-		return err == nil, err
-	}
-	if len(t.WaitsForDecisions) > 0 || t.AssigneeID == 0 {
-		return len(t.WaitsForDecisions) > 0, nil
-	}
-	cards.Asker, cards.Statuses = t.AssigneeID, []DecisionStatus{DecisionOpen}
-	asked, err := tx.Decisions.List(cards, Window{Limit: 1})
-	return len(asked.Items) > 0, err
-}
-
-func (tx *tx) flagStaleClaims() error {
-	return tx.eachTask(TaskFilter{StaleBy: tx.now}, func(t *Task) error {
-		// A question that has not reached the person in this time is stuck on its way.
-		waits, err := tx.hasReasonToWait(t, DecisionFilter{WithPerson: true})
-		if err != nil {
-			return err
-		}
-		if waits {
-			t.heardFrom(tx.now)
-			return tx.Tasks.Update(t)
-		}
-		t.Stale, t.StaleAt = true, time.Time{}
-		return tx.record(t, "stale", "no word from "+t.Assignee+" for 2 hours")
-	})
-}
-
-func (tx *tx) tellOfPassedETAs() error {
-	return tx.eachTask(TaskFilter{OverdueBy: tx.now}, func(t *Task) error {
-		t.OverdueAt = time.Time{}
-		if t.underWay() {
-			tx.emitTask(t, "eta_passed", "")
-			tx.tellSession(t, NoticeOverdue, "it was due at "+t.ETA.Format(time.RFC3339)+". Give a new ETA with `wb task progress`.")
-		}
-		return tx.Tasks.Update(t)
-	})
-}
-
-// setETA also sets the time at which the ETA's passing is told.
-func (tx *tx) setETA(t *Task, text string) (err error) {
-	// A span that waited in an outbox counts from when it was written.
-	eta, err := parseMoment("eta", text, tx.localNow().Add(-tx.actor.Waited))
-	if err != nil || eta.Equal(t.ETA) {
-		return err
-	}
-	if t.ETA, t.OverdueAt = eta, eta; !eta.IsZero() {
-		tx.dueIn(eta.Sub(tx.now))
-	}
-	return nil
 }

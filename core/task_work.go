@@ -131,7 +131,7 @@ func (tx *tx) unclaim(t *Task, why string) error {
 		tx.tellHolder(t, "freed, so stop working on it", why)
 	}
 	if !t.assignedTo(tx.actor) {
-		why = strings.TrimSuffix("freed from "+t.Assignee+": "+why, ": ")
+		why = joinNonBlank("freed from "+t.Assignee, why)
 	}
 	t.free(tx.now)
 	return tx.record(t, "unclaimed", why)
@@ -173,6 +173,32 @@ func (s TaskService) Progress(ctx context.Context, actor Actor, in TaskProgress)
 		}
 		t.heardFrom(tx.now)
 		return nil, tx.record(t, "progress", text)
+	})
+}
+
+// Handoff records what passed between a task's holder and another session, and tells that
+// session. The task stays where it is.
+func (s TaskService) Handoff(ctx context.Context, actor Actor, in TaskHandoff) (TaskChange, error) {
+	return s.useVerb(ctx, actor, verbHandoff, in.ID, in, func(tx *tx, t *Task) ([]TaskBrief, error) {
+		text, err := cleanText("the text", in.Text)
+		if err != nil {
+			return nil, err
+		}
+		if strings.TrimSpace(in.To) == "" {
+			return nil, Errorf(Invalid, "name the session that the work goes to; see `wb session list`")
+		}
+		to, err := tx.addressee(in.To)
+		if err != nil {
+			return nil, err
+		}
+		if err := tx.speakTo(to); err != nil {
+			return nil, err
+		}
+		handoff := t.notice(NoticeHandoff, text)
+		handoff.About = to.ID
+		tx.notify(handoff)
+		t.heardFrom(tx.now)
+		return nil, tx.record(t, "handoff", joinNonBlank("to "+to.Name, text))
 	})
 }
 

@@ -18,6 +18,21 @@ const (
 	maxReasonChars  = 2000
 )
 
+// set stores a cleaned value, if there is one.
+func set[T any](field, value *T, name string, clean func(string, T) (T, error)) (err error) {
+	if value != nil {
+		*field, err = clean(name, *value)
+	}
+	return err
+}
+
+func withinListLimit(what string, count int) error {
+	if count > maxListItems {
+		return Errorf(TooLarge, "%d %s are too many; the limit is 1,000", count, what)
+	}
+	return nil
+}
+
 // cleanText gives text as it is stored: with LF line ends, and no byte order mark or blank margin.
 func cleanText(field, text string) (string, error) {
 	if len(text) > MaxTextBytes {

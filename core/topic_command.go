@@ -29,7 +29,7 @@ func splitCommand(text string) (name, rest string) {
 }
 
 func (h *hearing) converse(ctx context.Context) error {
-	topic, err := read(ctx, h.engine, system(), mayRead, "find a topic", func(tx *tx) (*Topic, error) { return tx.Topics.Get(h.Place.Topic) })
+	topic, err := h.findTopic(ctx, h.Place.Topic)
 	if err != nil || topic == nil || (topic.Closed && !h.Message.Addressed) {
 		return err
 	}
@@ -96,7 +96,7 @@ func (h *hearing) tellSchedules(tx *tx) error {
 func (h *hearing) schedule(ctx context.Context, topic *Topic, text string) error {
 	words := strings.Fields(strings.ToLower(text))
 	verb := strings.Replace(words[0], "delete", "remove", 1)
-	if len(words) > 2 || !slices.Contains([]string{"pause", "resume", "run", "remove"}, verb) {
+	if len(words) > 2 || !slices.Contains(plainScheduleVerbs(), verb) {
 		return h.say(ctx, topic, "", scheduleRequest(text), nil)
 	}
 	if !h.user.Decider {
@@ -109,6 +109,12 @@ func (h *hearing) schedule(ctx context.Context, topic *Topic, text string) error
 		}
 		return tx.postNote(h.Place, ChatNote{Kind: "taken", Lines: []string{schedule.Line()}})
 	})
+}
+
+// scheduleRequest asks an agent to turn the person's words into a schedule.
+func scheduleRequest(words string) string {
+	return "Set up a schedule from my words below with `wb schedule add TEXT --tell person` (see its --help), " +
+		"then tell me its id and next due times. Ask me if the time is unclear.\n\n" + words
 }
 
 // closeTopic archives a session that the topic started, and leaves any other as it is.

@@ -27,7 +27,7 @@ func (s TopicService) Hear(ctx context.Context, in ChatMessage) error {
 		}
 		return s.turnAway(ctx, in.User, &in.Place)
 	}
-	topic, err := read(ctx, s.engine, system(), mayRead, "find a topic", func(tx *tx) (*Topic, error) { return tx.Topics.Get(in.Place.Topic) })
+	topic, err := s.engine.findTopic(ctx, in.Place.Topic)
 	if err != nil || (topic == nil && !in.Addressed) {
 		return err
 	}
@@ -69,7 +69,7 @@ func (s TopicService) Press(ctx context.Context, in ChatPress) (ChatNote, error)
 func (s TopicService) press(ctx context.Context, user *ChatUser, in ChatPress) (note string, err error) {
 	e, key := s.engine, "press "+in.ID
 	if in.Say != "" {
-		topic, err := read(ctx, e, system(), mayRead, "find a topic", func(tx *tx) (*Topic, error) { return tx.Topics.Get(in.Topic) })
+		topic, err := e.findTopic(ctx, in.Topic)
 		if err != nil || topic == nil || topic.Closed {
 			return "outdated", err
 		}
@@ -123,6 +123,11 @@ func (s TopicService) turnAway(ctx context.Context, user string, place *ChatPlac
 		}
 		return tx.postNote(*place, ChatNote{Kind: "stranger", Subject: user})
 	})
+}
+
+// findTopic gives nil for a thread that wb has no part in.
+func (e *engine) findTopic(ctx context.Context, id string) (*Topic, error) {
+	return read(ctx, e, system(), mayRead, "find a topic", func(tx *tx) (*Topic, error) { return tx.Topics.Get(id) })
 }
 
 func (s TopicService) once(ctx context.Context, key string, do func(*tx) error) error {

@@ -164,23 +164,13 @@ func (t *ExportedTask) checked() (row *incoming, err error) {
 	return row, t.withinLimits(len(t.Needs))
 }
 
-// withinLimits holds an imported task to what a task that is added here is held to.
+// withinLimits holds an imported task to what a task that is added here is held to. Its texts
+// stay as they are, so that an export comes out again byte for byte.
 func (t *Task) withinLimits(needs int) error {
 	_, bodyErr := cleanText("the body", t.Body)
 	_, criteriaErr := cleanText("criteria", t.Criteria)
-	err := cmp.Or(
-		set(&t.Title, &t.Title, "the title", cleanLine), bodyErr, criteriaErr,
-		set(&t.Labels, &t.Labels, "labels", cleanLines), set(&t.Paths, &t.Paths, "paths", cleanLines), withinListLimit("prerequisites", needs),
-	)
-	switch {
-	case err != nil:
-		return err
-	case t.Title == "":
-		return Errorf(Invalid, "a task needs a title")
-	case t.Priority < 0 || t.Priority > lastPriority:
-		return Errorf(Invalid, "priority %d is out of range; it runs from 0 (first) to %d", t.Priority, lastPriority)
-	}
-	return nil
+	lines := TaskEdit{Title: &t.Title, Labels: &t.Labels, Repo: &t.Repo, Paths: &t.Paths, Check: &t.Check, Priority: &t.Priority}
+	return cmp.Or(bodyErr, criteriaErr, withinListLimit("prerequisites", needs), t.describe(lines))
 }
 
 func (d *ExportedDecision) checked(now time.Time) (*incoming, error) {

@@ -20,10 +20,15 @@ type Upload struct {
 	Data      []byte
 }
 
+// receipt names an upload by the hash of its bytes.
+func (u Upload) receipt() Attachment {
+	hash := sha256.Sum256(u.Data)
+	return Attachment{ID: hex.EncodeToString(hash[:]), Size: int64(len(u.Data)), MediaType: u.MediaType}
+}
+
 // Upload stores a file for a message or a report to name. Storing the same bytes again adds nothing.
 func (s MessageService) Upload(ctx context.Context, actor Actor, in Upload) (Attachment, error) {
-	hash := sha256.Sum256(in.Data)
-	file := Attachment{ID: hex.EncodeToString(hash[:]), Size: int64(len(in.Data)), MediaType: in.MediaType}
+	file := in.receipt()
 	return write(ctx, s.engine, actor, mayNote, "upload a file", file, func(tx *tx) (Attachment, error) {
 		if file.Size > MaxUploadBytes {
 			return file, Errorf(TooLarge, "the file is over the limit of 64 MiB")

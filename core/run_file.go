@@ -3,8 +3,6 @@ package core
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"path"
 	"slices"
@@ -13,21 +11,6 @@ import (
 )
 
 const sharedFolder = "uploads"
-
-// ScratchOrder asks a bridge for a folder in which its agents may work, which it makes if need be.
-type ScratchOrder struct {
-	// Folder is a plain name.
-	Folder string `json:"folder"`
-	// Put is written into the folder, and Remove is the name of a file to delete from it.
-	Put    *Attachment `json:"put,omitempty"`
-	Remove string      `json:"remove,omitempty"`
-}
-
-// ScratchResult answers a ScratchOrder.
-type ScratchResult struct {
-	// Path is the folder's, on the bridge's machine.
-	Path string `json:"path"`
-}
 
 // SharedFile is an upload that lies on a bridge's machine, for prompts to name by its Path.
 type SharedFile struct {
@@ -46,8 +29,7 @@ type FileShare struct {
 // ShareFile has a bridge write a file where its agents can read it. A name that is taken gets a number.
 func (s RunService) ShareFile(ctx context.Context, actor Actor, in FileShare) (SharedFile, error) {
 	const action = "share a file"
-	hash := sha256.Sum256(in.Data)
-	bytes := Attachment{ID: hex.EncodeToString(hash[:]), Size: int64(len(in.Data))}
+	bytes := Upload{Data: in.Data}.receipt()
 	order, err := ask(ctx, s.engine, actor, mayWork, action, []any{in, bytes}, func(tx *tx) (_ Order, err error) {
 		if err := tx.requireCaller(action); err != nil {
 			return Order{}, err
@@ -149,14 +131,9 @@ func (tx *tx) freeFileName(given string) (string, error) {
 	}
 }
 
-func (tx *tx) learnOfScratch(order *StoredOrder, result OrderResult) error {
-	folder := ""
-	if result.Outcome == OrderDone && result.Details.Scratch != nil {
-		folder = result.Details.Scratch.Path
-	}
-	switch asked := order.Scratch; {
-	case asked.Folder != sharedFolder:
-		return tx.enterScratch(order.ID, folder, cmp.Or(result.Why, "the bridge said "+string(result.Outcome)))
+// learnOfSharedFile records what became of an order for the shared folder, whose path is empty if it failed.
+func (tx *tx) learnOfSharedFile(asked *ScratchOrder, folder string) error {
+	switch {
 	case asked.Put == nil && folder == "":
 		return nil
 	case asked.Put == nil:
@@ -164,7 +141,7 @@ func (tx *tx) learnOfScratch(order *StoredOrder, result OrderResult) error {
 	case folder == "":
 		return tx.Runs.DeleteSharedFile(asked.Put.Name)
 	}
-	file, err := tx.Runs.SharedFile(order.Scratch.Put.Name)
+	file, err := tx.Runs.SharedFile(asked.Put.Name)
 	if err != nil || file == nil {
 		return err
 	}
