@@ -128,34 +128,28 @@ func (a *app) askAndStream(ctx context.Context, in core.RunStart, timeout time.D
 
 // awaitRun gives the run once it has ended, or as it stands when ctx ends or the timeout passes.
 func (a *app) awaitRun(ctx context.Context, run core.Run, timeout time.Duration, onText func(string) error) (core.Run, error) {
-	ctx, done := context.WithCancel(ctx)
-	defer done()
-	if timeout != 0 {
-		defer time.AfterFunc(timeout, done).Stop()
-	}
 	told := ""
-	err := a.follow(ctx, nil, func(frame client.Frame) error {
-		if frame.Live != nil && frame.Live.Message == run.Message {
+	err := a.await(ctx, awaited{
+		timeout:  timeout,
+		concerns: func(event *core.Event) bool { return event.Subject == run.Message.String() },
+		overhear: func(frame client.Frame) error {
+			if a.tellOfCard(frame.Event, run.Session); frame.Live == nil || frame.Live.Message != run.Message {
+				return nil
+			}
 			return onText(frame.Live.Text)
-		}
-		if a.tellOfCard(frame.Event, run.Session); frame.Live != nil || (frame.Event != nil && frame.Event.Subject != run.Message.String()) {
-			return nil
-		}
-		latest, err := call(ctx, a, api.RunShow, core.Ref{ID: run.ID})
-		if err != nil {
-			return err
-		}
-		if run = latest; run.Status.Ended() {
-			done()
-		} else if run.Held && run.Why != told && !a.json {
-			told = run.Why
-			warn("%s waits: %s", run.Message, run.Why)
-		}
-		return nil
+		},
+		look: func(ctx context.Context) (bool, error) {
+			latest, err := call(ctx, a, api.RunShow, core.Ref{ID: run.ID})
+			if err != nil {
+				return false, err
+			}
+			if run = latest; !run.Status.Ended() && run.Held && run.Why != told && !a.json {
+				told = run.Why
+				warn("%s waits: %s", run.Message, run.Why)
+			}
+			return run.Status.Ended(), nil
+		},
 	})
-	if errors.Is(err, context.Canceled) || ctx.Err() != nil {
-		err = nil
-	}
 	return run, err
 }
 

@@ -61,32 +61,31 @@ func (p *printer) stepWithResult(step core.PipelineStep) {
 
 // watchPipeline prints each step as it starts, and its result as it ends.
 func (a *app) watchPipeline(ctx context.Context, id string) error {
-	ctx, done := context.WithCancel(ctx)
-	defer done()
 	var shown core.Pipeline
-	err := a.follow(ctx, nil, func(frame client.Frame) error {
-		for _, step := range shown.Steps {
-			if step.Status == core.StepRunning {
-				a.tellOfCard(frame.Event, step.Session)
+	err := a.await(ctx, awaited{
+		concerns: func(event *core.Event) bool { return event.Subject == shown.ID.String() },
+		overhear: func(frame client.Frame) error {
+			for _, step := range shown.Steps {
+				if step.Status == core.StepRunning {
+					a.tellOfCard(frame.Event, step.Session)
+				}
 			}
-		}
-		if frame.Live != nil || (frame.Event != nil && frame.Event.Subject != shown.ID.String()) {
 			return nil
-		}
-		latest, err := call(ctx, a, api.PipelineShow, core.Ref{ID: id})
-		if err != nil {
-			return err
-		}
-		if !a.json {
-			a.out.pipelineChanges(shown, latest)
-		}
-		if shown = latest; shown.Status.Ended() {
-			done()
-		}
-		return a.out.flush()
+		},
+		look: func(ctx context.Context) (bool, error) {
+			latest, err := call(ctx, a, api.PipelineShow, core.Ref{ID: id})
+			if err != nil {
+				return false, err
+			}
+			if !a.json {
+				a.out.pipelineChanges(shown, latest)
+			}
+			shown = latest
+			return shown.Status.Ended(), a.out.flush()
+		},
 	})
 	if !shown.Status.Ended() {
-		return err
+		return cmp.Or(err, ctx.Err())
 	}
 	if shown.Status != core.PipelineCompleted {
 		return errors.Join(a.print(shown, func() {}), core.Errorf(core.Conflict, "%s ended as %s; `wb pipeline rerun %[1]s` starts it again", shown.ID, shown.Status))

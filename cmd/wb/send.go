@@ -2,14 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"wb/core"
 	"wb/internal/api"
-	"wb/internal/client"
 )
 
 func (a *app) sendCommand() *cobra.Command {
@@ -103,31 +101,21 @@ func sendAndShow[In any](cmd *cobra.Command, a *app, endpoint api.Endpoint[In, c
 
 // awaitReply gives the message once it is settled, or as it stands when the timeout passes.
 func (a *app) awaitReply(ctx context.Context, message core.Message, timeout time.Duration) (core.Message, error) {
-	ctx, done := context.WithCancel(ctx)
-	defer done()
-	if timeout != 0 {
-		defer time.AfterFunc(timeout, done).Stop()
-	}
 	told := ""
-	err := a.follow(ctx, nil, func(frame client.Frame) error {
-		// The frame that opens a connection has no event, and covers all that came before it.
-		if frame.Live != nil || frame.Event != nil && frame.Event.Subject != message.ID.String() {
-			return nil
-		}
-		latest, err := call(ctx, a, api.MessageShow, core.Ref{ID: message.ID.String()})
-		if err != nil {
-			return err
-		}
-		if message = latest; !message.Status.Pending() {
-			done()
-		} else if message.Wait != "" && message.Why != told && !a.json {
-			told = message.Why
-			warn("%s is %s: %s", message.ID, message.Status, message.Why)
-		}
-		return nil
+	err := a.await(ctx, awaited{
+		timeout:  timeout,
+		concerns: func(event *core.Event) bool { return event.Subject == message.ID.String() },
+		look: func(ctx context.Context) (bool, error) {
+			latest, err := call(ctx, a, api.MessageShow, core.Ref{ID: message.ID.String()})
+			if err != nil {
+				return false, err
+			}
+			if message = latest; message.Status.Pending() && message.Wait != "" && message.Why != told && !a.json {
+				told = message.Why
+				warn("%s is %s: %s", message.ID, message.Status, message.Why)
+			}
+			return !message.Status.Pending(), nil
+		},
 	})
-	if errors.Is(err, context.Canceled) {
-		err = nil
-	}
 	return message, err
 }

@@ -2,14 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"wb/core"
 	"wb/internal/api"
-	"wb/internal/client"
 )
 
 func (a *app) taskStart() *cobra.Command {
@@ -64,32 +62,23 @@ With --wait, print the outcome; the exit status is then 4 unless the check passe
 }
 
 func (a *app) awaitCheck(ctx context.Context, run core.CheckRun) (core.CheckRun, error) {
-	ctx, done := context.WithCancel(ctx)
-	defer done()
 	if run.Why != "" && !a.json {
 		warn("%s", run.Line())
 	}
-	err := a.follow(ctx, nil, func(frame client.Frame) error {
-		// The frame that opens a connection has no event, and covers all that came before it.
-		if frame.Live != nil || frame.Event != nil && frame.Event.Task != run.Task {
-			return nil
-		}
-		review, err := call(ctx, a, api.TaskReview, core.Ref{ID: run.Task.String()})
-		if err != nil {
-			return err
-		}
-		i := slices.IndexFunc(review.Checks, func(r core.CheckRun) bool { return r.ID == run.ID })
-		if i >= 0 {
-			run = review.Checks[i]
-		}
-		if i < 0 || !run.Status.Open() {
-			done()
-		}
-		return nil
+	err := a.await(ctx, awaited{
+		concerns: func(event *core.Event) bool { return event.Task == run.Task },
+		look: func(ctx context.Context) (bool, error) {
+			review, err := call(ctx, a, api.TaskReview, core.Ref{ID: run.Task.String()})
+			if err != nil {
+				return false, err
+			}
+			i := slices.IndexFunc(review.Checks, func(r core.CheckRun) bool { return r.ID == run.ID })
+			if i >= 0 {
+				run = review.Checks[i]
+			}
+			return i < 0 || !run.Status.Open(), nil
+		},
 	})
-	if errors.Is(err, context.Canceled) {
-		err = nil
-	}
 	return run, err
 }
 
