@@ -118,7 +118,7 @@ func TestAUsageLimitHoldsTheHostsOtherSessionsUntilItResets(t *testing.T) {
 	r.settled(r.send("lead", "one too many"), core.MessageFailed)
 
 	r.awaitWait(r.send("other", "and me?"), core.WaitLimit)
-	if until := r.session("other").HeldUntil; until.Sub(resets).Abs() > time.Minute {
+	if until := r.session("other").ResetsAt; until.Sub(resets).Abs() > time.Minute {
 		t.Errorf("held until %s, want %s", until, resets)
 	}
 }

@@ -91,7 +91,7 @@ func (m *mirror) turnsOf(page host.Page, reader *transcript.Reader) []core.Mirro
 			e.At = e.At.Add(m.ahead)
 		}
 	})
-	turns := reader.Read(page, m.session.MirrorFrom)
+	turns := reader.Read(page, m.session.MirrorStartAt)
 	if m.quiet++; len(turns) > 0 || page.Activity != core.ActivityIdle && page.Wait != core.WaitNotOpen {
 		m.quiet = 0
 	}

@@ -25,7 +25,7 @@ func TestTheMirrorStartsAtTheAttachingWhateverTheServersClockSays(t *testing.T) 
 		b := &bridge{Config: setup{URL: server.URL}.config(t.Output())}
 		must(client.Call(t.Context(), b.Client, api.BridgeSessions, core.None{}))(t)
 		attached := time.Now()
-		m := b.newMirror(core.OrderSession{MirrorFrom: attached.Add(ahead)})
+		m := b.newMirror(core.OrderSession{MirrorStartAt: attached.Add(ahead)})
 
 		turns := m.turnsOf(host.Page{Entries: []host.Entry{
 			{ID: "1", Person: true, Text: "before", At: attached.Add(-time.Hour)},

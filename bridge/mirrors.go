@@ -55,7 +55,7 @@ func (b *bridge) reconcileMirrors(ctx context.Context, running map[core.SessionI
 	wanted := map[core.SessionID]core.OrderSession{}
 	for _, session := range sessions {
 		if session.Mode == core.ModeAttached {
-			session.MirrorFrom = session.MirrorFrom.UTC() // So that equal times compare equal.
+			session.MirrorStartAt = session.MirrorStartAt.UTC() // So that equal times compare equal.
 			wanted[session.ID] = session
 		}
 	}

@@ -9,14 +9,14 @@ import (
 
 // Agent is something that a session can be started from: a bridge's host, or a defined agent.
 type Agent struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	Host        string `json:"host"`
-	Bridge      string `json:"bridge"`
+	// ID is its name, and Status its bridge's.
+	ID          string       `json:"id"`
+	Status      BridgeStatus `json:"status" enum:"online,offline"`
+	Description string       `json:"description"`
+	Host        string       `json:"host"`
+	Bridge      string       `json:"bridge"`
 	// Defined says that it comes from an AGENT.md, and is not a bare host.
 	Defined bool `json:"defined"`
-	// Online says that its bridge is connected.
-	Online bool `json:"online"`
 	// StickySessions are the caller's own conversations with it.
 	StickySessions []StickySession `json:"sticky_sessions,omitempty"`
 }
@@ -30,7 +30,7 @@ func (s DefinitionService) Agents(ctx context.Context, actor Actor, _ None) (Lis
 		}
 		_, stickies, err := tx.ownStickies()
 		for _, sticky := range stickies {
-			if i := slices.IndexFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Name, sticky.Agent) }); i >= 0 {
+			if i := slices.IndexFunc(agents, func(a Agent) bool { return strings.EqualFold(a.ID, sticky.Agent) }); i >= 0 {
 				agents[i].StickySessions = append(agents[i].StickySessions, sticky)
 			}
 		}
@@ -46,21 +46,21 @@ func (tx *tx) agents() ([]Agent, error) {
 	}
 	agents, byID := []Agent{}, map[string]*Bridge{}
 	add := func(agent Agent, host Host) {
-		if host.Available && !slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Name, agent.Name) }) {
-			agent.Host, agent.Online = host.Name, byID[agent.Bridge].Status == BridgeOnline
+		if host.Available && !slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.ID, agent.ID) }) {
+			agent.Host, agent.Status = host.Name, byID[agent.Bridge].Status
 			agents = append(agents, agent)
 		}
 	}
 	for i, bridge := range bridges {
 		byID[bridge.ID] = &bridges[i]
 		for _, host := range bridge.Hosts {
-			add(Agent{Name: host.Name, Description: strings.TrimSpace(host.Name + " " + host.Version), Bridge: bridge.ID}, host)
+			add(Agent{ID: host.Name, Description: strings.TrimSpace(host.Name + " " + host.Version), Bridge: bridge.ID}, host)
 		}
 	}
 	definitions, err := tx.definitions()
 	for _, d := range definitions {
 		if bridge := byID[d.Bridge]; d.Kind == DefinitionAgent && d.Status == DefinitionOK {
-			add(Agent{Name: d.Name, Description: d.Description, Bridge: d.Bridge, Defined: true}, bridge.host(cmp.Or(d.Host, bridge.usualHost())))
+			add(Agent{ID: d.Name, Description: d.Description, Bridge: d.Bridge, Defined: true}, bridge.host(cmp.Or(d.Host, bridge.usualHost())))
 		}
 	}
 	return agents, err
@@ -130,7 +130,7 @@ func (tx *tx) unknownAgent(name string) error {
 	agents, err := tx.agents()
 	names := make([]string, len(agents))
 	for i, agent := range agents {
-		names[i] = agent.Name
+		names[i] = agent.ID
 	}
 	return cmp.Or(err, Errorf(NotFound, "there is no agent named %q; the hosts and defined agents are: %s", clip(name, maxNameChars), orNone(strings.Join(names, ", "))))
 }

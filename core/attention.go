@@ -35,7 +35,7 @@ func (tx *tx) needsYou(view *Overview) error {
 			d.Context = ""
 		}
 		items = append(items, Attention{
-			Kind: AttentionDecision, Subject: d.ID.String(), Session: d.Asked.ByID, Title: d.Title,
+			Kind: AttentionDecision, Subject: d.ID.String(), SessionID: d.Asked.ByID, Title: d.Title,
 			Detail: clip(cmp.Or(d.Why, d.Operation, d.Context), maxSummaryChars), At: d.UpdatedAt,
 		})
 	}
@@ -47,7 +47,7 @@ func (tx *tx) needsYou(view *Overview) error {
 	}
 	for _, m := range unknown.Items {
 		items = append(items, Attention{
-			Kind: AttentionUnknownMessage, Subject: m.ID.String(), Session: m.SessionID,
+			Kind: AttentionUnknownMessage, Subject: m.ID.String(), SessionID: m.SessionID,
 			Title: clip(m.Text, maxSummaryChars), Detail: m.Why, At: m.CreatedAt,
 		})
 	}
@@ -81,7 +81,7 @@ func (tx *tx) addPersonsNotices(view *Overview, moreAreDone bool) error {
 		case same >= 0 && n.Escalation != nil && n.Escalation.Kind == escalateAcceptance:
 		default:
 			view.NeedsYou = append(view.NeedsYou, Attention{
-				Kind: AttentionNotice, Subject: cmp.Or(n.Subject, n.ID.String()), Session: n.FromID, Title: cmp.Or(n.Title, n.From),
+				Kind: AttentionNotice, Subject: cmp.Or(n.Subject, n.ID.String()), SessionID: n.FromID, Title: cmp.Or(n.Title, n.From),
 				Detail: clip(n.Text, maxSummaryChars), At: n.CreatedAt, Notice: &n, Relay: n.Relay,
 			})
 		}
@@ -113,7 +113,7 @@ func (tx *tx) problems(sessions []Session, bridges []Bridge) ([]Attention, error
 	for _, bridge := range bridges {
 		raised := slices.ContainsFunc(incidents.Items, func(i Incident) bool { return i.Name == bridgeIncident(bridge.ID) })
 		if bridge.Status == BridgeOffline && !raised && slices.ContainsFunc(sessions, func(s Session) bool { return s.Bridge == bridge.ID }) {
-			items = append(items, Attention{Kind: AttentionBridgeOffline, Subject: bridge.ID, Title: bridge.Machine, At: bridge.Since})
+			items = append(items, Attention{Kind: AttentionBridgeOffline, Subject: bridge.ID, Title: bridge.Machine, At: bridge.StatusAt})
 		}
 	}
 	for _, session := range sessions {
@@ -146,7 +146,7 @@ func (t *Task) attention(kind AttentionKind, detail string) Attention {
 
 func (s *Session) problemAttention() Attention {
 	return Attention{
-		Kind: AttentionSession, Subject: s.ID.String(), Session: s.ID, Title: s.Name,
+		Kind: AttentionSession, Subject: s.ID.String(), SessionID: s.ID, Title: s.Name,
 		Detail: clip(string(s.Problem)+": "+s.ProblemDetail, maxSummaryChars),
 	}
 }

@@ -8,8 +8,8 @@ type Bridge struct {
 	ID     string       `json:"id"`
 	Status BridgeStatus `json:"status"`
 	BridgeHello
-	// Since is when it took its status; zero if the server stopped while it was online.
-	Since time.Time `json:"since,omitzero"`
+	// StatusAt is when it took its status; zero if the server stopped while it was online.
+	StatusAt time.Time `json:"status_at,omitzero"`
 	// AlarmAt is when its being offline becomes an incident.
 	AlarmAt time.Time `json:"-"`
 }

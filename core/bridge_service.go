@@ -112,7 +112,7 @@ func (s *OrderStream) Close() {
 }
 
 func (tx *tx) markBridge(bridge Bridge, status BridgeStatus) error {
-	bridge.Status, bridge.Since = status, tx.now
+	bridge.Status, bridge.StatusAt = status, tx.now
 	tx.emit(Event{Kind: "bridge." + string(status), Subject: bridge.ID, Summary: bridge.Machine})
 	if status == BridgeOffline {
 		bridge.AlarmAt = tx.dueIn(tx.engine.Patience.Deputy)
@@ -129,7 +129,7 @@ func (tx *tx) forgetConnections() error {
 	bridges = slices.DeleteFunc(bridges, func(b Bridge) bool { return b.Status != BridgeOnline && b.AlarmAt.IsZero() })
 	for i := 0; err == nil && i < len(bridges); i++ {
 		if bridges[i].Status == BridgeOnline {
-			bridges[i].Status, bridges[i].Since = BridgeOffline, time.Time{}
+			bridges[i].Status, bridges[i].StatusAt = BridgeOffline, time.Time{}
 		}
 		bridges[i].AlarmAt = tx.dueIn(tx.engine.Patience.Deputy)
 		err = tx.Bridges.Put(bridges[i])
@@ -148,6 +148,6 @@ func (s BridgeService) SessionToken(ctx context.Context, actor Actor, in Ref) (I
 		if session.Mode != ModeManaged || session.Bridge != actor.Name {
 			return Token{}, Errorf(Forbidden, "%s is not a session that bridge %s started", session.Name, actor.Name)
 		}
-		return Token{ID: session.ID.String(), Kind: TokenSession, Session: session.ID}, tx.revokeNamed(session.ID.String())
+		return Token{ID: session.ID.String(), Kind: TokenSession, SessionID: session.ID}, tx.revokeNamed(session.ID.String())
 	})
 }

@@ -84,9 +84,9 @@ type Channel struct {
 	// Waiting counts the posts that it has yet to send.
 	Waiting  int       `json:"waiting"`
 	WorkedAt time.Time `json:"worked_at,omitzero"`
-	// Failures counts the tries since then, and Problem is what went wrong with the last.
+	// Failures counts the tries since then, and Why is what went wrong with the last.
 	Failures int    `json:"failures"`
-	Problem  string `json:"problem,omitempty"`
+	Why      string `json:"why,omitempty"`
 }
 
 // ChannelTest names the channel to try, or with none all of them.
@@ -96,14 +96,14 @@ type ChannelTest struct {
 
 // ChannelTrial is what came of trying a channel.
 type ChannelTrial struct {
-	ID      string `json:"id"`
-	Status  string `json:"status" enum:"passed,failed"`
-	Problem string `json:"problem,omitempty"`
+	ID     string `json:"id"`
+	Status string `json:"status" enum:"passed,failed"`
+	Why    string `json:"why,omitempty"`
 }
 
 // ChannelTable stores posts, and how each channel has done.
 type ChannelTable interface {
-	// Get and List give ID, Status, WorkedAt, Failures and Problem.
+	// Get and List give ID, Status, WorkedAt, Failures and Why.
 	Get(name string) (*Channel, error)
 	List() ([]Channel, error)
 	Put(Channel) error

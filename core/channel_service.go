@@ -71,7 +71,7 @@ func (s ChannelService) Test(ctx context.Context, actor Actor, in ChannelTest) (
 		trying.Go(func() {
 			trials[i] = ChannelTrial{ID: name, Status: "passed"}
 			if err := s.try(ctx, name); err != nil {
-				trials[i].Status, trials[i].Problem = "failed", err.Error()
+				trials[i].Status, trials[i].Why = "failed", err.Error()
 			}
 		})
 	}
@@ -110,7 +110,7 @@ func (s ChannelService) checkConnection(ctx context.Context) error {
 		}
 		select {
 		case <-giveUp:
-			return errors.New(cmp.Or(state.Problem, "it has not connected yet"))
+			return errors.New(cmp.Or(state.Why, "it has not connected yet"))
 		case <-time.After(connectionWait / 50):
 		}
 	}
@@ -159,13 +159,13 @@ func (tx *tx) channelFailed(name, problem string, givenUp bool) error {
 	if err != nil {
 		return err
 	}
-	state.Failures, state.Problem = state.Failures+1, clip(problem, maxReasonChars)
+	state.Failures, state.Why = state.Failures+1, clip(problem, maxReasonChars)
 	if state.Status != channelFailing && !givenUp && state.Failures < channelPatience {
 		state.Status = channelRetrying
 		return tx.Channels.Put(state)
 	}
 	state.Status = channelFailing
-	_, err = tx.raiseIncident(channelIncident(name), state.Problem+"; see `wb notify list`", LevelPerson)
+	_, err = tx.raiseIncident(channelIncident(name), state.Why+"; see `wb notify list`", LevelPerson)
 	return cmp.Or(err, tx.Channels.Put(state))
 }
 

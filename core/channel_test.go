@@ -102,7 +102,7 @@ func TestAFailingWebhookWaitsAsAskedShowsOnOverviewAndIsGivenUp(t *testing.T) {
 	equal(h.world, "the id of the last try", all[7].ID, all[0].ID)
 	equal(h.world, "problems", strings.Join(h.problems(), ","), "channel-failing:hook")
 	channel := do(h.world, h.Channels.List, h.owner, core.None{}).Items[0]
-	equal(h.world, "the channel", fmt.Sprint(channel.Status, " ", channel.Waiting, " ", channel.Problem), "failing 0 no route")
+	equal(h.world, "the channel", fmt.Sprint(channel.Status, " ", channel.Waiting, " ", channel.Why), "failing 0 no route")
 
 	h.refusal = nil
 	equal(h.world, "the trial", do(h.world, h.Channels.Test, h.owner, core.ChannelTest{Name: "HOOK"}).Items[0].Status, "passed")

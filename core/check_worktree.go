@@ -63,7 +63,7 @@ func (tx *tx) startTask(t *Task, in TaskStart) error {
 	if err != nil {
 		return err
 	}
-	worktree := &Worktree{Stamp: tx.stamp(), Status: WorktreeMaking, Bridge: agent.Bridge, Branch: t.branchName(), Agent: agent.Name}
+	worktree := &Worktree{Stamp: tx.stamp(), Status: WorktreeMaking, Bridge: agent.Bridge, Branch: t.branchName(), Agent: agent.ID}
 	if worktree.Executor, err = tx.executorName(t, in.Name); err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (tx *tx) startTask(t *Task, in TaskStart) error {
 	}
 	order.Git.TaskBranch, order.Git.Check = worktree.Branch, t.Check
 	t.Worktree, t.Assignee = worktree, SystemName
-	return cmp.Or(tx.Orders.Insert(order), tx.record(t, "starting", "on "+agent.Name))
+	return cmp.Or(tx.Orders.Insert(order), tx.record(t, "starting", "on "+agent.ID))
 }
 
 func (t *Task) startable() error {
@@ -112,7 +112,7 @@ func (tx *tx) agentToStart(name string) (Agent, error) {
 	var choices []string
 	absence := ""
 	for _, agent := range agents {
-		if !strings.EqualFold(agent.Name, name) && (name != "" || agent.Defined) {
+		if !strings.EqualFold(agent.ID, name) && (name != "" || agent.Defined) {
 			continue
 		}
 		bridge, err := tx.gitBridge(agent.Bridge)
@@ -123,7 +123,7 @@ func (tx *tx) agentToStart(name string) (Agent, error) {
 			absence = bridge.absence()
 			continue
 		}
-		found, choices = append(found, agent), append(choices, agent.Name+" on "+agent.Bridge)
+		found, choices = append(found, agent), append(choices, agent.ID+" on "+agent.Bridge)
 	}
 	switch {
 	case len(found) == 1:

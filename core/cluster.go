@@ -41,9 +41,9 @@ type Source struct {
 	Name   string       `json:"name"`
 	Status SourceStatus `json:"status"`
 	Detail string       `json:"detail,omitempty"`
-	// At is when the values were read, and FailingSince when reading them began to fail.
-	At           time.Time `json:"at,omitzero"`
-	FailingSince time.Time `json:"failing_since,omitzero"`
+	// At is when the values were read, and FirstFailedAt when reading them began to fail.
+	At            time.Time `json:"at,omitzero"`
+	FirstFailedAt time.Time `json:"first_failed_at,omitzero"`
 }
 
 // Node is one of the scheduler's.
@@ -81,9 +81,9 @@ type GPU struct {
 	Power       Reading `json:"power"`
 }
 
-// LoadHistory is the last hour, a point a minute, ending at End. A point that was not measured is null.
+// LoadHistory is the last hour, a point a minute, ending at At. A point that was not measured is null.
 type LoadHistory struct {
-	End time.Time `json:"end,omitzero"`
+	At time.Time `json:"at,omitzero"`
 	// CPU, Memory and GPU are in percent, and Network in bytes a second both ways.
 	CPU     []*float64 `json:"cpu"`
 	Memory  []*float64 `json:"memory"`

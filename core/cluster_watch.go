@@ -120,8 +120,8 @@ func clusterFaults(view Cluster, now time.Time) map[string]string {
 		case machine.DownAfter == 0:
 		case source.Status == SourceOK:
 			faults["machine-down:"+machine.Name] = ""
-		case !source.FailingSince.IsZero() && now.Sub(source.FailingSince) >= machine.DownAfter:
-			faults["machine-down:"+machine.Name] = joinNonBlank(machine.Name+" has not answered since "+source.FailingSince.UTC().Format(time.RFC3339), source.Detail)
+		case !source.FirstFailedAt.IsZero() && now.Sub(source.FirstFailedAt) >= machine.DownAfter:
+			faults["machine-down:"+machine.Name] = joinNonBlank(machine.Name+" has not answered since "+source.FirstFailedAt.UTC().Format(time.RFC3339), source.Detail)
 		}
 	}
 	return faults

@@ -22,7 +22,7 @@ func (s DecisionService) Consult(ctx context.Context, actor Actor, in DecisionCo
 		}
 		var session *Session
 		if d.Consult.Status == ConsultOpen {
-			session, err = tx.session(d.Consult.Session)
+			session, err = tx.session(d.Consult.SessionID)
 		} else {
 			session, err = tx.startConsult(d, in.Host)
 		}
@@ -45,7 +45,7 @@ func (tx *tx) startConsult(d *Decision, host string) (*Session, error) {
 	if _, err := tx.order(OrderStart, session, nil); err != nil {
 		return nil, err
 	}
-	d.Consult = &Consult{Status: ConsultOpen, Session: session.ID}
+	d.Consult = &Consult{Status: ConsultOpen, SessionID: session.ID}
 	return session, tx.recordDecision(d, "consulted", "on "+session.Host)
 }
 
@@ -94,7 +94,7 @@ func (tx *tx) describeConsult(d *Decision) error {
 	if c.Status != ConsultOpen && c.Status != ConsultArchiving {
 		return nil
 	}
-	session, err := tx.session(c.Session)
+	session, err := tx.session(c.SessionID)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (tx *tx) describeConsult(d *Decision) error {
 // Archive asks the host to archive a closed choice's consult session. That is recorded once the host has done it.
 func (s DecisionService) Archive(ctx context.Context, actor Actor, in Ref) (Decision, error) {
 	return s.useVerb(ctx, actor, "archive", in.ID, in, func(tx *tx, d *Decision) error {
-		session, err := tx.session(d.Consult.Session)
+		session, err := tx.session(d.Consult.SessionID)
 		if err != nil {
 			return err
 		}
@@ -126,7 +126,7 @@ func (tx *tx) markConsult(session *Session, status ConsultStatus, why string) er
 		return nil
 	}
 	d, err := tx.findDecision(session.Decision.String())
-	if err != nil || d.Consult.Session != session.ID {
+	if err != nil || d.Consult.SessionID != session.ID {
 		return err
 	}
 	if d.Consult.Status, d.Consult.Why = status, why; status == ConsultArchived {

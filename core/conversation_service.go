@@ -172,7 +172,7 @@ func (tx *tx) learnOfOpen(session *Session) error {
 	if session.Mode == ModeAttached || session.Status != SessionActive {
 		return nil
 	}
-	session.Mode, session.MirrorFrom = ModeAttached, tx.now
+	session.Mode, session.MirrorStartAt = ModeAttached, tx.now
 	tx.emitSession(session, "opened", "")
 	return cmp.Or(tx.revokeNamed(session.ID.String()), tx.Sessions.Update(session), tx.startMirror(session))
 }
@@ -209,7 +209,7 @@ func (tx *tx) learnOfDelete(session *Session) error {
 // start a queue of its own that has stopped.
 func (s SessionService) RestartQueue(ctx context.Context, actor Actor, in Ref) (Session, error) {
 	session, err := s.Show(ctx, actor, in)
-	if err == nil && !session.HeldUntil.IsZero() {
+	if err == nil && !session.ResetsAt.IsZero() {
 		return s.change(ctx, actor, "restart the queue of", in.ID, in, (*tx).liftHold)
 	}
 	return s.operate(ctx, actor, "restart a queue", in, func(tx *tx) (Order, error) { return tx.look(OrderRestartQueue, in.ID, AbilityRestartQueue) })
@@ -292,7 +292,7 @@ func (tx *tx) unbind(session *Session) error {
 	if err == nil {
 		session.BoundAt, err = tx.Orders.NextSerial()
 	}
-	session.NativeID, session.HostState, session.MirrorFrom, session.Facts.ModelReplied = "", HostState{}, time.Time{}, Fact{}
+	session.NativeID, session.HostState, session.MirrorStartAt, session.Facts.ModelReplied = "", HostState{}, time.Time{}, Fact{}
 	session.Usage.ContextUsed, session.Problem, session.ProblemDetail = nil, "", ""
 	return err
 }

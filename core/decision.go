@@ -144,10 +144,10 @@ const (
 )
 
 // Consult is the conversation in which the person asks about a choice. Its messages are the
-// history of Session.
+// history of SessionID.
 type Consult struct {
-	Status  ConsultStatus `json:"status"`
-	Session SessionID     `json:"session,omitzero"`
+	Status    ConsultStatus `json:"status"`
+	SessionID SessionID     `json:"session_id,omitzero"`
 	// Why explains unavailable, archiving and archive_failed.
 	Why     string `json:"why,omitempty"`
 	Archive *Stamp `json:"archive,omitempty"`

@@ -55,7 +55,7 @@ func (tx *tx) permitOnDecision(verb string, d *Decision) error {
 		return Errorf(Conflict, "%s is %s, and `%s` needs it to be %s; see `wb decision show %s`", d.ID, d.Status, verb, either(from), d.ID)
 	case d.Status == DecisionOpen && !d.ExpiresAt.IsZero() && !d.ExpiresAt.After(tx.now):
 		return Errorf(Conflict, "%s has expired; whoever asked can ask again", d.ID)
-	case verb == "archive" && d.Consult.Session == 0:
+	case verb == "archive" && d.Consult.SessionID == 0:
 		return Errorf(Conflict, "%s never had a consult session, so there is none to archive", d.ID)
 	case verb == "archive" && (d.Consult.Status == ConsultArchived || d.Consult.Status == ConsultArchiving):
 		return Errorf(Conflict, "the consult session of %s is %s already", d.ID, d.Consult.Status)
@@ -84,7 +84,7 @@ func (tx *tx) recordDecision(d *Decision, kind, text string) error {
 		return err
 	}
 	summary := strings.TrimSuffix(clip(d.Title, maxSummaryChars/2)+": "+clip(text, maxSummaryChars), ": ")
-	tx.emit(Event{Kind: "decision." + kind, Subject: d.ID.String(), Session: d.Asked.ByID, Summary: summary})
+	tx.emit(Event{Kind: "decision." + kind, Subject: d.ID.String(), SessionID: d.Asked.ByID, Summary: summary})
 	return tx.Decisions.AddRecord(d.ID, DecisionRecord{Stamp: tx.stamp(), Kind: kind, Revision: d.Revision, Text: text})
 }
 

@@ -55,7 +55,7 @@ func TestASessionStartsFromTheDefinitionThatWins(t *testing.T) {
 	}
 	equal(w, "definitions", strings.Join(listed, ", "), "agent:anywhere ok, agent:claude broken, agent:critic ok, agent:Critic:2 hidden, agent:typo broken, agent:typo:2 hidden")
 	for _, agent := range do(w, w.Definitions.Agents, w.owner, core.None{}).Items {
-		startable = append(startable, agent.Name+" on "+agent.Host)
+		startable = append(startable, agent.ID+" on "+agent.Host)
 	}
 	equal(w, "agents", strings.Join(startable, ", "), "codex on codex, claude on claude, critic on codex, anywhere on claude")
 	equal(w, "the user's host", do(w, w.Definitions.Show, w.owner, core.DefinitionRef{ID: "agent:critic", Scope: "user"}).Host, "claude")

@@ -17,7 +17,7 @@ const (
 func (tx *tx) dispatch(id SessionID) error {
 	session, err := tx.session(id)
 	if err != nil || session.Status != SessionActive || !session.Facts.BridgeOnline.Holds || session.Head != 0 ||
-		session.Operation != "" || !session.HeldUntil.IsZero() {
+		session.Operation != "" || !session.ResetsAt.IsZero() {
 		return err
 	}
 	held, err := tx.holdsAutomaticTurns(session)

@@ -213,5 +213,5 @@ func (tx *tx) explainedDispatch(d *Dispatch, err error) (Dispatch, error) {
 }
 
 func (tx *tx) emitDispatch(d *Dispatch, kind, summary string) {
-	tx.emit(Event{Kind: "dispatch." + kind, Subject: d.ID.String(), Session: d.ToID, Summary: summary})
+	tx.emit(Event{Kind: "dispatch." + kind, Subject: d.ID.String(), SessionID: d.ToID, Summary: summary})
 }

@@ -102,7 +102,7 @@ func (tx *tx) addToEscalation(n *Notice, text string) error {
 
 func (tx *tx) emitEscalation(n *Notice) {
 	task, _ := parseTaskID(n.Subject)
-	tx.emit(Event{Kind: "notice.escalated", Subject: n.ID.String(), Task: task, Session: n.ToID, Summary: n.Escalation.Kind + " to " + n.To + ": " + n.Text})
+	tx.emit(Event{Kind: "notice.escalated", Subject: n.ID.String(), Task: task, SessionID: n.ToID, Summary: n.Escalation.Kind + " to " + n.To + ": " + n.Text})
 }
 
 // hurry takes an urgent escalation past a deputy that is out of contact, or else sets a time to

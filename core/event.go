@@ -16,9 +16,9 @@ type Event struct {
 	// Subject is the id of what changed: T-12, v1.2, S-3, M-40, or a token's or bridge's name.
 	Subject string `json:"subject"`
 	Task    TaskID `json:"task,omitzero"`
-	// Session is the session concerned: the subject, a message's target or a task's assignee.
-	Session SessionID `json:"session,omitzero"`
-	ActorID SessionID `json:"actor_id,omitzero"`
+	// SessionID is the session concerned: the subject, a message's target or a task's assignee.
+	SessionID SessionID `json:"session_id,omitzero"`
+	ActorID   SessionID `json:"actor_id,omitzero"`
 	// Summary is at most 200 characters of the subject's title or text. It does not repeat Kind.
 	Summary string `json:"summary"`
 }
@@ -55,8 +55,8 @@ func ParsePosition(text string) (Position, error) {
 
 // LiveReply is the visible text so far of a running turn. It is not stored, and each replaces the last.
 type LiveReply struct {
-	Session SessionID `json:"session"`
-	Message MessageID `json:"message"`
-	Text    string    `json:"text"`
-	Steps   []Step    `json:"steps,omitempty"`
+	SessionID SessionID `json:"session_id"`
+	Message   MessageID `json:"message"`
+	Text      string    `json:"text"`
+	Steps     []Step    `json:"steps,omitempty"`
 }

@@ -78,7 +78,7 @@ func (f *feed) setReply(reply LiveReply) {
 		f.replies = map[MessageID]numberedReply{}
 	}
 	for id, other := range f.replies {
-		if other.Session == reply.Session {
+		if other.SessionID == reply.SessionID {
 			delete(f.replies, id)
 		}
 	}

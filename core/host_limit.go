@@ -31,7 +31,7 @@ func (tx *tx) setHold(limited *Session, until time.Time) error {
 	sessions, err := tx.sessions(false, Window{})
 	for i := 0; err == nil && i < len(sessions.Items); i++ {
 		if session := &sessions.Items[i]; session.Host == limited.Host && session.Bridge == limited.Bridge {
-			session.HeldUntil = until
+			session.ResetsAt = until
 			tx.wake(session.ID)
 			err = tx.Sessions.Update(session)
 		}
@@ -42,7 +42,7 @@ func (tx *tx) setHold(limited *Session, until time.Time) error {
 func (tx *tx) liftHolds() error {
 	sessions, err := tx.sessions(true, Window{})
 	for i := 0; err == nil && i < len(sessions.Items); i++ {
-		if session := &sessions.Items[i]; tx.isDue(&session.HeldUntil) {
+		if session := &sessions.Items[i]; tx.isDue(&session.ResetsAt) {
 			err = cmp.Or(tx.Sessions.Update(session), tx.liftHold(session))
 		}
 	}

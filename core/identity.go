@@ -18,7 +18,7 @@ func (s TokenService) Authenticate(ctx context.Context, in Credentials) (Actor, 
 		switch {
 		case token.Kind == TokenSession:
 			var session *Session
-			if session, err = tx.session(token.Session); err == nil {
+			if session, err = tx.session(token.SessionID); err == nil {
 				actor.Caller, err = tx.callerAs(session, in.Session)
 			}
 		case token.Kind == TokenOwner:

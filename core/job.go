@@ -17,7 +17,7 @@ const (
 	JobRunning   JobStatus = "running"
 	JobCompleted JobStatus = "completed"
 	JobFailed    JobStatus = "failed"
-	JobTimeout   JobStatus = "timeout"
+	JobTimedOut  JobStatus = "timed_out"
 	JobCancelled JobStatus = "cancelled"
 	JobUnknown   JobStatus = "unknown"
 )
@@ -106,7 +106,7 @@ func fold(id string, rows []Job) Job {
 	if len(rows) == 1 && rows[0].ID == id {
 		return rows[0]
 	}
-	order := []JobStatus{JobRunning, JobPending, JobStuck, JobFailed, JobTimeout, JobCancelled, JobUnknown, JobCompleted}
+	order := []JobStatus{JobRunning, JobPending, JobStuck, JobFailed, JobTimedOut, JobCancelled, JobUnknown, JobCompleted}
 	job := slices.MinFunc(rows, func(a, b Job) int { return cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status)) })
 	job.ID, job.Array, job.Count, job.Parts, job.Tally = id, "", 0, rows, map[JobStatus]int{}
 	for _, row := range rows {

@@ -113,7 +113,7 @@ func TestAFullDiskAndAMachineThatStaysDownAreIncidents(t *testing.T) {
 	open := func(used *float64, down time.Duration) (names []string) {
 		machine := core.Machine{Name: "gpu01", DownAfter: 5 * time.Minute, Source: core.Source{Status: core.SourceOK}}
 		if down > 0 {
-			machine.Source = core.Source{Status: core.SourceUnreachable, FailingSince: w.clock.Now().Add(-down)}
+			machine.Source = core.Source{Status: core.SourceUnreachable, FirstFailedAt: w.clock.Now().Add(-down)}
 		}
 		mount := core.Disk{Mount: "/nfs", Limit: 90, Space: core.Space{Used: core.Reading{Value: used}, Total: core.Reading{Value: new(100.0)}}}
 		c.show(core.Cluster{Machines: []core.Machine{machine}, Mounts: []core.Disk{mount}})

@@ -184,7 +184,7 @@ func (tx *tx) emitJob(job *Job, kind string) {
 
 // outcome says in English how a job stands.
 func (j *Job) outcome() string {
-	parts := []string{fmt.Sprintf("job %s %q is %s", j.ID, clip(j.Name, 40), j.Status)}
+	parts := []string{fmt.Sprintf("job %s %q is %s", j.ID, clip(j.Name, 40), strings.ReplaceAll(string(j.Status), "_", " "))}
 	switch {
 	case j.Status == JobStuck:
 		parts[0] += " and can never start: " + j.Reason

@@ -251,8 +251,8 @@ func (tx *tx) explain(message *Message) error {
 	case message.Status != MessageQueued:
 	case session.HeadStatus == MessageUnknown:
 		message.Wait, message.Why = WaitUnknownAhead, "nothing shows what became of "+session.Head.String()+"; see `wb message resolve --help`"
-	case !session.HeldUntil.IsZero():
-		message.Wait, message.Why = WaitLimit, session.Host+" has met its usage limit, which resets at "+session.HeldUntil.Format(time.RFC3339)
+	case !session.ResetsAt.IsZero():
+		message.Wait, message.Why = WaitLimit, session.Host+" has met its usage limit, which resets at "+session.ResetsAt.Format(time.RFC3339)
 	case session.Operation != "":
 		message.Wait, message.Why = WaitBusy, session.Name+" is busy with an order to "+string(session.Operation)
 	case session.Paused && !isPerson(message.From):
@@ -266,5 +266,5 @@ func (tx *tx) explain(message *Message) error {
 }
 
 func (tx *tx) emitMessage(message *Message, summary string) {
-	tx.emit(Event{Kind: "message." + string(message.Status), Subject: message.ID.String(), Session: message.SessionID, Summary: summary})
+	tx.emit(Event{Kind: "message." + string(message.Status), Subject: message.ID.String(), SessionID: message.SessionID, Summary: summary})
 }

@@ -118,7 +118,7 @@ func (tx *tx) mirrorTurn(session *Session, turn MirrorTurn) error {
 	}
 	message.Reply, message.Steps, message.Usage = cutMiddle(turn.Reply), cleanSteps(turn.Steps), turn.Usage
 	if status == MessageDelivered {
-		live := LiveReply{Session: session.ID, Message: message.ID, Text: message.Reply, Steps: message.Steps}
+		live := LiveReply{SessionID: session.ID, Message: message.ID, Text: message.Reply, Steps: message.Steps}
 		tx.afterCommit(func() { tx.engine.feed.setReply(live) })
 		return tx.Messages.Update(message)
 	}

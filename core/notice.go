@@ -83,9 +83,9 @@ type Notice struct {
 	Text       string      `json:"text"`
 	Escalation *Escalation `json:"escalation,omitempty"`
 	Relay      *Relay      `json:"relay,omitempty"`
-	// WakeUp is the last message that held it, and Summary the notice that it moved in.
-	WakeUp  MessageID `json:"wake_up,omitzero"`
-	Summary NoticeID  `json:"summary,omitzero"`
+	// WakeUp is the last message that held it, and MovedInto the summary that it moved in.
+	WakeUp    MessageID `json:"wake_up,omitzero"`
+	MovedInto NoticeID  `json:"moved_into,omitzero"`
 	// PossiblySeen says that an earlier wake-up held it and did not end well.
 	PossiblySeen bool `json:"possibly_seen,omitempty"`
 	// Why is the reason for which it was closed.

@@ -68,8 +68,8 @@ func (tx *tx) move(notices []*Notice, to SessionID) error {
 			}
 			continue
 		}
-		left := n.Summary
-		n.Status, n.Summary = NoticeMoved, summary.ID
+		left := n.MovedInto
+		n.Status, n.MovedInto = NoticeMoved, summary.ID
 		if err := tx.Notices.Update(n); err != nil {
 			return err
 		}
@@ -77,13 +77,13 @@ func (tx *tx) move(notices []*Notice, to SessionID) error {
 			return err
 		}
 	}
-	tx.emit(Event{Kind: "notice.moved", Subject: tx.targetNames[to], Session: to, Summary: fmt.Sprint(len(notices))})
+	tx.emit(Event{Kind: "notice.moved", Subject: tx.targetNames[to], SessionID: to, Summary: fmt.Sprint(len(notices))})
 	return tx.rewriteSummary(summary.ID)
 }
 
 func (tx *tx) moveToPerson(n *Notice) error {
 	again := *n
-	again.ID, again.Once, again.Summary, again.WakeUp, again.Shown, again.PossiblySeen = 0, "", 0, 0, false, false
+	again.ID, again.Once, again.MovedInto, again.WakeUp, again.Shown, again.PossiblySeen = 0, "", 0, 0, false, false
 	if n.untaken() {
 		again.Text = strings.TrimSpace("(" + n.origin() + ") " + n.Text)
 	}

@@ -86,7 +86,7 @@ func (s NoticeService) Ack(ctx context.Context, actor Actor, in InboxAck) (Inbox
 			}
 		}
 		if acked.Handled > 0 {
-			tx.emit(Event{Kind: "notice.handled", Subject: actor.Name, Session: actor.Session, Summary: fmt.Sprint(acked.Handled)})
+			tx.emit(Event{Kind: "notice.handled", Subject: actor.Name, SessionID: actor.Session, Summary: fmt.Sprint(acked.Handled)})
 		}
 		return acked, nil
 	})

@@ -161,10 +161,10 @@ func (tx *tx) replaceOlder(n *Notice) error {
 
 // holderOf gives the summary that carries a notice, or else the notice.
 func (tx *tx) holderOf(n *Notice) (*Notice, error) {
-	if n.Summary == 0 {
+	if n.MovedInto == 0 {
 		return n, nil
 	}
-	return tx.Notices.Get(n.Summary)
+	return tx.Notices.Get(n.MovedInto)
 }
 
 func carriedBy(summary NoticeID) NoticeFilter {
@@ -190,7 +190,7 @@ func (tx *tx) settleNotice(n *Notice, status NoticeStatus, why string) error {
 		return err
 	}
 	if wasMoved && status == NoticeClosed {
-		return tx.rewriteSummary(n.Summary)
+		return tx.rewriteSummary(n.MovedInto)
 	}
 	if n.Kind != NoticeSummary {
 		return nil

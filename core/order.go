@@ -102,10 +102,10 @@ type OrderSession struct {
 	// Model and Effort are empty for the host's own defaults.
 	Model  string `json:"model,omitempty"`
 	Effort string `json:"effort,omitempty"`
-	// MirrorFrom is when, by the server's clock, an attached session's mirror starts; zero for all
+	// MirrorStartAt is when, by the server's clock, an attached session's mirror starts; zero for all
 	// its history. ShowSteps says that its tool steps are wanted too.
-	MirrorFrom time.Time `json:"mirror_from,omitzero"`
-	ShowSteps  bool      `json:"show_steps,omitempty"`
+	MirrorStartAt time.Time `json:"mirror_start_at,omitzero"`
+	ShowSteps     bool      `json:"show_steps,omitempty"`
 }
 
 // OrderMessage is the message to deliver or stop. Text is exactly what the model is to see.

@@ -30,7 +30,7 @@ func (tx *tx) newBridgeOrder(kind OrderKind, bridge string) Order {
 func (s *Session) forOrder() OrderSession {
 	described := OrderSession{
 		ID: s.ID, Name: s.Name, Role: s.Role, Mode: s.Mode, Host: s.Host, Agent: s.Agent, NativeID: s.NativeID, Directory: s.Directory,
-		Model: s.Model, Effort: s.Effort, MirrorFrom: s.MirrorFrom, ShowSteps: s.ShowSteps,
+		Model: s.Model, Effort: s.Effort, MirrorStartAt: s.MirrorStartAt, ShowSteps: s.ShowSteps,
 	}
 	if s.Mode == ModeManaged && s.ID != 0 {
 		described.Instructions = s.instructions()
@@ -76,7 +76,7 @@ func (s BridgeService) Text(ctx context.Context, actor Actor, in OrderText) (Non
 	return read(ctx, s.engine, actor, mayBridge, "post a turn's text", func(tx *tx) (None, error) {
 		order, err := tx.ownOrder(in.ID)
 		if err == nil && !order.Settled && order.Kind == OrderDeliver {
-			s.engine.feed.setReply(LiveReply{Session: order.Session.ID, Message: order.Message.ID, Text: cutMiddle(in.Text), Steps: cleanSteps(in.Steps)})
+			s.engine.feed.setReply(LiveReply{SessionID: order.Session.ID, Message: order.Message.ID, Text: cutMiddle(in.Text), Steps: cleanSteps(in.Steps)})
 		}
 		return None{}, err
 	})

@@ -54,7 +54,7 @@ func (s ViewService) Seen(ctx context.Context, actor Actor, in OverviewSeen) (No
 func (s ViewService) Overview(ctx context.Context, actor Actor, in OverviewQuery) (Overview, error) {
 	return readWithSkeleton(ctx, s.engine, actor, "read the overview", func(tx *tx, k *skeleton) (view Overview, err error) {
 		view.Seq = k.seq
-		if view.Changes, err = tx.changes(in.Since); err != nil {
+		if view.Changes, err = tx.changes(in.After); err != nil {
 			return view, err
 		}
 		if view.Versions, err = tx.versionsWithProgress(k); err != nil {
@@ -101,12 +101,12 @@ func (tx *tx) totalCounts() (total TaskCounts, err error) {
 
 func (tx *tx) changes(since *int64) (changes Changes, err error) {
 	if since != nil {
-		changes.Since = *since
-	} else if changes.Since, err = tx.Events.Seen(); err != nil {
+		changes.After = *since
+	} else if changes.After, err = tx.Events.Seen(); err != nil {
 		return changes, err
 	}
 	list, err := tx.Events.List(EventFilter{
-		After: changes.Since, NotActor: OwnerName,
+		After: changes.After, NotActor: OwnerName,
 		Kinds: []string{"task", "version", "decision", "spec.approved", "pipeline.completed", "pipeline.failed"},
 		// These are steps on the way to a change, and would crowd the changes out.
 		NotKinds: []string{"task.starting", "task.worktree", "task.diff", "task.checking", "task.run"},

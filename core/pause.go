@@ -22,7 +22,7 @@ func (tx *tx) setPaused(name string, paused bool) (Pauses, error) {
 	wasAll, err := tx.Sessions.AllPaused()
 	if err == nil && strings.TrimSpace(name) != "" {
 		if one, err = tx.activeSession(name); err == nil {
-			event.Subject, event.Session, event.Summary = one.ID.String(), one.ID, one.Name
+			event.Subject, event.SessionID, event.Summary = one.ID.String(), one.ID, one.Name
 		}
 	}
 	if err != nil {

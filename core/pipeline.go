@@ -149,9 +149,9 @@ type PipelineStep struct {
 	// Injected says that the turn is no agent's: its Prompt was put into the conversation.
 	Injected bool `json:"injected,omitempty"`
 	// Reused says that the step ran in an earlier pipeline, of which this is a rerun.
-	Reused  bool      `json:"reused,omitempty"`
-	Session SessionID `json:"session,omitzero"`
-	Message MessageID `json:"message,omitzero"`
+	Reused    bool      `json:"reused,omitempty"`
+	SessionID SessionID `json:"session_id,omitzero"`
+	Message   MessageID `json:"message,omitzero"`
 	// Result is the reply; while the step runs, as much as has come. A list leaves it out.
 	Result string `json:"result,omitempty"`
 	// Why says what a running step waits for, or why it did not complete.
@@ -183,7 +183,7 @@ type PipelineRun struct {
 	TurnTimeout         string   `json:"turn_timeout,omitempty" doc:"of silence, such as 2m"`
 	NoRules             bool     `json:"no_rules,omitempty" doc:"leave the etiquette out of each first prompt"`
 
-	Relayed Relayed `json:"-"`
+	ACP ACPOptions `json:"-"`
 }
 
 // PlannedStep is a step as it is asked for.

@@ -214,12 +214,12 @@ func (tx *tx) endPipeline(p *Pipeline, status PipelineStatus, why string) error 
 func (tx *tx) dismissGuests(p *Pipeline) error {
 	leave := map[SessionID]bool{0: true}
 	for _, step := range slices.Backward(p.Steps) {
-		if !leave[step.Session] && !step.Reused && step.Status != StepUnknown {
-			if err := tx.dismiss(step.Session); err != nil {
+		if !leave[step.SessionID] && !step.Reused && step.Status != StepUnknown {
+			if err := tx.dismiss(step.SessionID); err != nil {
 				return err
 			}
 		}
-		leave[step.Session] = true
+		leave[step.SessionID] = true
 	}
 	return nil
 }

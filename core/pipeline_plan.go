@@ -19,7 +19,7 @@ const (
 // plan checks a request, and gives the pipeline that it asks for. Its refusals start with the
 // words that ACP Bridge clients look for.
 func (in PipelineRun) plan() (p *Pipeline, err error) {
-	p = &Pipeline{Scratch: in.Scratch, Callback: in.Relayed.Callback}
+	p = &Pipeline{Scratch: in.Scratch, Callback: in.ACP.Callback}
 	modes := []PipelineMode{PipelineSequence, PipelineParallel, PipelineRace, PipelineRandom, PipelineConversation}
 	if p.Mode, err = parseChoice("mode", cmp.Or(in.Mode, string(PipelineSequence)), modes...); err != nil {
 		return nil, Errorf(Invalid, "invalid mode: %s; use %s", clip(in.Mode, 40), either(modes))

@@ -73,7 +73,7 @@ func (s PipelineService) Run(ctx context.Context, actor Actor, in PipelineRun) (
 		if !p.Scratch {
 			p.Directory = cmp.Or(p.Directory, actor.Directory)
 		}
-		return tx.describePipeline(p, tx.launch(p, in.Relayed.FailLater))
+		return tx.describePipeline(p, tx.launch(p, in.ACP.FailLater))
 	})
 }
 

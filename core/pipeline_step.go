@@ -34,8 +34,8 @@ func (tx *tx) sendStep(p *Pipeline, step *PipelineStep) error {
 		return err
 	}
 	var session *Session
-	if step.Session != 0 {
-		session, err = tx.activeSession(step.Session.String())
+	if step.SessionID != 0 {
+		session, err = tx.activeSession(step.SessionID.String())
 	} else {
 		session, err = tx.startGuest(fmt.Sprintf("p%d-", int64(p.ID)), agent, p.Directory)
 	}
@@ -43,7 +43,7 @@ func (tx *tx) sendStep(p *Pipeline, step *PipelineStep) error {
 		return err
 	}
 	message, err = tx.queue(session, message)
-	step.Session, step.Message = session.ID, message.ID
+	step.SessionID, step.Message = session.ID, message.ID
 	return err
 }
 
@@ -160,7 +160,7 @@ func (tx *tx) timeOutSteps() error {
 // timeOutStep stops a step whose time is up. It gives one the time again that waits for the person,
 // or whose bridge is away and may hold its result; and a conversation's turn that has not been silent.
 func (tx *tx) timeOutStep(p *Pipeline, step *PipelineStep) error {
-	session, err := tx.session(step.Session)
+	session, err := tx.session(step.SessionID)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (tx *tx) advanceTalk(p *Pipeline) (started bool, _ error) {
 	}
 	turn := PipelineStep{Number: len(p.Steps) + 1, Agent: speaker, TimeoutSeconds: p.Talk.TurnTimeoutSeconds}
 	if last := p.lastTurnOf(speaker, turn.Number); last != nil {
-		turn.Session = last.Session
+		turn.SessionID = last.SessionID
 	}
 	p.Steps = append(p.Steps, turn)
 	return true, tx.startStep(p, &p.Steps[len(p.Steps)-1])

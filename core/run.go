@@ -25,9 +25,9 @@ type Run struct {
 	Status RunStatus `json:"status"`
 	Agent  string    `json:"agent"`
 	// Key tells the caller's conversations with the agent apart.
-	Key     string    `json:"key"`
-	Session SessionID `json:"session,omitzero"`
-	Message MessageID `json:"message,omitzero"`
+	Key       string    `json:"key"`
+	SessionID SessionID `json:"session_id,omitzero"`
+	Message   MessageID `json:"message,omitzero"`
 	// Reply, Steps and Why are the message's.
 	Reply string `json:"reply"`
 	Steps []Step `json:"steps,omitempty"`
@@ -58,12 +58,12 @@ type RunStart struct {
 	// Job says that nobody waits for it, so that each request is a run of its own.
 	Job bool `json:"-"`
 	// Retried says that the caller repeats a request whose connection broke, and follows the run with Follow.
-	Retried bool    `json:"-"`
-	Relayed Relayed `json:"-"`
+	Retried bool       `json:"-"`
+	ACP     ACPOptions `json:"-"`
 }
 
-// Relayed is what only the server's own ACP Bridge routes can ask of a job or a pipeline.
-type Relayed struct {
+// ACPOptions is what only the server's own ACP Bridge routes can ask of a job or a pipeline.
+type ACPOptions struct {
 	// FailLater accepts an agent that cannot be started, and fails its work.
 	FailLater bool
 	Callback  Callback

@@ -57,10 +57,10 @@ func (s RunService) Start(ctx context.Context, actor Actor, in RunStart) (Run, e
 		}
 		run := &Run{
 			ID: uuid.NewString(), Status: RunPending, Agent: in.Agent, Key: in.Key, Started: tx.stamp(),
-			Job: in.Job, Owed: in.Retried, Callback: in.Relayed.Callback,
+			Job: in.Job, Owed: in.Retried, Callback: in.ACP.Callback,
 		}
 		session, err := tx.stickySession(in)
-		if isRefusal(err) && in.Relayed.FailLater {
+		if isRefusal(err) && in.ACP.FailLater {
 			run.Status, run.Why, run.EndedAt = RunFailed, err.Error(), tx.now
 			return *run, cmp.Or(tx.Runs.Insert(run), tx.callBackOfJob(*run))
 		}
@@ -92,7 +92,7 @@ func (tx *tx) sendRun(run *Run, session *Session, in RunStart) (_ Run, err error
 	if message, err = tx.queue(session, message); err != nil {
 		return Run{}, err
 	}
-	run.Session, run.Message = session.ID, message.ID
+	run.SessionID, run.Message = session.ID, message.ID
 	return tx.describeRun(run, tx.Runs.Insert(run))
 }
 
@@ -219,13 +219,13 @@ func (tx *tx) describeRun(stored *Run, err error) (Run, error) {
 
 func (tx *tx) advanceRuns(event Event) error {
 	if event.Kind == "session.archived" {
-		return tx.Runs.DeleteSticky(event.Session)
+		return tx.Runs.DeleteSticky(event.SessionID)
 	}
 	id, moved := movedMessage(event)
 	if !moved {
 		return nil
 	}
-	if err := tx.Runs.TouchSticky(event.Session, tx.now); err != nil {
+	if err := tx.Runs.TouchSticky(event.SessionID, tx.now); err != nil {
 		return err
 	}
 	run, err := tx.Runs.ByMessage(id)

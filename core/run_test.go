@@ -35,16 +35,16 @@ func TestAStickySessionBelongsToOneCredentialKeyAndDirectory(t *testing.T) {
 		{s.owner, core.RunStart{Key: " Review"}, 3},
 	} {
 		c.in.Text = "hello"
-		if got := s.askAs(c.actor, c.in).Session; got != c.want {
+		if got := s.askAs(c.actor, c.in).SessionID; got != c.want {
 			t.Errorf("request %d went to %s, want %s", i, got, c.want)
 		}
 		s.says("codex", "hi")
 	}
 	codex := do(s.world, s.Definitions.Agents, bot, core.None{}).Items[0]
-	equal(s.world, "what the bot is shown", fmt.Sprint(codex.Name, " ", codex.Online, " ", len(codex.StickySessions)), "codex true 1")
+	equal(s.world, "what the bot is shown", fmt.Sprint(codex.ID, " ", codex.Status, " ", len(codex.StickySessions)), "codex online 1")
 	equal(s.world, "ended", do(s.world, s.Runs.End, s.owner, core.StickyRef{Agent: "Codex"}).Total, 2)
 	equal(s.world, "sessions left", s.activeSessions(), 2)
-	equal(s.world, "after the end", s.askAs(s.owner, core.RunStart{Text: "hello"}).Session, 5)
+	equal(s.world, "after the end", s.askAs(s.owner, core.RunStart{Text: "hello"}).SessionID, 5)
 }
 
 func TestAStickySessionEndsAfterADayWithNoTurn(t *testing.T) {

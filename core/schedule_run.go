@@ -60,7 +60,7 @@ func (tx *tx) saveScheduleRun(s *Schedule, run *ScheduleRun) error {
 	if err := tx.Schedules.PutRun(run, scheduleRunsKept); err != nil {
 		return err
 	}
-	tx.emit(Event{Kind: "schedule.run", Subject: s.ID.String(), Session: s.SessionID, Summary: joinNonBlank(fmt.Sprint(run.ID, " ", run.Status), cmp.Or(run.Why, run.Reply))})
+	tx.emit(Event{Kind: "schedule.run", Subject: s.ID.String(), SessionID: s.SessionID, Summary: joinNonBlank(fmt.Sprint(run.ID, " ", run.Status), cmp.Or(run.Why, run.Reply))})
 	return nil
 }
 
@@ -106,7 +106,7 @@ func (tx *tx) withdrawScheduleRun(s *Schedule, status ScheduleRunStatus, why str
 }
 
 func (tx *tx) advanceSchedules(event Event) error {
-	targeted := ScheduleFilter{Session: event.Session, Statuses: []ScheduleStatus{ScheduleActive, SchedulePaused, ScheduleCompleted}}
+	targeted := ScheduleFilter{Session: event.SessionID, Statuses: []ScheduleStatus{ScheduleActive, SchedulePaused, ScheduleCompleted}}
 	switch event.Kind {
 	case "session.archived", "session.edited", "session.replaced":
 		return tx.eachSchedule(targeted, tx.pauseStrandedSchedule)

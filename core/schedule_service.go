@@ -196,6 +196,6 @@ func (tx *tx) concludeScheduleChange(s *Schedule, kind string, err error) (Sched
 
 // recordSchedule saves a schedule, and says in an event what happened to it.
 func (tx *tx) recordSchedule(s *Schedule, kind, summary string) error {
-	tx.emit(Event{Kind: "schedule." + kind, Subject: s.ID.String(), Session: s.SessionID, Summary: summary})
+	tx.emit(Event{Kind: "schedule." + kind, Subject: s.ID.String(), SessionID: s.SessionID, Summary: summary})
 	return tx.Schedules.Update(s)
 }

@@ -107,13 +107,13 @@ type Session struct {
 	// Wait and Why say what keeps its host from starting a turn, if anything does.
 	Wait Wait   `json:"wait,omitempty"`
 	Why  string `json:"why,omitempty"`
-	// HeldUntil is when its host's usage limit resets.
-	HeldUntil time.Time `json:"held_until,omitzero"`
+	// ResetsAt is when its host's usage limit resets.
+	ResetsAt time.Time `json:"resets_at,omitzero"`
 	// Operation is the order, such as a rewind, that its messages wait for.
 	Operation OrderKind `json:"operation,omitempty"`
 
-	HostState  HostState `json:"-"`
-	MirrorFrom time.Time `json:"-"`
+	HostState     HostState `json:"-"`
+	MirrorStartAt time.Time `json:"-"`
 	// UnboundAt is its last message in an earlier conversation, and BoundAt its first order in this one.
 	UnboundAt MessageID `json:"-"`
 	BoundAt   int64     `json:"-"`

@@ -89,7 +89,7 @@ func (tx *tx) attach(conversation *Session, in SessionAttach) (_ *Session, err e
 		}
 	}
 	if session.Machine, session.ShowSteps = clip(in.Machine, maxTitleChars), in.ShowSteps; !in.History {
-		session.MirrorFrom = tx.now
+		session.MirrorStartAt = tx.now
 	}
 	if session.Mode == ModeManaged {
 		_, err := tx.order(OrderStart, session, nil)

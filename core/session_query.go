@@ -44,7 +44,7 @@ func (s *Session) queueStuck() bool {
 // hostAttention lists the attached sessions that only the person can get going.
 func hostAttention(sessions []Session) (items []Attention) {
 	for _, s := range sessions {
-		item := Attention{Kind: AttentionOwnPrompt, Subject: s.ID.String(), Session: s.ID, Title: s.Name, Detail: clip(s.Why, maxSummaryChars)}
+		item := Attention{Kind: AttentionOwnPrompt, Subject: s.ID.String(), SessionID: s.ID, Title: s.Name, Detail: clip(s.Why, maxSummaryChars)}
 		if s.Wait != WaitOwnPrompt {
 			item.Kind = AttentionQueueStuck
 		}

@@ -164,7 +164,7 @@ func (tx *tx) emitSession(session *Session, kind, detail string) {
 	if detail != "" {
 		summary += ": " + detail
 	}
-	tx.emit(Event{Kind: "session." + kind, Subject: session.ID.String(), Session: session.ID, Summary: summary})
+	tx.emit(Event{Kind: "session." + kind, Subject: session.ID.String(), SessionID: session.ID, Summary: summary})
 }
 
 func valueOf[T any](pointer *T, err error) (value T, _ error) {

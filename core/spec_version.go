@@ -87,7 +87,7 @@ func (tx *tx) recordSpec(spec *Spec, kind, text string) error {
 }
 
 func (tx *tx) emitSpec(spec *Spec, kind, text string) {
-	tx.emit(Event{Kind: "spec." + kind, Subject: spec.ID.String(), Session: spec.Author.ByID, Summary: joinNonBlank(spec.label(), cmp.Or(text, spec.Title))})
+	tx.emit(Event{Kind: "spec." + kind, Subject: spec.ID.String(), SessionID: spec.Author.ByID, Summary: joinNonBlank(spec.label(), cmp.Or(text, spec.Title))})
 }
 
 func (s *Spec) label() string { return fmt.Sprintf("%s v%d", s.Name, s.Version) }

@@ -140,7 +140,7 @@ type SessionTable interface {
 	MarkHeard(SessionID, time.Time) error
 	// NextDue is the earliest WakeAt or NudgeAt of an active session, or zero.
 	NextDue() (time.Time, error)
-	// NextRelease is the earliest HeldUntil, or zero.
+	// NextRelease is the earliest ResetsAt, or zero.
 	NextRelease() (time.Time, error)
 	// AllPaused says whether a new session starts paused.
 	AllPaused() (bool, error)

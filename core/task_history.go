@@ -23,7 +23,7 @@ func (tx *tx) emitTask(t *Task, kind, text string) {
 	if text != "" {
 		summary = clip(t.Title, maxSummaryChars/2) + ": " + clip(text, maxSummaryChars)
 	}
-	tx.emit(Event{Kind: "task." + kind, Subject: t.ID.String(), Task: t.ID, Session: t.AssigneeID, Summary: summary})
+	tx.emit(Event{Kind: "task." + kind, Subject: t.ID.String(), Task: t.ID, SessionID: t.AssigneeID, Summary: summary})
 }
 
 // recount stores again what the tasks that match wait for, and gives those that became ready.

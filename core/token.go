@@ -34,7 +34,7 @@ type Token struct {
 	ID        string      `json:"id"`
 	Status    TokenStatus `json:"status"`
 	Kind      TokenKind   `json:"kind"`
-	Session   SessionID   `json:"session,omitzero"`
+	SessionID SessionID   `json:"session_id,omitzero"`
 	CreatedAt time.Time   `json:"created_at"`
 	RevokedAt time.Time   `json:"revoked_at,omitzero"`
 	Hash      string      `json:"-"`

@@ -82,7 +82,7 @@ func (s TokenService) Rotate(ctx context.Context, actor Actor, in Ref) (IssuedTo
 			return Token{}, err
 		}
 		tx.emitToken(*old, "rotated")
-		return Token{ID: old.ID, Kind: old.Kind, Session: old.Session}, tx.revoke(old)
+		return Token{ID: old.ID, Kind: old.Kind, SessionID: old.SessionID}, tx.revoke(old)
 	})
 }
 

@@ -154,7 +154,7 @@ func (tx *tx) sessionForTopic(name string) (_ *Session, started bool, _ error) {
 	if err != nil {
 		return nil, false, err
 	}
-	if slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Name, name) }) {
+	if slices.ContainsFunc(agents, func(a Agent) bool { return strings.EqualFold(a.ID, name) }) {
 		session, err := tx.startAgent(agentStart{Agent: name})
 		return session, true, err
 	}

@@ -35,7 +35,7 @@ type Caller struct {
 	// Kind is a TokenKind, or "unattached" for an agent that has no session yet.
 	Kind    string    `json:"kind"`
 	Name    string    `json:"name"`
-	Session SessionID `json:"session,omitzero"`
+	Session SessionID `json:"session_id,omitzero"`
 	Role    Role      `json:"role,omitempty"`
 	// Directory is the session's; inside an agent wb reads files only under it.
 	Directory string `json:"directory,omitempty"`
@@ -97,27 +97,27 @@ type Attention struct {
 	Kind AttentionKind `json:"kind"`
 	// Subject is an id, as in Event.
 	Subject string `json:"subject"`
-	// Session is where to look in Chat, if the subject is a session or a message.
-	Session SessionID `json:"session,omitzero"`
-	Title   string    `json:"title"`
-	Detail  string    `json:"detail,omitempty"`
-	At      time.Time `json:"at,omitzero"`
+	// SessionID is where to look in Chat, if the subject is a session or a message.
+	SessionID SessionID `json:"session_id,omitzero"`
+	Title     string    `json:"title"`
+	Detail    string    `json:"detail,omitempty"`
+	At        time.Time `json:"at,omitzero"`
 	// Notice can be acknowledged, which takes the item off the list. Relay can be confirmed.
 	Notice *Notice `json:"notice,omitempty"`
 	Relay  *Relay  `json:"relay,omitempty"`
 }
 
-// Changes is what others did to tasks, versions and decisions after the event Since.
+// Changes is what others did to tasks, versions and decisions after the event After.
 type Changes struct {
-	Since int64 `json:"since"`
+	After int64 `json:"after"`
 	// Total stops at 1,000, and Latest holds the last 20, oldest first.
 	Total  int     `json:"total"`
 	Latest []Event `json:"latest"`
 }
 
-// OverviewQuery asks for the overview. Without Since, changes count from the last OverviewSeen.
+// OverviewQuery asks for the overview. Without After, changes count from the last OverviewSeen.
 type OverviewQuery struct {
-	Since *int64 `json:"since,omitempty"`
+	After *int64 `json:"after,omitempty"`
 }
 
 // OverviewSeen records that the person has looked at everything up to Seq. It makes no event.

@@ -48,7 +48,7 @@ func (a acpRoutes) showAgent(c *gin.Context) error {
 		return err
 	}
 	for _, agent := range known {
-		if strings.EqualFold(agent.Name, c.Param("id")) {
+		if strings.EqualFold(agent.ID, c.Param("id")) {
 			c.JSON(http.StatusOK, acpwire.AgentOf(agent))
 			return nil
 		}
@@ -67,15 +67,15 @@ func (a acpRoutes) agentHealth(c *gin.Context) error {
 	}
 	agents := []gin.H{}
 	for _, agent := range known {
-		sessions, alive := []gin.H{}, 0
+		sessions, alive, online := []gin.H{}, 0, agent.Status == core.BridgeOnline
 		for _, sticky := range agent.StickySessions {
-			sessions = append(sessions, gin.H{"session_id": sticky.Key, "alive": agent.Online, "idle": int(time.Since(sticky.UsedAt).Seconds())})
+			sessions = append(sessions, gin.H{"session_id": sticky.Key, "alive": online, "idle": int(time.Since(sticky.UsedAt).Seconds())})
 		}
-		if agent.Online {
+		if online {
 			alive = len(sessions)
 		}
 		// The mode acp is the one in which an agent keeps a conversation.
-		agents = append(agents, gin.H{"name": agent.Name, "mode": "acp", "alive_sessions": alive, "healthy": agent.Online, "sessions": sessions})
+		agents = append(agents, gin.H{"name": agent.ID, "mode": "acp", "alive_sessions": alive, "healthy": online, "sessions": sessions})
 	}
 	c.JSON(http.StatusOK, gin.H{"version": status.Version, "agents": agents})
 	return nil

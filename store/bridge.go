@@ -9,7 +9,7 @@ import (
 type bridges struct{ *conn }
 
 func bridgeColumns(b *core.Bridge) columns {
-	return columns{{"name", &b.ID}, {"status", &b.Status}, {"since", millis{&b.Since}}, {"alarm_at", millis{&b.AlarmAt}}, {"hello", asJSON{&b.BridgeHello}}}
+	return columns{{"name", &b.ID}, {"status", &b.Status}, {"since", millis{&b.StatusAt}}, {"alarm_at", millis{&b.AlarmAt}}, {"hello", asJSON{&b.BridgeHello}}}
 }
 
 func (s bridges) List() ([]core.Bridge, error) {

@@ -9,7 +9,7 @@ import (
 type channels struct{ *conn }
 
 func channelColumns(c *core.Channel) columns {
-	return columns{{"name", &c.ID}, {"status", &c.Status}, {"worked_at", millis{&c.WorkedAt}}, {"failures", &c.Failures}, {"problem", &c.Problem}}
+	return columns{{"name", &c.ID}, {"status", &c.Status}, {"worked_at", millis{&c.WorkedAt}}, {"failures", &c.Failures}, {"problem", &c.Why}}
 }
 
 func (s channels) Get(name string) (*core.Channel, error) {

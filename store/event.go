@@ -7,7 +7,7 @@ type events struct{ *conn }
 func eventColumns(e *core.Event) columns {
 	return columns{
 		{"at", millis{&e.At}}, {"kind", &e.Kind}, {"actor", &e.Actor}, {"actor_id", &e.ActorID}, {"subject", &e.Subject},
-		{"task", &e.Task}, {"session", &e.Session}, {"summary", &e.Summary},
+		{"task", &e.Task}, {"session", &e.SessionID}, {"summary", &e.Summary},
 	}
 }
 

@@ -12,7 +12,7 @@ func noticeColumns(n *core.Notice) columns {
 	return columns{
 		{"status", &n.Status}, {"target", &n.ToID}, {"kind", &n.Kind}, {"level", &n.Level}, {"about", &n.About}, {"avoid", &n.Avoid},
 		{"author", &n.From}, {"author_id", &n.FromID}, {"subject", &n.Subject}, {"attempt", &n.Attempt}, {"other", &n.Other},
-		{"once", &n.Once}, {"wake_up", &n.WakeUp}, {"summary", &n.Summary}, {"failures", &n.Failures}, {"quiet", &n.Quiet},
+		{"once", &n.Once}, {"wake_up", &n.WakeUp}, {"summary", &n.MovedInto}, {"failures", &n.Failures}, {"quiet", &n.Quiet},
 		{"shown", &n.Shown}, {"possibly_seen", &n.PossiblySeen}, {"skip_at", millis{&n.SkipAt}}, {"created_at", millis{&n.CreatedAt}},
 		{"settled_at", millis{&n.SettledAt}}, {"why", &n.Why}, {"escalation", asJSON{&n.Escalation}}, {"relay", asJSON{&n.Relay}},
 		{"title", &n.Title}, {"text", &n.Text},

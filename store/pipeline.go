@@ -22,7 +22,7 @@ func readPipelineColumns(p *core.Pipeline) columns {
 
 func stepOutlineColumns(s *core.PipelineStep) columns {
 	return columns{
-		{"number", &s.Number}, {"status", &s.Status}, {"agent", &s.Agent}, {"session", &s.Session}, {"message", &s.Message},
+		{"number", &s.Number}, {"status", &s.Status}, {"agent", &s.Agent}, {"session", &s.SessionID}, {"message", &s.Message},
 		{"injected", &s.Injected}, {"reused", &s.Reused}, {"output_as", &s.OutputAs}, {"timeout_seconds", &s.TimeoutSeconds},
 		{"due_at", millis{&s.DueAt}}, {"heard", &s.Heard}, {"started_at", millis{&s.StartedAt}}, {"ended_at", millis{&s.EndedAt}}, {"why", &s.Why},
 	}

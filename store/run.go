@@ -10,7 +10,7 @@ type runs struct{ *conn }
 
 func runColumns(r *core.Run) columns {
 	return append(stampColumns(&r.Started), columns{
-		{"uuid", &r.ID}, {"status", &r.Status}, {"agent", &r.Agent}, {"key", &r.Key}, {"session", &r.Session}, {"message", &r.Message},
+		{"uuid", &r.ID}, {"status", &r.Status}, {"agent", &r.Agent}, {"key", &r.Key}, {"session", &r.SessionID}, {"message", &r.Message},
 		{"job", &r.Job}, {"owed", &r.Owed}, {"stopping", &r.Stopping}, {"why", &r.Why}, {"ended_at", millis{&r.EndedAt}}, {"callback", asJSON{&r.Callback}},
 	}...)
 }

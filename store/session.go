@@ -21,8 +21,8 @@ func sessionColumns(s *core.Session) columns {
 		{"paused", &s.Paused}, {"target", &s.Target}, {"unmapped", &s.Unmapped}, {"decision", &s.Decision},
 		{"wake_at", millis{&s.WakeAt}}, {"wake_failures", &s.WakeFailures}, {"nudge_at", millis{&s.NudgeAt}}, {"heard_at", millis{&s.HeardAt}},
 		{"model", &s.Model}, {"effort", &s.Effort}, {"usage", asJSON{&s.Usage}}, {"machine", &s.Machine}, {"show_steps", &s.ShowSteps},
-		{"held_until", millis{&s.HeldUntil}}, {"operation", &s.Operation}, {"host_state", asJSON{&s.HostState}},
-		{"mirror_from", millis{&s.MirrorFrom}}, {"unbound_at", &s.UnboundAt}, {"bound_at", &s.BoundAt},
+		{"held_until", millis{&s.ResetsAt}}, {"operation", &s.Operation}, {"host_state", asJSON{&s.HostState}},
+		{"mirror_from", millis{&s.MirrorStartAt}}, {"unbound_at", &s.UnboundAt}, {"bound_at", &s.BoundAt},
 	}
 }
 

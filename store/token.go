@@ -6,7 +6,7 @@ type tokens struct{ *conn }
 
 func tokenColumns(t *core.Token) columns {
 	return columns{
-		{"hash", &t.Hash}, {"name", &t.ID}, {"status", &t.Status}, {"kind", &t.Kind}, {"session", &t.Session},
+		{"hash", &t.Hash}, {"name", &t.ID}, {"status", &t.Status}, {"kind", &t.Kind}, {"session", &t.SessionID},
 		{"created_at", millis{&t.CreatedAt}}, {"revoked_at", millis{&t.RevokedAt}},
 	}
 }

@@ -46,7 +46,7 @@ func (b *bell) look() tea.Cmd {
 		}
 		return nil
 	})
-	noChanges := core.OverviewQuery{Since: new(int64(math.MaxInt64))}
+	noChanges := core.OverviewQuery{After: new(int64(math.MaxInt64))}
 	return tea.Batch(b.loader.Fetch(b.env, ui.Call(api.Overview, noChanges, b.compare)), tea.Tick(bellInterval, func(time.Time) tea.Msg { return rested }))
 }
 

@@ -64,7 +64,7 @@ func (l *link) listen(ctx context.Context, c *client.Client) {
 					if n.live == nil {
 						n.live = map[core.SessionID]core.LiveReply{}
 					}
-					n.live[frame.Live.Session] = *frame.Live
+					n.live[frame.Live.SessionID] = *frame.Live
 				}
 			})
 			return nil

@@ -94,7 +94,7 @@ func absoluteOrNone(path string) (string, error) {
 }
 
 func (a *app) completeAgents(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return live(cmd, a, api.AgentList, core.None{}, typed, func(c core.Agent) (string, string) { return c.Name, c.Description })
+	return live(cmd, a, api.AgentList, core.None{}, typed, func(c core.Agent) (string, string) { return c.ID, c.Description })
 }
 
 func (a *app) askAndStream(ctx context.Context, in core.RunStart, timeout time.Duration) error {
@@ -133,7 +133,7 @@ func (a *app) awaitRun(ctx context.Context, run core.Run, timeout time.Duration,
 		timeout:  timeout,
 		concerns: func(event *core.Event) bool { return event.Subject == run.Message.String() },
 		overhear: func(frame client.Frame) error {
-			if a.tellOfCard(frame.Event, run.Session); frame.Live == nil || frame.Live.Message != run.Message {
+			if a.tellOfCard(frame.Event, run.SessionID); frame.Live == nil || frame.Live.Message != run.Message {
 				return nil
 			}
 			return onText(frame.Live.Text)
@@ -155,7 +155,7 @@ func (a *app) awaitRun(ctx context.Context, run core.Run, timeout time.Duration,
 
 // tellOfCard says why an answer has stopped coming, if a session has just asked the person something.
 func (a *app) tellOfCard(event *core.Event, session core.SessionID) {
-	if event != nil && event.Kind == "decision.added" && event.Session == session && session != 0 && !a.json {
+	if event != nil && event.Kind == "decision.added" && event.SessionID == session && session != 0 && !a.json {
 		warn("%s waits for the person: %s; see `wb decision show %s`", event.Actor, term.Line(event.Summary), event.Subject)
 	}
 }
@@ -196,7 +196,7 @@ func (p *printer) askable(list core.List[core.Agent]) {
 		p.aside("No agent can be asked; run `wb up`, then see `wb session hosts`.")
 	}
 	for _, agent := range list.Items {
-		p.row(p.id(agent.Name), cell{text: remarked(clip(agent.Description, 100), onlyIf(!agent.Online, "its bridge is offline"))})
+		p.row(p.id(agent.ID), cell{text: remarked(clip(agent.Description, 100), onlyIf(agent.Status != core.BridgeOnline, "its bridge is offline"))})
 		for _, s := range agent.StickySessions {
 			p.indented(term.Line(join([]string{labelled("--session", s.Key), s.Session, s.Directory, "last used " + when(s.UsedAt)})))
 		}

@@ -62,7 +62,7 @@ func (p *printer) decisionDetail(d core.DecisionDetail) {
 	p.relay(d.Relay)
 	p.field("why", d.Why)
 	if c := d.Consult; c != nil {
-		p.field("consult", join([]string{c.Why, onlyIf(c.Session != 0, "the chat is in `wb session history "+c.Session.String()+"`")}))
+		p.field("consult", join([]string{c.Why, onlyIf(c.SessionID != 0, "the chat is in `wb session history "+c.SessionID.String()+"`")}))
 	}
 	p.tasksUnder("tasks", d.Waiting)
 	for _, revision := range d.Revisions {

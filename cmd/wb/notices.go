@@ -27,7 +27,7 @@ wb notices --to lead --all`,
 
 func (p *printer) receipt(n core.Notice) []cell {
 	receipt := join([]string{
-		onlyIf(n.WakeUp != 0, "in wake-up "+n.WakeUp.String()), onlyIf(n.Summary != 0, "moved in "+n.Summary.String()),
+		onlyIf(n.WakeUp != 0, "in wake-up "+n.WakeUp.String()), onlyIf(n.MovedInto != 0, "moved in "+n.MovedInto.String()),
 		onlyIf(n.PossiblySeen, "possibly seen"), labelled(string(n.Status), when(n.SettledAt)), n.Why,
 	})
 	return []cell{

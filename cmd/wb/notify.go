@@ -42,7 +42,7 @@ func (a *app) notifyTest() *cobra.Command {
 			if err == nil {
 				err = a.print(trials, func() { a.out.table(rowsOf(trials.Items, a.out.trialRow)) })
 			}
-			failed := slices.DeleteFunc(trials.Items, func(trial core.ChannelTrial) bool { return trial.Problem == "" })
+			failed := slices.DeleteFunc(trials.Items, func(trial core.ChannelTrial) bool { return trial.Why == "" })
 			if err == nil && len(failed) > 0 {
 				err = core.Errorf(core.Conflict, "%d of %d channels failed", len(failed), trials.Total)
 			}
@@ -53,17 +53,17 @@ func (a *app) notifyTest() *cobra.Command {
 
 func (p *printer) channelRow(c core.Channel) []cell {
 	status := cell{c.Status, p.theme.Good}
-	if c.Problem != "" {
+	if c.Why != "" {
 		status = cell{c.Status, p.theme.Warn}
 	}
 	remarks := join([]string{counted(c.Waiting, "waiting"), labelled("last worked", when(c.WorkedAt))})
-	return []cell{p.id(c.ID), status, p.muted(strings.TrimSpace(fmt.Sprint(c.Format, " ", labelled("via", c.Via)))), {text: remarked(c.Problem, remarks)}}
+	return []cell{p.id(c.ID), status, p.muted(strings.TrimSpace(fmt.Sprint(c.Format, " ", labelled("via", c.Via)))), {text: remarked(c.Why, remarks)}}
 }
 
 func (p *printer) trialRow(trial core.ChannelTrial) []cell {
 	status := cell{trial.Status, p.theme.Good}
-	if trial.Problem != "" {
+	if trial.Why != "" {
 		status = cell{trial.Status, p.theme.Warn}
 	}
-	return []cell{p.id(trial.ID), status, {text: trial.Problem}}
+	return []cell{p.id(trial.ID), status, {text: trial.Why}}
 }

@@ -67,7 +67,7 @@ func (a *app) watchPipeline(ctx context.Context, id string) error {
 		overhear: func(frame client.Frame) error {
 			for _, step := range shown.Steps {
 				if step.Status == core.StepRunning {
-					a.tellOfCard(frame.Event, step.Session)
+					a.tellOfCard(frame.Event, step.SessionID)
 				}
 			}
 			return nil

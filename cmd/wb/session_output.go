@@ -20,7 +20,7 @@ func (p *printer) sessionRow(s core.Session) []cell {
 	}
 	remarks = append(remarks, onlyIf(s.Decision != 0, "for "+s.Decision.String()), onlyIf(s.Prompt != 0, "waits for approval "+s.Prompt.String()),
 		counted(s.Queued, "queued"), counted(s.Notices, "in its inbox"), onlyIf(s.Paused, "paused"),
-		labelled("held until", when(s.HeldUntil)), onlyIf(s.Operation != "", "busy with "+spaced(s.Operation)), s.Why)
+		labelled("held until", when(s.ResetsAt)), onlyIf(s.Operation != "", "busy with "+spaced(s.Operation)), s.Why)
 	return []cell{p.id(s.ID), {text: s.Name}, {text: string(s.Role)}, p.muted(strings.TrimSpace(string(s.Mode) + " " + s.Host)), state, {text: join(remarks)}}
 }
 

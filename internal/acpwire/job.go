@@ -32,7 +32,7 @@ type JobRequest struct {
 func (r JobRequest) Start(callbacks Callbacks) (core.RunStart, error) {
 	callback, err := callbacks.to(r.recipient)
 	return core.RunStart{
-		Agent: r.AgentName, Text: r.Prompt, Directory: r.Cwd, Job: true, Relayed: core.Relayed{FailLater: true, Callback: callback},
+		Agent: r.AgentName, Text: r.Prompt, Directory: r.Cwd, Job: true, ACP: core.ACPOptions{FailLater: true, Callback: callback},
 		Key: cmp.Or(r.SessionID, uuid.NewSHA1(uuid.NameSpaceDNS, []byte(r.AgentName)).String()),
 	}, err
 }

@@ -35,7 +35,7 @@ type PipelineRequest struct {
 // Run translates the request, less the fields that its mode has no use for.
 func (r PipelineRequest) Run(callbacks Callbacks) (core.PipelineRun, error) {
 	callback, err := callbacks.to(r.recipient)
-	in := core.PipelineRun{Mode: r.Mode, Directory: r.Config.Workdir, Context: map[string]string{}, Relayed: core.Relayed{FailLater: true, Callback: callback}}
+	in := core.PipelineRun{Mode: r.Mode, Directory: r.Config.Workdir, Context: map[string]string{}, ACP: core.ACPOptions{FailLater: true, Callback: callback}}
 	for name, value := range r.Context {
 		// A value that is no string is filled in as its JSON.
 		text := string(value)

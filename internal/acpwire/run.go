@@ -30,7 +30,7 @@ type Agent struct {
 
 // AgentOf describes an agent.
 func AgentOf(agent core.Agent) Agent {
-	return Agent{Name: agent.Name, Description: agent.Description, InputContentTypes: []string{plainText}, OutputContentTypes: []string{plainText}}
+	return Agent{Name: agent.ID, Description: agent.Description, InputContentTypes: []string{plainText}, OutputContentTypes: []string{plainText}}
 }
 
 const plainText = "text/plain"

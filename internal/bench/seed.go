@@ -160,7 +160,7 @@ func (h history) addEvents(tables core.Tables) error {
 	for id := core.TaskID(1); int(id) <= h.tasks; id++ {
 		session, name := h.executorOf(id)
 		for _, kind := range kinds {
-			event := core.Event{At: h.at, Kind: "task." + kind, Actor: name, ActorID: session, Subject: id.String(), Task: id, Session: session, Summary: title(id)}
+			event := core.Event{At: h.at, Kind: "task." + kind, Actor: name, ActorID: session, Subject: id.String(), Task: id, SessionID: session, Summary: title(id)}
 			if kind == "progress" || kind == "note" {
 				event.Summary += ": " + h.prose(25)
 			}

@@ -35,7 +35,7 @@ func (h *history) add(m *core.Machine) {
 	if h.points[m.Source.Name] = points; m.Source.Status == core.SourceOK {
 		points[m.Source.At.Unix()/60] = pointOf(m)
 	}
-	m.History = core.LoadHistory{End: time.Unix(now*60, 0).UTC()}
+	m.History = core.LoadHistory{At: time.Unix(now*60, 0).UTC()}
 	for minute := now - historyPoints + 1; minute <= now; minute++ {
 		p, past := points[minute], &m.History
 		past.CPU, past.Memory, past.Network, past.GPU = append(past.CPU, p.cpu), append(past.Memory, p.memory), append(past.Network, p.network), append(past.GPU, p.gpu)

@@ -45,7 +45,7 @@ func TestARecordedQueueIsReadWhole(t *testing.T) {
 	same(t, "a name and comment with line breaks", jobs["4"].Name+" "+jobs["4"].Comment, "line1\nline2 c1\nc2")
 	same(t, "a running job", []any{jobs["5"].Name, *jobs["5"].Seconds, *jobs["5"].LimitSeconds, jobs["5"].Nodes}, "[训练模型-第一轮 424 5400 cpu01,gpu[01-02]]")
 	same(t, "a reason with a comma", jobs["18"].Reason, "ReqNodeNotAvail, UnavailableNodes:cpu02")
-	same(t, "a timeout", []any{jobs["27"].Status, jobs["27"].ExitCode}, "[timeout <nil>]")
+	same(t, "a timeout", []any{jobs["27"].Status, jobs["27"].ExitCode}, "[timed_out <nil>]")
 	same(t, "a waiting range", []any{jobs["8_[3-20%2]"].Array, jobs["8_[3-20%2]"].Count}, "[8 18]")
 	same(t, "steps and lists", rangeSize("[1,4-10:3,20-21]"), "6")
 }
@@ -72,7 +72,7 @@ func TestAccountingTellsHowAJobEnded(t *testing.T) {
 		}
 		got = append(got, fmt.Sprint(job.ID, " ", job.Status, " ", code, " ", job.Signal))
 	}
-	same(t, "rows", strings.Join(got, ", "), "27 timeout - 0, 29 completed 0 0, 30 failed - 9, 31 cancelled - 0, 8_2 failed 3 0")
+	same(t, "rows", strings.Join(got, ", "), "27 timed_out - 0, 29 completed 0 0, 30 failed - 9, 31 cancelled - 0, 8_2 failed 3 0")
 }
 
 func TestAGPUCellThatIsNoNumberIsUnknown(t *testing.T) {

@@ -140,7 +140,7 @@ func (p *poll[T]) await(ctx context.Context) {
 func (p *poll[T]) latest() (T, core.Source) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	source := core.Source{Name: p.name, Status: core.SourceOK, At: p.valueAt, FailingSince: p.failingSince}
+	source := core.Source{Name: p.name, Status: core.SourceOK, At: p.valueAt, FirstFailedAt: p.failingSince}
 	switch {
 	case p.err != nil && p.valueAt.IsZero():
 		source.Status, source.Detail = statusOf(p.err), p.err.Error()

@@ -71,7 +71,7 @@ func identified(id, state, reason, exit string) core.Job {
 	case "COMPLETED":
 		job.Status, job.Reason = core.JobCompleted, ""
 	case "TIMEOUT", "DEADLINE":
-		job.Status = core.JobTimeout
+		job.Status = core.JobTimedOut
 	case "CANCELLED", "REVOKED":
 		job.Status = core.JobCancelled
 	case "FAILED", "OUT_OF_MEMORY", "NODE_FAIL", "BOOT_FAIL", "PREEMPTED", "LAUNCH_FAILED":

@@ -62,7 +62,7 @@ func (p Painter) JobRows(jobs []core.Job) []Line {
 func (p Painter) Status(status core.JobStatus) string {
 	mark, known := map[core.JobStatus]term.Mark{
 		core.JobPending: p.Task(core.TaskTodo, false), core.JobRunning: p.Task(core.TaskDoing, false), core.JobCompleted: p.Fact(true),
-		core.JobCancelled: p.Task(core.TaskCancelled, false), core.JobFailed: p.Failure(), core.JobTimeout: p.Failure(),
+		core.JobCancelled: p.Task(core.TaskCancelled, false), core.JobFailed: p.Failure(), core.JobTimedOut: p.Failure(),
 	}[status]
 	if !known {
 		mark = p.Warning()

@@ -96,7 +96,7 @@ func unauthorized(d *desk) {
 }
 
 func rateLimited(d *desk) {
-	if session := d.refusedWith(http.StatusTooManyRequests, core.ProblemRateLimited); !session.HeldUntil.IsZero() {
+	if session := d.refusedWith(http.StatusTooManyRequests, core.ProblemRateLimited); !session.ResetsAt.IsZero() {
 		call(d, api.SessionRestart, core.Ref{ID: d.session})
 	}
 	d.recovers()

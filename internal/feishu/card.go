@@ -103,7 +103,7 @@ func (a *App) note(note core.ChatNote, place core.ChatPlace) layout {
 		lines = append(lines, "", a.words.T("feishu.agents"))
 	}
 	for _, agent := range note.Agents {
-		lines = append(lines, "/"+agent.Name+" · "+clip(agent.Description, 100))
+		lines = append(lines, "/"+agent.ID+" · "+clip(agent.Description, 100))
 	}
 	l := layout{body: plain(strings.Join(lines, "\n"))}
 	for _, choice := range note.Choices {

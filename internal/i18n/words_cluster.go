@@ -50,7 +50,7 @@ var clusterWords = []entry{
 	{"job.running", "running", "运行中"},
 	{"job.completed", "completed", "已完成"},
 	{"job.failed", "failed", "失败"},
-	{"job.timeout", "timed out", "超时"},
+	{"job.timed_out", "timed out", "超时"},
 	{"job.cancelled", "cancelled", "已取消"},
 	{"job.unknown", "unknown", "未知"},
 	{"job.short", "job %s", "作业%s"},

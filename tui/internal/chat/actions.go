@@ -62,7 +62,7 @@ func (t *tab) Actions() []ui.Action {
 	active, queued, unknown := session.Status == core.SessionActive, c.Stuck(core.MessageQueued), c.Stuck(core.MessageUnknown)
 	actions = t.cardActions(session)
 	restart := t.env.RestartQueue(session.ID)
-	if session.HeldUntil.IsZero() {
+	if session.ResetsAt.IsZero() {
 		restart = t.needing(session, core.AbilityRestartQueue, restart)
 		restart.Quiet = session.Wait != core.WaitQueuePaused && session.Wait != core.WaitNotOpen
 	}

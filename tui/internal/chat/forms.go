@@ -62,7 +62,7 @@ func (t *tab) askNew() tea.Cmd {
 	}
 	for _, agent := range e.Agents {
 		if agent.Defined {
-			hosts = append(hosts, ui.Choice{Value: agent.Name, Label: agent.Name + " (" + agent.Host + ")"})
+			hosts = append(hosts, ui.Choice{Value: agent.ID, Label: agent.ID + " (" + agent.Host + ")"})
 		}
 	}
 	return e.Open(&ui.Form{

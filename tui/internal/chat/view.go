@@ -165,8 +165,8 @@ func (t *tab) waitLine(s core.Session) string {
 	switch {
 	case s.Operation != "":
 		return e.Activity(core.ActivityWorking).Label(e.T("host.operation", ui.Name(e, "ability", s.Operation)))
-	case !s.HeldUntil.IsZero():
-		return e.Warning().Label(e.T("host.held_until", e.Words.Moment(s.HeldUntil, e.Now())))
+	case !s.ResetsAt.IsZero():
+		return e.Warning().Label(e.T("host.held_until", e.Words.Moment(s.ResetsAt, e.Now())))
 	case s.Wait == "":
 		return ""
 	}

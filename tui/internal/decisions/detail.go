@@ -44,11 +44,11 @@ func (d *detail) load() tea.Cmd {
 		d.DecisionDetail = detail
 		d.sheets[cardPane].Redraw()
 		d.sheets[historyPane].Redraw()
-		if d.Consult == nil || d.Consult.Session == 0 {
+		if d.Consult == nil || d.Consult.SessionID == 0 {
 			return nil
 		}
-		if d.talk.Session != d.Consult.Session {
-			d.talk.Restart(d.Consult.Session)
+		if d.talk.Session != d.Consult.SessionID {
+			d.talk.Restart(d.Consult.SessionID)
 		}
 		return d.talk.Load()
 	}))

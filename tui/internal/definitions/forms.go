@@ -22,7 +22,7 @@ func (t *tab) hostField() ui.Field {
 	hosts := []ui.Choice{{Label: t.Env.T("definitions.as_defined")}}
 	for _, agent := range t.Env.Agents {
 		if !agent.Defined {
-			hosts = append(hosts, ui.Choice{Value: agent.Name})
+			hosts = append(hosts, ui.Choice{Value: agent.ID})
 		}
 	}
 	return ui.Field{Name: "host", Label: t.Env.T("definitions.field.host"), Choices: hosts}

@@ -103,8 +103,8 @@ func (t *tab) Actions() []ui.Action {
 	if event.Task != 0 {
 		actions = append(actions, ui.Action{Key: "t", Label: "log.this_task", Run: func() tea.Cmd { return t.choose(core.EventList{Task: event.Task.String()}) }})
 	}
-	if event.Session != 0 {
-		actions = append(actions, ui.Action{Key: "s", Label: "log.this_session", Run: func() tea.Cmd { return t.choose(core.EventList{Session: event.Session.String()}) }})
+	if event.SessionID != 0 {
+		actions = append(actions, ui.Action{Key: "s", Label: "log.this_session", Run: func() tea.Cmd { return t.choose(core.EventList{Session: event.SessionID.String()}) }})
 	}
 	return actions
 }

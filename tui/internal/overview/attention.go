@@ -18,8 +18,8 @@ func (r rows) attention(group string, items []core.Attention) (all []cells) {
 		c := cells{key: group + string(item.Kind) + item.Subject, mark: r.Warning(), name: r.Accent.Render(term.Line(item.Subject)), what: term.Line(item.Title)}
 		if show, ok := ui.ShowSubject(item.Subject); ok {
 			c.show = &show
-		} else if item.Session != 0 {
-			c.show = &ui.Show{Tab: ui.Chat, Session: item.Session}
+		} else if item.SessionID != 0 {
+			c.show = &ui.Show{Tab: ui.Chat, Session: item.SessionID}
 		}
 		state, detail := ui.Name(r.Env, "attention", item.Kind), item.Detail
 		switch item.Kind {
@@ -38,11 +38,11 @@ func (r rows) attention(group string, items []core.Attention) (all []cells) {
 			c.open = func() tea.Cmd { return r.readIncident(item) }
 		case core.AttentionQueueStuck:
 			c.name, c.what, detail = term.Line(item.Title), term.Line(item.Detail), ""
-			c.actions = []ui.Action{r.RestartQueue(item.Session)}
+			c.actions = []ui.Action{r.RestartQueue(item.SessionID)}
 		case core.AttentionOwnPrompt:
 			c.name, c.what, detail = term.Line(item.Title), term.Line(item.Detail), ""
 		case core.AttentionSession:
-			if s, ok := r.session(item.Session); ok && s.Problem != "" {
+			if s, ok := r.session(item.SessionID); ok && s.Problem != "" {
 				c.name, c.what = term.Line(s.Name), term.Line(s.ProblemDetail)
 				state, detail = ui.Name(r.Env, "problem", s.Problem), ""
 			}

@@ -27,7 +27,7 @@ func showChannels(e *ui.Env) tea.Cmd {
 			if !c.WorkedAt.IsZero() {
 				worked = e.T("channels.worked", e.Words.Moment(c.WorkedAt, e.Now()))
 			}
-			channel(p, c.ID, c.Status, e.Join(term.Line(c.Format), waiting, worked), c.Problem)
+			channel(p, c.ID, c.Status, e.Join(term.Line(c.Format), waiting, worked), c.Why)
 		}
 		form := &ui.Form{Title: title, Note: strings.Join(p.Lines, "\n"), Verb: e.T("channels.test")}
 		if e.CanWrite() {
@@ -42,7 +42,7 @@ func testChannels(e *ui.Env) tea.Cmd {
 	return ui.Await(e, title, api.ChannelTest, core.ChannelTest{}, func(trials core.List[core.ChannelTrial]) *ui.Form {
 		p := &ui.Page{Env: e, Width: ui.NoteWidth}
 		for _, trial := range trials.Items {
-			channel(p, trial.ID, trial.Status, "", trial.Problem)
+			channel(p, trial.ID, trial.Status, "", trial.Why)
 		}
 		return &ui.Form{Title: title, Note: strings.Join(p.Lines, "\n")}
 	})

@@ -71,7 +71,7 @@ func (t *tab) page(p *ui.Page, pipeline core.Pipeline) {
 
 // reply is as much of a step's as has come, by the stream or else by the last fetch.
 func (t *tab) reply(step core.PipelineStep) string {
-	if live := t.Env.Live[step.Session]; step.Status == core.StepRunning && live.Message == step.Message && len(live.Text) > len(step.Result) {
+	if live := t.Env.Live[step.SessionID]; step.Status == core.StepRunning && live.Message == step.Message && len(live.Text) > len(step.Result) {
 		return live.Text
 	}
 	return step.Result

@@ -82,7 +82,7 @@ func (t *tab) Actions() []ui.Action {
 	return actions
 }
 
-func hasSession(step core.PipelineStep) bool { return step.Session != 0 }
+func hasSession(step core.PipelineStep) bool { return step.SessionID != 0 }
 
 func (t *tab) changed(p core.Pipeline) tea.Cmd {
 	return ui.Say(t.Env.T("tasks.changed", p.ID, ui.Name(t.Env, "pipeline_status", p.Status)))

@@ -59,7 +59,7 @@ func (t *tab) rerunForm(p core.Pipeline) tea.Cmd {
 func (t *tab) pickChat(p core.Pipeline) tea.Cmd {
 	var sessions []ui.Choice
 	for _, step := range p.Steps {
-		id := step.Session.String()
+		id := step.SessionID.String()
 		if hasSession(step) && !slices.ContainsFunc(sessions, func(c ui.Choice) bool { return c.Value == id }) {
 			sessions = append(sessions, ui.Choice{Value: id, Label: t.stepLabel(step)})
 		}

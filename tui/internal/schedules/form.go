@@ -27,7 +27,7 @@ func (t *tab) fields(s core.Schedule) []ui.Field {
 		}
 	}
 	for _, agent := range e.Agents {
-		targets = append(targets, ui.Choice{Value: ownSession + agent.Name, Label: e.T("schedules.own_session", agent.Name)})
+		targets = append(targets, ui.Choice{Value: ownSession + agent.ID, Label: e.T("schedules.own_session", agent.ID)})
 	}
 	if s.Session == "" && len(targets) > 0 {
 		s.Session = targets[0].Value

@@ -28,8 +28,8 @@ func ChoiceField(name, label, value string, options []Choice) Field {
 func (e *Env) AgentChoices() []Choice {
 	choices := make([]Choice, len(e.Agents))
 	for i, agent := range e.Agents {
-		if choices[i] = (Choice{Value: agent.Name}); agent.Defined {
-			choices[i].Label = agent.Name + " (" + agent.Host + ")"
+		if choices[i] = (Choice{Value: agent.ID}); agent.Defined {
+			choices[i].Label = agent.ID + " (" + agent.Host + ")"
 		}
 	}
 	return choices

@@ -21,7 +21,7 @@ func ShowEvent(event core.Event) (Show, bool) {
 	case event.Task != 0:
 		return Show{Tab: Tasks, Task: event.Task}, true
 	}
-	return Show{Tab: Chat, Session: event.Session}, event.Session != 0
+	return Show{Tab: Chat, Session: event.SessionID}, event.SessionID != 0
 }
 
 // ShowSubject says where a task, a session, a decision, a schedule, a spec or a pipeline is shown, given its id in full.

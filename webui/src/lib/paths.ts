@@ -28,5 +28,5 @@ export function eventPath(event: Schema['Event']): string | undefined {
   if (event.kind.startsWith('budget.')) return '/usage'
   if (event.kind.startsWith('definition.')) return '/chat/definitions'
   const named = /^(decision|notice|schedule|spec|pipeline)\./.test(event.kind) ? pathOf(event.subject) : undefined
-  return named ?? pathOf(event.task ?? event.session ?? '')
+  return named ?? pathOf(event.task ?? event.session_id ?? '')
 }

@@ -49,7 +49,7 @@ export const looks = {
   activity: among({ working: ['half', 'active'], needs_you: warning, idle: ['ring', 'muted'] }, ['question', 'muted']),
   message: among({ queued: ['ring', 'warn'], sending: ['quarter', 'active'], delivered: ['half', 'active'], answered: ['check', 'muted'], failed: failure, cancelled: ['cross', 'muted'] }, ['question', 'warn']),
   decision: among({ open: warning, submitted: ['target', 'active'], accepted: ['disc', 'good'], implemented: holds, answered: holds, approved: holds, refused: ['barred', 'bad'] }, ['cross', 'muted']),
-  job: among({ pending: ['ring', 'muted'], stuck: ['barred', 'bad'], running: ['half', 'active'], completed: holds, failed: failure, timeout: failure, cancelled: ['cross', 'muted'] }, ['question', 'warn']),
+  job: among({ pending: ['ring', 'muted'], stuck: ['barred', 'bad'], running: ['half', 'active'], completed: holds, failed: failure, timed_out: failure, cancelled: ['cross', 'muted'] }, ['question', 'warn']),
   proof: among({ checking: running, check_passed: holds, checked: holds, integration_pending: ['quarter', 'active'], not_checked: unknown, not_integrated: failure, sent_back: ['barred', 'bad'], overridden: warning }, ['dash', 'muted']),
   check: among({ waiting, running, passed: holds, merged: ['disc', 'good'], failed: failure, timed_out: failure, conflict: ['barred', 'bad'], withdrawn: dropped }, unknown),
   /** A pipeline, one of its steps, or a schedule's run. */

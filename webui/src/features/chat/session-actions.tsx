@@ -33,7 +33,7 @@ export function noticesAction(session: Session): Action {
 /** Lifting a usage limit's hold is wb's own doing, and needs nothing of the host. */
 export function restartAction(session: Session): Action {
   const run = (): Promise<void> => post('/sessions/{id}/restart', { id: session.id }).then(({ name }) => toast(t('host.restarted', name)))
-  return { key: 'R', label: t('host.restart'), writes: true, run, ...(!session.held_until && needing(session, 'restart_queue')) }
+  return { key: 'R', label: t('host.restart'), writes: true, run, ...(!session.resets_at && needing(session, 'restart_queue')) }
 }
 
 /** What can be done to a session as a whole, in its menu's order. */

@@ -63,8 +63,8 @@ export function SessionHead({ session, target, unknown, actions }: HeadProps): R
       <div className="shrink-0 border-b bg-surface px-4 py-1 text-xs empty:hidden">
         {session.problem && <Note look={looks.warning} text={joined(nameOf('problem', session.problem), session.problem_detail)} />}
         {session.operation && <Note look={looks.activity('working')} text={t('host.operation', nameOf('ability', session.operation))} />}
-        {session.held_until ? (
-          <Note look={looks.warning} text={t('host.held_until', moment(session.held_until))} action={restartAction(session)} />
+        {session.resets_at ? (
+          <Note look={looks.warning} text={t('host.held_until', moment(session.resets_at))} action={restartAction(session)} />
         ) : (
           session.wait && <Note look={session.activity === 'needs_you' ? looks.warning : looks.message('queued')} text={joined(nameOf('wait', session.wait), session.why)} action={stuck && restartAction(session)} />
         )}

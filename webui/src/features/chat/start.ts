@@ -37,7 +37,7 @@ export function showSession({ id }: { id: string }): void {
 
 export async function askNew(hosts: Option[], suggested: string): Promise<void> {
   const defined = (await get('/agents', {})).items?.filter((agent) => agent.defined) ?? []
-  const agents = defined.map(({ name, host }) => ({ value: `@${name}`, label: t('talk.defined', name, host) }))
+  const agents = defined.map(({ id, host }) => ({ value: `@${id}`, label: t('talk.defined', id, host) }))
   openForm({
     title: t('chat.new_title'),
     verb: t('chat.start'),

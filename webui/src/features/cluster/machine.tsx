@@ -14,7 +14,7 @@ export function Machine({ machine, local }: { machine: Schema['Machine']; local:
   const load = [machine.load1, machine.load5, machine.load15].map((reading) => written(reading, (value) => value.toFixed(2))).join(' ')
   const rate = (value: number): string => `${bytes(value)}/s`
   const traffic = received.value !== null && sent.value !== null ? ([received.value, sent.value] as const) : undefined
-  const chart = { end: history.end, top: 100, write: percent }
+  const chart = { end: history.at, top: 100, write: percent }
   return (
     <Section title={machine.name} aside={joined(local && t('cluster.local'), cores.value === null ? t('cluster.cores_unknown') : t.count('cluster.cores', cores.value), sourceLine({ ...machine.source, name: local ? '' : machine.source.name }))}>
       <Card>
@@ -22,7 +22,7 @@ export function Machine({ machine, local }: { machine: Schema['Machine']; local:
         <div className="flex flex-wrap">
           <Chart {...chart} label="CPU" points={history.cpu ?? []} value={written(machine.cpu, percent)} detail={why(machine.cpu) || `${t('cluster.load')} ${load}`} />
           <Chart {...chart} label={t('cluster.memory')} points={history.memory ?? []} value={memory === undefined ? t('word.unknown') : percent(memory * 100)} detail={why(machine.memory.used) || usage(machine.memory)} />
-          <Chart end={history.end} write={rate} label={t('cluster.network')} points={history.network ?? []} value={traffic ? rate(traffic[0] + traffic[1]) : t('word.unknown')} detail={traffic ? t('cluster.traffic', ...traffic.map(bytes)) : why(received) || why(sent)} />
+          <Chart end={history.at} write={rate} label={t('cluster.network')} points={history.network ?? []} value={traffic ? rate(traffic[0] + traffic[1]) : t('word.unknown')} detail={traffic ? t('cluster.traffic', ...traffic.map(bytes)) : why(received) || why(sent)} />
           {gpus.length > 0 && <Chart {...chart} label="GPU" points={history.gpu ?? []} value={`×${gpus.length}`} detail={sourceLine(machine.gpu_source)} />}
         </div>
         <div className="grid py-1 empty:hidden md:grid-cols-[repeat(auto-fill,minmax(17rem,1fr))]">

@@ -28,10 +28,10 @@ interface ConsultProps {
 
 /** The conversation about a choice, which the first question starts. */
 export function Consult({ card, consult, input }: ConsultProps): ReactNode {
-  const history = useHistory(consult.session)
+  const history = useHistory(consult.session_id)
   const canAsk = useCanWrite() && card.verbs?.includes('consult')
   const draft = useDraft(card.id)
-  const stop = !!consult.session && !!history.query.data?.some(inFlight) && stopAction(consult.session)
+  const stop = !!consult.session_id && !!history.query.data?.some(inFlight) && stopAction(consult.session_id)
   useActions([stop])
   return (
     <>
@@ -40,7 +40,7 @@ export function Consult({ card, consult, input }: ConsultProps): ReactNode {
           <ConsultState consult={consult} />
         </div>
       )}
-      {consult.session ? (
+      {consult.session_id ? (
         <Transcript history={history} name={t('role.consult')} />
       ) : (
         <Empty icon={<MessagesSquare />} title={t('decisions.no_consult')} text={canAsk && t('decisions.consult_explain')} />

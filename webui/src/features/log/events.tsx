@@ -40,7 +40,7 @@ export function Events({ events, paused, onPause, onNearStart }: Props): ReactNo
   useActions([
     path && { key: 'enter', label: t('shell.open'), run: () => navigate(path) },
     selected?.task && { key: 't', label: t('log.this_task'), run: () => setFilter({ task: selected.task }) },
-    selected?.session && { key: 's', label: t('log.this_session'), run: () => setFilter({ session: selected.session }) },
+    selected?.session_id && { key: 's', label: t('log.this_session'), run: () => setFilter({ session: selected.session_id }) },
   ])
 
   // Earlier pages arrive above what is being read, which must stay where it is.

@@ -16,7 +16,7 @@ const marks: Record<string, Look> = {
   accept: looks.task('done'), blocked: looks.task('blocked'), unknown_message: looks.message('unknown'), bridge_offline: looks.failure, incident: looks.failure,
 }
 
-function pageOf({ kind, subject, session = '', notice }: Attention): string | undefined {
+function pageOf({ kind, subject, session_id: session = '', notice }: Attention): string | undefined {
   if (kind === 'accept' || notice?.kind === 'rejected') return reviewPath(subject)
   return notice?.kind === 'budget' ? '/usage' : (pathOf(subject) ?? pathOf(session))
 }
@@ -26,7 +26,7 @@ export function attentionRow(group: string, item: Attention, sessions: Schema['S
   let row: Row = {
     key: `${group} ${item.kind} ${item.subject}`, look: marks[item.kind] ?? looks.warning, name: item.subject, title: item.title,
     state: nameOf('attention', item.kind), detail: item.detail, at: item.at, opens: path ?? '/log',
-    ...particulars(item, sessions.find(({ id }) => id === item.session)),
+    ...particulars(item, sessions.find(({ id }) => id === item.session_id)),
   }
   if (item.notice) row = withNotice(row, item.notice, path)
   return item.relay ? withRelay(row, item.relay) : row
@@ -51,7 +51,7 @@ function particulars(item: Attention, session: Schema['Session'] | undefined): P
     case 'own_prompt':
       return ofSession
     case 'queue_stuck': {
-      const run = async (): Promise<void> => toast(t('host.restarted', (await post('/sessions/{id}/restart', { id: item.session ?? '' })).name))
+      const run = async (): Promise<void> => toast(t('host.restarted', (await post('/sessions/{id}/restart', { id: item.session_id ?? '' })).name))
       return { ...ofSession, actions: [{ key: 'R', label: t('host.restart'), writes: true, run }] }
     }
     case 'session_problem':

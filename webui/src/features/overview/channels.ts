@@ -6,11 +6,11 @@ import { moment } from '@/lib/time'
 import { joined, nameOf, t } from '@/lib/words'
 import type { Row } from './row'
 
-export function channelRow({ id, status, format, waiting, worked_at: workedAt, problem }: Schema['Channel']): Row {
+export function channelRow({ id, status, format, waiting, worked_at: workedAt, why }: Schema['Channel']): Row {
   const state = nameOf('channels.status', status)
-  const detail = joined(problem, waiting > 0 && t('channels.waiting', waiting), workedAt && t('channels.worked', moment(workedAt)))
+  const detail = joined(why, waiting > 0 && t('channels.waiting', waiting), workedAt && t('channels.worked', moment(workedAt)))
   return {
-    key: `channel ${id}`, look: looks.channel(status), name: id, title: format === id ? '' : (format ?? ''), state, detail, compact: !problem,
+    key: `channel ${id}`, look: looks.channel(status), name: id, title: format === id ? '' : (format ?? ''), state, detail, compact: !why,
     opens: () => openForm({ title: id, note: joined(state, detail) }),
   }
 }
@@ -20,7 +20,7 @@ export function testChannelsAction(): Action {
   const title = t('channels.title')
   async function submit(): Promise<void> {
     const { items } = await post('/channels/test', {})
-    openForm({ title, note: items?.map(({ id, status, problem }) => joined(id, nameOf('channels.status', status), problem)).join('\n') })
+    openForm({ title, note: items?.map(({ id, status, why }) => joined(id, nameOf('channels.status', status), why)).join('\n') })
   }
   return { label: t('channels.test'), writes: true, run: () => openForm({ title, verb: t('channels.test'), submit }) }
 }

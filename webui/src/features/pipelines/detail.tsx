@@ -23,7 +23,7 @@ export function Detail({ pipeline }: { pipeline: Schema['Pipeline'] }): ReactNod
     rerun: { key: 'r', label: t('pipeline_action.rerun'), run: () => askRerun(pipeline) },
     cancel: { key: 'x', label: t('pipeline_action.cancel'), danger: true, run: () => askCancel(pipeline) },
   })
-  const latest = steps.findLast(({ session }) => session)?.session
+  const latest = steps.findLast(({ session_id }) => session_id)?.session_id
   useActions([...main, latest && { key: 'c', label: t('pipelines.chat'), run: () => navigate(`/chat/${latest}`) }], 'panel')
   const state = nameOf('pipeline_status', status)
   return (

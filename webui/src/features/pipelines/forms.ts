@@ -28,7 +28,7 @@ function stepFields(n: number, agents: Option[]): Field[] {
 }
 
 export async function addPipeline(): Promise<void> {
-  const agents = ((await get('/agents', {})).items ?? []).map(({ name }) => ({ value: name, label: name }))
+  const agents = ((await get('/agents', {})).items ?? []).map(({ id }) => ({ value: id, label: id }))
   if (agents.length === 0) throw new Error(t('chat.no_bridge'))
   const talking: Pick<Field, 'when'> = { when: ({ mode }) => mode === 'conversation' }
   openForm({

@@ -24,7 +24,7 @@ export function PipelineStep({ pipeline, step }: { pipeline: Schema['Pipeline'];
   const result = live.length > (step.result?.length ?? 0) ? live : step.result
   const name = stepName(pipeline, step.number)
   const actions = [
-    step.session && { label: t('pipelines.step_chat'), run: () => navigate(`/chat/${step.session}`) },
+    step.session_id && { label: t('pipelines.step_chat'), run: () => navigate(`/chat/${step.session_id}`) },
     ...offered(pipeline.verbs, { rerun: { label: t('pipelines.rerun_here'), run: () => askRerun(pipeline, step.number) } }),
   ]
   return (

@@ -17,7 +17,7 @@ async function targets(): Promise<Option[]> {
   const listed = (sessions.items ?? []).filter(({ role }) => role !== 'consult').toSorted((a, b) => Number(b.role === 'controller') - Number(a.role === 'controller'))
   return [
     ...listed.map(({ name }) => ({ value: `session:${name}`, label: name })),
-    ...(agents.items ?? []).map(({ name }) => ({ value: `agent:${name}`, label: t('schedules.own_session', name) })),
+    ...(agents.items ?? []).map(({ id }) => ({ value: `agent:${id}`, label: t('schedules.own_session', id) })),
   ]
 }
 

@@ -15,13 +15,13 @@ export async function startTask({ id, title }: Pick<Schema['Task'], 'id' | 'titl
   const agents = (await get('/agents', {})).items ?? []
   if (agents.length < 2) {
     toast(t('tasks.starting', id))
-    return start(id, agents[0]?.name)
+    return start(id, agents[0]?.id)
   }
   openForm({
     title: t('tasks.start.title', id),
     note: `${title}\n${t('tasks.start.note')}`,
     verb: t('tasks.start'),
-    fields: [{ name: 'host', label: t('chat.host'), options: agents.map(({ name }) => plain(name)) }],
+    fields: [{ name: 'host', label: t('chat.host'), options: agents.map(({ id }) => plain(id)) }],
     submit: ({ host }) => start(id, host),
   })
 }
