@@ -87,7 +87,7 @@ func TestAWebhookGetsOnlyWhatIsForThePersonAndABurstAsOne(t *testing.T) {
 
 func TestAFailingWebhookWaitsAsAskedShowsOnOverviewAndIsGivenUp(t *testing.T) {
 	h := newHooked(t, core.Webhook{Name: "hook"})
-	h.refusal = &core.PostError{Why: "429", RetryAfter: 10 * time.Minute}
+	h.refusal = &core.PostError{Why: "429", RetryAfterSeconds: 600}
 	h.askToChoose(h.boss, "Which?")
 	first := h.triesAfter(time.Minute)
 	equal(h.world, "tries before Retry-After", len(h.triesAfter(9*time.Minute)), 0)
@@ -135,7 +135,7 @@ func TestABridgeThatReconnectsDoesNotCutRetryAfterShort(t *testing.T) {
 	h.askToChoose(h.boss, "Which?")
 	h.connect()
 	h.triesAfter(2 * time.Second)
-	refusal := &core.PostError{Why: "429", RetryAfter: time.Hour}
+	refusal := &core.PostError{Why: "429", RetryAfterSeconds: 3600}
 	h.post(h.onlyOrder(core.OrderPost), core.OrderResult{Outcome: core.OrderDone, Details: &core.OrderDetails{Post: &core.PostResult{Failure: refusal}}})
 
 	h.restartWith(h.options)

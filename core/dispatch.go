@@ -82,11 +82,12 @@ type DispatchAdd struct {
 	Rounds *int `json:"rounds,omitempty" doc:"1 to 32; 16 if absent"`
 }
 
-// DispatchList chooses dispatches, newest first.
+// DispatchList chooses dispatches, newest first. With neither Status nor All, the running and the unknown.
 type DispatchList struct {
 	Page
-	Session string `json:"session,omitempty" doc:"those from it or to it"`
-	Open    bool   `json:"open,omitempty" doc:"only the running and the unknown"`
+	Session string   `json:"session,omitempty" doc:"those from it or to it"`
+	Status  []string `json:"status,omitempty"`
+	All     bool     `json:"all,omitempty"`
 }
 
 // DispatchTable stores dispatches.

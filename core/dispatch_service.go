@@ -147,7 +147,12 @@ func (s DispatchService) List(ctx context.Context, actor Actor, in DispatchList)
 		if filter.Party, err = tx.optionalSession(in.Session); err != nil {
 			return list, err
 		}
-		if in.Open {
+		filter.Statuses, err = parseChoices("dispatch status", in.Status,
+			DispatchRunning, DispatchAnswered, DispatchFailed, DispatchCancelled, DispatchUnknown)
+		if err != nil {
+			return list, err
+		}
+		if filter.Statuses == nil && !in.All {
 			filter.Statuses = []DispatchStatus{DispatchRunning, DispatchUnknown}
 		}
 		list, err = tx.Dispatches.List(filter, window)
@@ -196,7 +201,7 @@ func (tx *tx) findDispatch(name string) (*Dispatch, error) {
 	}
 	d, err := tx.Dispatches.Get(id)
 	if err == nil && d == nil {
-		err = Errorf(NotFound, "there is no dispatch %s; see `wb dispatch list`", id)
+		err = Errorf(NotFound, "there is no dispatch %s; see `wb dispatch list --all`", id)
 	}
 	return d, err
 }

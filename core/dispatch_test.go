@@ -200,6 +200,8 @@ func TestCancellingAndArchivingEndADispatchAndSomeoneHearsOfIt(t *testing.T) {
 	equal(c.world, "the one that waited", do(c.world, c.Dispatches.Cancel, c.boss, core.Ref{ID: waiting.ID.String()}).Status, core.DispatchCancelled)
 	do(c.world, c.Dispatches.Cancel, c.boss, core.Ref{ID: running.ID.String()})
 	c.end("ann", core.OrderResult{Outcome: core.OrderCancelled})
+	listed := func(in core.DispatchList) int { return do(c.world, c.Dispatches.List, c.owner, in).Total }
+	equal(c.world, "open, cancelled and all", fmt.Sprint(listed(core.DispatchList{}), listed(core.DispatchList{Status: []string{"Cancelled"}}), listed(core.DispatchList{All: true})), "1 2 3")
 	if told := c.finish("boss"); !strings.Contains(told, "result X-1") || strings.Contains(told, "X-2") {
 		t.Errorf("the sender was told %q, want only the end that it did not see", told)
 	}

@@ -194,10 +194,15 @@ type PlannedStep struct {
 	Timeout  string `json:"timeout,omitempty" doc:"such as 10m"`
 }
 
-// PipelineList chooses pipelines, newest first.
+func openPipelineStatuses() []PipelineStatus {
+	return []PipelineStatus{PipelinePending, PipelineRunning, PipelinePaused}
+}
+
+// PipelineList chooses pipelines, newest first. With neither Status nor All, those that have not ended.
 type PipelineList struct {
 	Page
 	Status []string `json:"status,omitempty"`
+	All    bool     `json:"all,omitempty"`
 }
 
 // PipelineInject adds words to a conversation, or to the next step of a sequence.

@@ -105,7 +105,7 @@ func (tx *tx) advancePipelines(event Event) error {
 
 // doubtPipelines ends those that a snapshot holds as unfinished, since any of their steps may have run since.
 func (tx *tx) doubtPipelines() error {
-	open, err := tx.Pipelines.List([]PipelineStatus{PipelinePending, PipelineRunning, PipelinePaused}, Window{})
+	open, err := tx.Pipelines.List(openPipelineStatuses(), Window{})
 	for i := 0; err == nil && i < len(open.Items); i++ {
 		err = tx.changePipeline(open.Items[i].ID, func(p *Pipeline) error {
 			return tx.endPipeline(p, PipelineFailed, "it was unfinished in the snapshot that was restored, and may have gone on since")

@@ -138,7 +138,7 @@ func parseTimeout(field, text string) (seconds int, _ error) {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		spelled += "s"
 	}
-	span, ok := parseSpan(spelled)
+	span, ok := ParseSpan(spelled)
 	if !ok {
 		return 0, Errorf(Invalid, "%s is %q; write a length of time such as 90s or 10m", field, clip(text, 40))
 	}

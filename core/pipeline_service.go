@@ -43,6 +43,9 @@ func (s PipelineService) List(ctx context.Context, actor Actor, in PipelineList)
 		if err != nil {
 			return list, err
 		}
+		if statuses == nil && !in.All {
+			statuses = openPipelineStatuses()
+		}
 		list, err = tx.Pipelines.List(statuses, window)
 		for i := range list.Items {
 			p := &list.Items[i]
@@ -184,7 +187,7 @@ func (tx *tx) findPipeline(name string) (*Pipeline, error) {
 	id, err := parsePipelineID(name)
 	if known, notUUID := uuid.Parse(strings.TrimSpace(name)); notUUID == nil {
 		if id, err = tx.Pipelines.IDByUUID(known.String()); err == nil && id == 0 {
-			err = Errorf(NotFound, "there is no pipeline %s; see `wb pipeline list`", known)
+			err = Errorf(NotFound, "there is no pipeline %s; see `wb pipeline list --all`", known)
 		}
 	}
 	if err != nil {
@@ -196,7 +199,7 @@ func (tx *tx) findPipeline(name string) (*Pipeline, error) {
 func (tx *tx) pipeline(id PipelineID) (*Pipeline, error) {
 	p, err := tx.Pipelines.Get(id)
 	if err != nil || p == nil {
-		return nil, cmp.Or(err, Errorf(NotFound, "there is no pipeline %s; see `wb pipeline list`", id))
+		return nil, cmp.Or(err, Errorf(NotFound, "there is no pipeline %s; see `wb pipeline list --all`", id))
 	}
 	p.saved = slices.Clone(p.Steps)
 	return p, nil

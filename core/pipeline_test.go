@@ -263,6 +263,8 @@ func TestASequenceIsPausedInjectedIntoAndCancelled(t *testing.T) {
 	do(s.world, s.Pipelines.Inject, s.owner, core.PipelineInject{ID: p.ID, Text: "be brief\r\n"})
 	s.nothingIsSent()
 	s.stands(p, "paused: completed=1 pending pending")
+	listed := func(in core.PipelineList) int { return do(s.world, s.Pipelines.List, s.owner, in).Total }
+	equal(s.world, "open while it is paused", listed(core.PipelineList{}), 1)
 
 	do(s.world, s.Pipelines.Resume, s.owner, p)
 	second := s.turn("claude")
@@ -274,6 +276,7 @@ func TestASequenceIsPausedInjectedIntoAndCancelled(t *testing.T) {
 	s.nothingIsSent()
 	s.stands(p, "cancelled: completed=1 cancelled pending | cancelled by owner")
 	refused(s.world, s.Pipelines.Resume, s.owner, p, core.Conflict, "has ended")
+	equal(s.world, "open and all", fmt.Sprint(listed(core.PipelineList{}), listed(core.PipelineList{All: true})), "0 1")
 }
 
 func TestAStepPastItsTimeoutIsStoppedUnlessItsBridgeIsAway(t *testing.T) {

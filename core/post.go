@@ -57,9 +57,9 @@ type Sender func(context.Context, Post) error
 // PostError is a receiver's refusal.
 type PostError struct {
 	Why string `json:"why"`
-	// Final says that trying again is of no use. RetryAfter is the least that the receiver asks wb to wait.
-	Final      bool          `json:"final,omitempty"`
-	RetryAfter time.Duration `json:"retry_after_nanoseconds,omitempty"`
+	// Final says that trying again is of no use. RetryAfterSeconds is the least that the receiver asks wb to wait.
+	Final             bool    `json:"final,omitempty"`
+	RetryAfterSeconds float64 `json:"retry_after_seconds,omitempty"`
 }
 
 func (e *PostError) Error() string { return e.Why }
@@ -134,7 +134,8 @@ func (tx *tx) endPost(post *Post, failure *PostError) error {
 	for range min(post.Tries, postTries) - 1 {
 		wait *= 3
 	}
-	post.Order, post.DueAt = "", tx.now.Add(max(min(wait, longest), min(failure.RetryAfter, longestRetryAfter)))
+	asked := time.Duration(min(max(failure.RetryAfterSeconds, 0), longestRetryAfter.Seconds()) * float64(time.Second))
+	post.Order, post.DueAt = "", tx.now.Add(max(min(wait, longest), asked))
 	tx.afterCommit(tx.engine.due.raise)
 	return cmp.Or(tx.Channels.UpdatePost(post), tx.channelFailed(post.Channel, failure.Why, false))
 }

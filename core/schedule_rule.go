@@ -59,7 +59,7 @@ func (tx *tx) readRule(old ScheduleRule, typed ScheduleTiming) (rule ScheduleRul
 	case expression != "":
 		rule.Kind, rule.Cron = ScheduleCron, expression
 	case every != "":
-		span, ok := parseSpan(every)
+		span, ok := ParseSpan(every)
 		if span = span.Round(time.Second); !ok || span < shortestInterval {
 			return rule, Errorf(Invalid, "every %q is not a span from a minute to ten years; write it as 30m, 2h or 1d", clip(every, 40))
 		}
@@ -94,7 +94,7 @@ func (tx *tx) dueTimesOf(rule ScheduleRule) (dueTimes, error) {
 	if rule.Kind == ScheduleCron {
 		return cronTimes(rule.Cron, zone)
 	}
-	span, _ := parseSpan(rule.Every)
+	span, _ := ParseSpan(rule.Every)
 	return func(after time.Time) time.Time {
 		switch {
 		case after.Before(rule.At):

@@ -73,7 +73,7 @@ func firstInstant(wall time.Time, zone *time.Location) time.Time {
 
 // parseDueTime reads a span from now, the next such time of day, or a date with a time of day.
 func parseDueTime(text string, now time.Time) (time.Time, error) {
-	if span, ok := parseSpan(text); ok {
+	if span, ok := ParseSpan(text); ok {
 		return stored(now.Add(span)), nil
 	}
 	upper := strings.ToUpper(text)

@@ -121,7 +121,7 @@ func (w *world) answers() (decoded map[string]any) {
 		"usage":       do(w, w.Usage.Show, w.owner, core.UsageQuery{}),
 		"budgets":     do(w, w.Usage.Budgets, w.owner, core.None{}),
 		"definitions": do(w, w.Definitions.List, w.owner, core.DefinitionList{}),
-		"dispatches":  do(w, w.Dispatches.List, w.owner, core.DispatchList{}),
+		"dispatches":  do(w, w.Dispatches.List, w.owner, core.DispatchList{All: true}),
 		"pipeline":    do(w, w.Pipelines.Show, w.owner, ref("1")),
 		"run":         do(w, w.Runs.Show, w.owner, ref(textsOf(w, "SELECT uuid FROM runs")[0])),
 		"schedule":    w.schedule("1"),

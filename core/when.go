@@ -15,7 +15,7 @@ var patterns = sync.OnceValue(func() timePatterns {
 		yearFirst: regexp.MustCompile(`^(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})\s*[日号]?$`),
 		yearLast:  regexp.MustCompile(`^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$`),
 		ordinal:   regexp.MustCompile(`(?i)(\d)(st|nd|rd|th)\b`),
-		span:      regexp.MustCompile(`^(\d+(?:\.\d+)?)\s*(weeks?|w|周|days?|d|天|hours?|hrs?|h|小时|minutes?|mins?|m|分钟|seconds?|secs?|s|秒)\s*`),
+		span:      regexp.MustCompile(`^(\d+(?:\.\d+)?)\s*(weeks?|w|周|days?|d|天|hours?|hrs?|h|小时|ms|minutes?|mins?|m|分钟|seconds?|secs?|s|秒)\s*`),
 	}
 })
 
@@ -46,8 +46,9 @@ func parseDay(field, text string, zone *time.Location) (time.Time, error) {
 	return time.Time{}, Errorf(Invalid, "%s %q is not a date; write it as 2026-12-30 or 30 Dec 2026", field, clip(text, 40))
 }
 
-// parseSpan reads a length of time such as 2h, 1d 12h or 90 minutes.
-func parseSpan(text string) (time.Duration, bool) {
+// ParseSpan reads a length of time above zero, such as 2h, 1d 12h or 90 minutes. Every flag, field and
+// setting that takes one is read by it.
+func ParseSpan(text string) (time.Duration, bool) {
 	const longest = 10 * 365 * 24 * time.Hour
 	var total float64
 	for text = strings.ToLower(strings.TrimSpace(text)); text != ""; {
@@ -65,11 +66,16 @@ func parseSpan(text string) (time.Duration, bool) {
 		case 'h', '小':
 			unit = time.Hour
 		case 'm', '分':
-			unit = time.Minute
+			if unit = time.Minute; m[2] == "ms" {
+				unit = time.Millisecond
+			}
 		}
 		total, text = total+count*float64(unit), text[len(m[0]):]
 	}
-	return time.Duration(total), total > 0 && total <= float64(longest)
+	if total < 1 || total > float64(longest) {
+		return 0, false
+	}
+	return time.Duration(total), true
 }
 
 // parseMoment reads a time: a span from now, the next such time of day, a date and time, or the
@@ -78,7 +84,7 @@ func parseMoment(field, text string, now time.Time) (time.Time, error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return time.Time{}, nil
 	}
-	if span, ok := parseSpan(text); ok {
+	if span, ok := ParseSpan(text); ok {
 		return stored(now.Add(span)), nil
 	}
 	for _, layout := range []string{"15:04", "3:04PM", "3:04 PM", "3PM", "3 PM"} {

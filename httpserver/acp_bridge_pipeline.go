@@ -28,7 +28,7 @@ func (a acpRoutes) startPipeline(c *gin.Context) error {
 
 func (a acpRoutes) listPipelines(c *gin.Context) error {
 	ctx := c.Request.Context()
-	list, err := a.workbench.Pipelines.List(ctx, actorOf(c), core.PipelineList{})
+	list, err := a.workbench.Pipelines.List(ctx, actorOf(c), core.PipelineList{All: true})
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,8 @@ wb ask claude --end --session review`,
 	cwd := fileFlag(cmd, "cwd", "work in `DIR`, which has a conversation of its own")
 	files := flags.StringArray("file", nil, "upload `FILE` with the question; repeat it for more")
 	_ = cmd.RegisterFlagCompletionFunc("file", completeFiles)
-	timeout := flags.Duration("timeout", 0, "stop waiting after `DURATION`, such as 90s or 10m; the turn goes on")
+	var timeout time.Duration
+	timeoutFlag(cmd, &timeout, "stop waiting after `DURATION`, such as 90s or 10m; the turn goes on")
 	list := flags.Bool("list", false, "list the agents, and your conversations with them")
 	end := flags.Bool("end", false, "end your conversation with the agent")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -72,7 +73,7 @@ wb ask claude --end --session review`,
 			}
 			in.Attachments = append(in.Attachments, file)
 		}
-		return a.askAndStream(ctx, in, *timeout)
+		return a.askAndStream(ctx, in, timeout)
 	}
 	return cmd
 }

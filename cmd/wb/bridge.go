@@ -29,7 +29,7 @@ wb bridge --background
 wb bridge --only mirror`,
 	}
 	inBackground := cmd.Flags().Bool("background", false, "start it in the background, and wait until it has connected")
-	only := cmd.Flags().String("only", "", "run one half, in the foreground: worker or mirror")
+	only := cmd.Flags().String("only", "", "run one `HALF`, in the foreground: worker or mirror")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		half := bridge.Half(*only)
 		if half != "" && (*inBackground || half != bridge.Worker && half != bridge.Mirror) {

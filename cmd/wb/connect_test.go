@@ -306,7 +306,7 @@ func TestTheFarWBIsFoundOrExplained(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.laptop.refuses(3, "scp wb login1:.local/bin/wb", "connect", "ssh://login1", "--remote-wb", "~/nothing")
-	s.node.save("go/bin/wb", "#!/bin/sh\n[ $1 = --version ] && echo wb v0.0.0 && exit\necho 'wb: \"relay\" is not a command of `wb`' >&2; exit 2\n")
+	s.node.save("go/bin/wb", "#!/bin/sh\n[ $1 = --version ] && echo wb v0.0.0 && exit\necho 'wb: \"far-end\" is not a command of `wb`' >&2; exit 2\n")
 	s.laptop.refuses(4, "login1 has wb v0.0.0, and the two cannot talk", "connect", "ssh://login1")
 
 	said := s.laptop.must("connect", "ssh://login1", "--remote-wb", other)

@@ -63,7 +63,7 @@ func TestADamagedDatabaseTakesNoWriteIsKeptAndIsRestored(t *testing.T) {
 				m.refuses(1, "`wb restore`", "version", "add", "v1")
 			}
 			stored := m.stores("task", "report", "1", "--summary", "Parsed", "--as", "ann")
-			if got := m.try("doctor"); got.status != 1 || !strings.Contains(got.stdout, "fix: wb restore") {
+			if got := m.try("doctor"); got.status != 4 || !strings.Contains(got.stdout, "fix: wb restore") {
 				t.Errorf("doctor = %+v, want it to advise a restore", got)
 			}
 

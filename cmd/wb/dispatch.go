@@ -60,13 +60,16 @@ wb dispatch show X-3`,
 func (a *app) dispatchList() *cobra.Command {
 	var in core.DispatchList
 	cmd := &cobra.Command{
-		Use: "list", Short: "List dispatches, newest first", Example: "wb dispatch list --open",
+		Use: "list", Short: "List dispatches, those that have not ended by default",
+		Example: "wb dispatch list\nwb dispatch list --all --session reviewer",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd, a, api.DispatchList, in, listOf(a.out, "No dispatches.", a.out.dispatchRow))
+			return show(cmd, a, api.DispatchList, in, listOf(a.out, "No dispatches match."+onlyIf(!in.All && in.Status == nil, " --all includes those that have ended."), a.out.dispatchRow))
 		},
 	}
 	cmd.Flags().StringVar(&in.Session, "session", "", "only those from or to `SESSION`")
-	cmd.Flags().BoolVar(&in.Open, "open", false, "only those that have not ended")
+	cmd.Flags().StringSliceVar(&in.Status, "status", nil, "only these `STATUSES`: running, answered, failed, cancelled, unknown")
+	_ = cmd.RegisterFlagCompletionFunc("status", completeWords("running", "answered", "failed", "cancelled", "unknown"))
+	cmd.Flags().BoolVar(&in.All, "all", false, "include those that have ended")
 	pageFlags(cmd, &in.Page)
 	return cmd
 }

@@ -46,7 +46,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to fix what is wrong",
 		Long: `Check the config, file modes, filesystem, database, server, bridge, each host's version and
-login, the skill, the sandbox rule and each collector. It mends nothing. The exit status is 1 if a check fails.`,
+login, the skill, the sandbox rule and each collector. It mends nothing. The exit status is 4 if a check fails.`,
 		Example: `wb doctor
 wb doctor --json`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -91,7 +91,7 @@ func (a *app) reportFindings(findings []finding) error {
 	if err != nil || failed == nil {
 		return err
 	}
-	return fmt.Errorf("these checks failed: %s", join(failed))
+	return core.Errorf(core.Conflict, "these checks failed: %s", join(failed))
 }
 
 func (d *doctor) examine(ctx context.Context) {

@@ -30,7 +30,7 @@ func (a *app) logsCommand() *cobra.Command {
 		Example: `wb logs
 wb logs bridge --follow`,
 	}
-	limit := cmd.Flags().Uint("limit", 50, "print the last `N` lines of each; 0 means all")
+	last := cmd.Flags().UintP("lines", "n", 50, "print the last `N` lines of each; 0 means all")
 	follow := cmd.Flags().BoolP("follow", "f", false, "keep printing new lines")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		h, err := a.personsHome(cmd)
@@ -43,7 +43,7 @@ wb logs bridge --follow`,
 			return core.Errorf(core.Invalid, "there is no log called %q; use server, bridge or link", names[0])
 		}
 		offsets := make([]int64, len(names))
-		for keep := *limit; ; keep = 0 {
+		for keep := *last; ; keep = 0 {
 			for i, name := range names {
 				lines, err := readLog(h.LogFile(name), &offsets[i], keep)
 				if err != nil {

@@ -61,7 +61,7 @@ func TestASharedHomeIsRefusedWithTheCommandThatMendsIt(t *testing.T) {
 	m.refuses(2, "is on FUSE", "init", "--port", "0")
 	m.refuses(2, "is on FUSE", "serve")
 	m.refuses(2, "is on FUSE", "init", "--data-dir", m.Home+"/.local/state/elsewhere")
-	if got := m.try("doctor"); got.status != 1 || !strings.Contains(got.stdout, "fix: wb init --data-dir /var/tmp/") {
+	if got := m.try("doctor"); got.status != 4 || !strings.Contains(got.stdout, "fix: wb init --data-dir /var/tmp/") {
 		t.Errorf("doctor = %+v, want a failure with the fix", got)
 	}
 	command := strings.Split(m.refuses(2, "is on FUSE", "up"), "`")[1]

@@ -24,22 +24,23 @@ func (a *app) pipelineVerb(verb, short string, run func(*cobra.Command, []string
 }
 
 func (a *app) completePipelines(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return live(cmd, a, api.PipelineList, core.PipelineList{}, typed, func(p core.Pipeline) (string, string) { return p.ID.String(), p.Title })
+	return live(cmd, a, api.PipelineList, core.PipelineList{All: true}, typed, func(p core.Pipeline) (string, string) { return p.ID.String(), p.Title })
 }
 
 func (a *app) pipelineList() *cobra.Command {
 	var in core.PipelineList
 	cmd := &cobra.Command{
 		Use:   "list",
-		Short: "List pipelines, newest first",
+		Short: "List pipelines, those that have not ended by default",
 		Example: `wb pipeline list
-wb pipeline list --status running,paused`,
+wb pipeline list --status failed,cancelled`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return show(cmd, a, api.PipelineList, in, listOf(a.out, "No pipelines match.", a.out.pipelineHead))
+			return show(cmd, a, api.PipelineList, in, listOf(a.out, "No pipelines match."+onlyIf(!in.All && in.Status == nil, " --all includes those that have ended."), a.out.pipelineHead))
 		},
 	}
 	cmd.Flags().StringSliceVar(&in.Status, "status", nil, "only these `STATUSES`: pending, running, paused, completed, failed, cancelled")
 	_ = cmd.RegisterFlagCompletionFunc("status", completeWords("pending", "running", "paused", "completed", "failed", "cancelled"))
+	cmd.Flags().BoolVar(&in.All, "all", false, "include those that have ended")
 	pageFlags(cmd, &in.Page)
 	return cmd
 }

@@ -81,7 +81,7 @@ wb task list --json`,
 	section("Workbench:", a.tuiCommand(), a.webCommand(), a.clusterCommand(), a.jobCommand(), a.demoCommand(), a.initCommand(), a.upCommand(),
 		a.downCommand(), a.restartCommand(), a.statusCommand(), a.logsCommand(), a.serveCommand(), a.connectCommand(), a.bridgeCommand(),
 		a.tokenCommand(), a.configCommand(), a.doctorCommand(), a.serviceCommand(), a.backupCommand(), a.restoreCommand(),
-		a.completionCommand(), a.linkCommand(), a.linkRelayCommand())
+		a.completionCommand(), a.linkCommand(), a.farEndCommand())
 	a.finish(root)
 	return root
 }

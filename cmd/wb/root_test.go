@@ -46,3 +46,16 @@ func TestOnlyListsTakeAStatus(t *testing.T) {
 		}
 	}
 }
+
+func TestListsTakeTheSameFlags(t *testing.T) {
+	for _, cmd := range everyCommand(new(app).rootCommand()) {
+		has := func(flag string) bool { return cmd.Flags().Lookup(flag) != nil }
+		path := cmd.CommandPath()
+		if cmd.Name() == "list" && path != "wb file list" && (!has("limit") || !has("cursor")) {
+			t.Errorf("%s lacks --limit or --cursor", path)
+		}
+		if has("status") && !has("all") && path != "wb message list" {
+			t.Errorf("%s has --status, so it should list what is open, and the rest with --all", path)
+		}
+	}
+}

@@ -71,7 +71,7 @@ type waiting struct {
 func waitFlags(cmd *cobra.Command) *waiting {
 	var wait waiting
 	cmd.Flags().BoolVar(&wait.wanted, "wait", false, "wait for the reply, and print it")
-	cmd.Flags().DurationVar(&wait.timeout, "timeout", 0, "stop waiting after `DURATION`, such as 90s or 10m")
+	timeoutFlag(cmd, &wait.timeout, "stop waiting after `DURATION`, such as 90s or 10m")
 	return &wait
 }
 

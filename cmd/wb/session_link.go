@@ -21,7 +21,8 @@ turn, the nonce arrives as its next message, and --result then says how it went.
 wb session test lead --result`,
 	}
 	onlyResult := cmd.Flags().Bool("result", false, "send nothing; show how the latest test stands")
-	timeout := cmd.Flags().Duration("timeout", 2*time.Minute, "stop waiting after `DURATION`")
+	timeout := 2 * time.Minute
+	timeoutFlag(cmd, &timeout, "stop waiting after `DURATION`")
 	return a.onSession(cmd, func(cmd *cobra.Command, args []string) error {
 		ctx, session := cmd.Context(), core.Ref{ID: args[0]}
 		status, err := call(ctx, a, api.Status, core.None{})
@@ -30,7 +31,7 @@ wb session test lead --result`,
 		}
 		waits := !*onlyResult && status.Caller.Session == 0
 		if !*onlyResult {
-			if err := a.startLinkTest(ctx, session, waits, *timeout); err != nil {
+			if err := a.startLinkTest(ctx, session, waits, timeout); err != nil {
 				return err
 			}
 		}
@@ -44,7 +45,7 @@ wb session test lead --result`,
 		case test.Status == "failed":
 			return core.Errorf(core.Conflict, "the link to %s failed", test.Session)
 		case waits:
-			return core.Errorf(core.Conflict, "the test is not over after %s, and goes on; see `wb session test %s --result`", *timeout, test.Session)
+			return core.Errorf(core.Conflict, "the test is not over after %s, and goes on; see `wb session test %s --result`", timeout, test.Session)
 		case !a.json && status.Caller.Name == test.Session:
 			a.out.aside("End your turn: the nonce comes as your next message. Afterwards: wb session test %s --result", test.Session)
 		case !a.json:

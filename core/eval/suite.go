@@ -126,7 +126,7 @@ func (s *Suite) check() (place, fault string) {
 	sampling := &s.Sampling
 	sampling.Runs, sampling.PassThreshold, sampling.Limit = cmp.Or(sampling.Runs, new(1)), cmp.Or(sampling.PassThreshold, new(1.0)), usualLimit
 	if sampling.Timeout != "" {
-		sampling.Limit, _ = time.ParseDuration(string(folded(sampling.Timeout))) // A fault leaves 0, which is refused below.
+		sampling.Limit, _ = core.ParseSpan(string(sampling.Timeout)) // A fault leaves 0, which is refused below.
 	}
 	switch {
 	case strings.TrimSpace(string(s.Name)) == "":

@@ -51,24 +51,6 @@ const (
 	KindCommand = "command"
 )
 
-// TimeLimit is a length of time such as "90m", or "never". Empty means the default.
-type TimeLimit string
-
-func (p TimeLimit) or(usual time.Duration) time.Duration {
-	if p == "" {
-		return usual
-	}
-	length, _ := time.ParseDuration(string(p)) // "never" is 0, and check has refused the rest.
-	return length
-}
-
-func (p TimeLimit) check(key string) error {
-	if length, err := time.ParseDuration(string(p)); p != "" && p != "never" && (err != nil || length <= 0) {
-		return fmt.Errorf(`%s is %q; write a length of time such as "90m", or "never"`, key, p)
-	}
-	return nil
-}
-
 // PermissionOn is the permission mode of a host's managed sessions.
 func (c *Bridge) PermissionOn(host string) string {
 	return cmp.Or(c.Hosts[host].Permission, c.Permission, "edit")

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 )
 
 // Cluster says what the server watches besides its own machine. Nothing else chooses a command or a machine.
@@ -55,19 +54,6 @@ type Collector struct {
 	Name    string   `toml:"name"`
 	Command []string `toml:"command"`
 	Pace
-}
-
-// Span is a length of time as it is written, such as "90s".
-type Span string
-
-// Or gives the length, or usual if none is written.
-func (s Span) Or(usual time.Duration) time.Duration { return cmp.Or(length(string(s)), usual) }
-
-func (s Span) check(key string) error {
-	if s != "" && length(string(s)) < time.Second {
-		return fmt.Errorf("%s holds %q; write a length of time of a second or more, such as '30s' or '5m'", key, s)
-	}
-	return nil
 }
 
 func (p Pace) check(table string) error {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -55,6 +56,27 @@ func TestAFaultIsNamed(t *testing.T) {
 	} {
 		if _, err := Load(saved(t, text)); core.CodeOf(err) != core.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("Load(%q) = %v, want an invalid that says %s", text, err, want)
+		}
+	}
+}
+
+func TestEveryLengthOfTimeIsReadAlike(t *testing.T) {
+	const text = "turn_timeout = '%s'\nidle_release = 'Never'\n[patience]\nperson = '%[1]s'\n[cluster]\ndown_after = '%[1]s'\n"
+	for _, spelled := range []string{"36h", "1d 12H", " 1.5 days", "2160 minutes"} {
+		c, err := Load(saved(t, fmt.Sprintf(text, spelled)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		const want = 36 * time.Hour
+		got := []time.Duration{c.TurnTimeoutOn("codex"), c.Patience.Core().Person, c.Cluster.DownAfter.Or(0), c.IdleLimit()}
+		if diff := cmp.Diff([]time.Duration{want, want, want, 0}, got); diff != "" {
+			t.Errorf("%q: %s", spelled, diff)
+		}
+	}
+	for _, spelled := range []string{"90", "0s", "-1h", "soon"} {
+		_, err := Load(saved(t, fmt.Sprintf(text, spelled)))
+		if err == nil || strings.Count(err.Error(), "write a length of time") != 3 {
+			t.Errorf("%q gave %v, want all three keys refused", spelled, err)
 		}
 	}
 }

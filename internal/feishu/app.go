@@ -159,7 +159,7 @@ func refusalIn(reply *larkcore.ApiResp, r request) error {
 	// that lacks its scope would hold up its topic instead.
 	mendable := strings.HasPrefix(strconv.Itoa(outcome.Code), "9999166") || (outcome.Code == scopeMissing && strings.HasPrefix(r.path, "/im/") && !r.download)
 	return refusal{code: outcome.Code, PostError: &core.PostError{
-		Why: fmt.Sprintf("Feishu answered %d: %.500s", outcome.Code, outcome.Msg), Final: !passing && !mendable, RetryAfter: time.Duration(reset) * time.Second,
+		Why: fmt.Sprintf("Feishu answered %d: %.500s", outcome.Code, outcome.Msg), Final: !passing && !mendable, RetryAfterSeconds: float64(reset),
 	}}
 }
 

@@ -172,7 +172,7 @@ func TestRefusalsSayWhetherAndWhenToTryAgainAndNeverTheURL(t *testing.T) {
 		err := Deliver(t.Context(), core.Webhook{Format: "feishu", URL: receiver.URL + "/hush"}, digestOf(1, "text"))
 		receiver.Close()
 		got, ok := errors.AsType[*core.PostError](err)
-		if !ok || got.Final != c.final || got.RetryAfter < c.wait || strings.Contains(got.Why, "hush") {
+		if !ok || got.Final != c.final || got.RetryAfterSeconds < c.wait.Seconds() || strings.Contains(got.Why, "hush") {
 			t.Errorf("%+v gave %#v", c, err)
 		}
 	}

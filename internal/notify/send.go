@@ -53,9 +53,9 @@ func exchange(ctx context.Context, url string, header http.Header, body []byte) 
 	}
 	// The reply's body is left out, since many a 404 page repeats the path.
 	return nil, &core.PostError{
-		Why:        fmt.Sprintf("the receiver answered %d %s", status, http.StatusText(status)),
-		Final:      status < 500 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests,
-		RetryAfter: retryAfter(response.Header.Get("Retry-After")),
+		Why:               fmt.Sprintf("the receiver answered %d %s", status, http.StatusText(status)),
+		Final:             status < 500 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests,
+		RetryAfterSeconds: retryAfter(response.Header.Get("Retry-After")).Seconds(),
 	}
 }
 

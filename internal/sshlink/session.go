@@ -19,7 +19,7 @@ import (
 // openTimeout covers a shell's start-up files, which ssh's own timeout does not, and a server's start.
 const openTimeout = 2 * time.Minute
 
-// Session is a relay that has answered. It reads and writes the relay's HTTP/2 stream.
+// Session is a far end that has answered. It reads and writes the far end's HTTP/2 stream.
 type Session struct {
 	io.Reader
 	io.Writer
@@ -34,7 +34,7 @@ func (s *Session) Close() error {
 	return nil
 }
 
-// Open runs the relay and greets it, and never prompts. ctx bounds the session's whole life.
+// Open runs the far end and greets it, and never prompts. ctx bounds the session's whole life.
 func (t Target) Open(ctx context.Context, hello Hello) (*Session, error) {
 	ctx, hangUp := context.WithCancel(ctx)
 	late := time.AfterFunc(openTimeout, hangUp)
@@ -88,7 +88,7 @@ func (t Target) open(ctx context.Context, hangUp func(), hello Hello) (*Session,
 	hello.Protocol = protocol
 	_ = json.NewEncoder(input).Encode(hello)
 	line, err := lineAfter(lines, welcomeMarker)
-	if err != nil && !strings.Contains(said.tail(), `"relay"`) {
+	if err != nil && !strings.Contains(said.tail(), `"far-end"`) {
 		return session, t.explain(err, said.tail())
 	}
 	if err != nil || json.Unmarshal([]byte(line), &session.Welcome) != nil || session.Welcome.Protocol != protocol {
@@ -100,9 +100,9 @@ func (t Target) open(ctx context.Context, hangUp func(), hello Hello) (*Session,
 	return session, nil
 }
 
-// script finds wb, prints its version after marker, and becomes the relay. It goes to sh on stdin,
+// script finds wb, prints its version after marker, and becomes the far end. It goes to sh on stdin,
 // so the login shell, whichever it is, parses nobody's text. As one compound command it is read
-// whole before any of it runs, which leaves the rest of stdin to the relay.
+// whole before any of it runs, which leaves the rest of stdin to the far end.
 func script(wb, marker string) string {
 	places := `wb "$HOME/.local/bin/wb" "$HOME/bin/wb" "$HOME/go/bin/wb" login "${XDG_STATE_HOME:-$HOME/.local/state}"/wb/*/bin/wb`
 	if rest, ok := strings.CutPrefix(wb, "~/"); ok {
@@ -113,7 +113,7 @@ func script(wb, marker string) string {
 	return `{ for wb in ` + places + `; do
 	if [ "$wb" = login ]; then wb=$("${SHELL:-sh}" -lc 'echo; command -v wb' </dev/null 2>/dev/null | { while read -r line; do last=$line; done; echo "$last"; }); fi
 	if command -v "$wb" >/dev/null 2>&1 && version=$("$wb" --version </dev/null); then
-		printf '\n%s%s\n' '` + marker + `' "${version:-an unknown version}"; exec "$wb" relay
+		printf '\n%s%s\n' '` + marker + `' "${version:-an unknown version}"; exec "$wb" far-end
 	fi
 done; printf '\n%s\n' '` + marker + `'; exit; }
 `

@@ -1,6 +1,6 @@
 // Package sshlink reaches a workbench on another machine through the person's own ssh program.
 //
-// It runs `wb relay` there as an ordinary remote command and speaks HTTP/2 on its input and output.
+// It runs `wb far-end` there as an ordinary remote command and speaks HTTP/2 on its input and output.
 // So it needs no open port and no forwarding, and all callers share one of sshd's few sessions.
 package sshlink
 

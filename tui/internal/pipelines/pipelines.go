@@ -33,7 +33,7 @@ func New(env *ui.Env) ui.Tab {
 }
 
 func (t *tab) Load() tea.Cmd {
-	return t.Browser.Load(ui.Call(api.PipelineList, core.PipelineList{Page: core.Page{Limit: new(t.latest)}}, func(list core.List[core.Pipeline]) tea.Cmd {
+	return t.Browser.Load(ui.Call(api.PipelineList, core.PipelineList{All: true, Page: core.Page{Limit: new(t.latest)}}, func(list core.List[core.Pipeline]) tea.Cmd {
 		t.pipelines = list
 		return nil
 	}))

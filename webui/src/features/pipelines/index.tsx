@@ -17,7 +17,7 @@ const pageSize = 50
 export default function Pipelines(): ReactNode {
   const { id } = useParams<{ id?: string }>()
   const [limit, setLimit] = useState(pageSize)
-  const query = useView('/pipelines', { limit }, { keepPrevious: true })
+  const query = useView('/pipelines', { all: true, limit }, { keepPrevious: true })
   const shown = useView('/pipelines/{id}', { id: id ?? '' }, { enabled: !!id })
   const pipelines = query.data?.items ?? []
   const selected = shown.data?.id ?? id

@@ -17,9 +17,9 @@ import (
 // protocol changes only when two versions of wb can no longer talk. Hello and Welcome may gain fields.
 const protocol = 1
 
-const welcomeMarker = "wb-relay "
+const welcomeMarker = "wb-far-end "
 
-// Hello is the first line that a relay reads.
+// Hello is the first line that a far end reads.
 type Hello struct {
 	Protocol int    `json:"protocol"`
 	Version  string `json:"version"`
@@ -44,7 +44,7 @@ type Enrolment struct {
 	Known bool `json:"known,omitempty"`
 }
 
-// Welcome is the relay's answer.
+// Welcome is the far end's answer.
 type Welcome struct {
 	Protocol  int    `json:"protocol"`
 	Workbench string `json:"workbench"`
@@ -54,14 +54,14 @@ type Welcome struct {
 	Refusal   *core.Error `json:"refusal,omitempty"`
 }
 
-// Relay answers the Hello on in with admit, and then hands the stream to the function that admit
+// Answer replies to the Hello on in with admit, and then hands the stream to the function that admit
 // gave, until that returns.
-func Relay(in io.Reader, out io.Writer, admit func(Hello) (Welcome, func(io.ReadWriter), error)) error {
+func Answer(in io.Reader, out io.Writer, admit func(Hello) (Welcome, func(io.ReadWriter), error)) error {
 	lines := bufio.NewReader(in)
 	line, err := lines.ReadBytes('\n')
 	var hello Hello
 	if err != nil || json.Unmarshal(line, &hello) != nil {
-		return core.Errorf(core.Invalid, "`wb relay` is the far end of `wb connect`, which runs it for you")
+		return core.Errorf(core.Invalid, "`wb far-end` is for `wb connect`, which runs it for you")
 	}
 	var welcome Welcome
 	var carry func(io.ReadWriter)
@@ -83,7 +83,7 @@ func Relay(in io.Reader, out io.Writer, admit func(Hello) (Welcome, func(io.Read
 	return err
 }
 
-// Serve answers the requests on a relay's stream until it ends, goes silent, or ctx ends.
+// Serve answers the requests on a far end's stream until it ends, goes silent, or ctx ends.
 func Serve(ctx context.Context, stream io.ReadWriter, handler http.Handler) {
 	conn, ended := asConn(stream)
 	server := &http.Server{Handler: handler, Protocols: onlyHTTP2(), HTTP2: liveness()}
@@ -104,7 +104,7 @@ func (s *Session) Transport(ctx context.Context) (http.RoundTripper, <-chan stru
 	}
 	client, err := transport.NewClientConn(ctx, "http", "wb:80")
 	if err != nil {
-		return nil, nil, core.Errorf(core.Unreachable, "the relay closed the connection: %v", err)
+		return nil, nil, core.Errorf(core.Unreachable, "the far end closed the connection: %v", err)
 	}
 	return client, ended, nil
 }

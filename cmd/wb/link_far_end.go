@@ -18,17 +18,17 @@ import (
 	"wb/internal/sshlink"
 )
 
-func (a *app) linkRelayCommand() *cobra.Command {
+func (a *app) farEndCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "relay",
+		Use:     "far-end",
 		Short:   "Be the far end of `wb connect`, on stdin and stdout",
-		Example: "wb relay",
+		Example: "wb far-end",
 		Hidden:  true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.agent.refuse("`wb relay`"); err != nil {
+			if err := a.agent.refuse("`wb far-end`"); err != nil {
 				return err
 			}
-			return sshlink.Relay(os.Stdin, os.Stdout, func(hello sshlink.Hello) (sshlink.Welcome, func(io.ReadWriter), error) {
+			return sshlink.Answer(os.Stdin, os.Stdout, func(hello sshlink.Hello) (sshlink.Welcome, func(io.ReadWriter), error) {
 				return admit(cmd.Context(), hello)
 			})
 		},
@@ -37,7 +37,7 @@ func (a *app) linkRelayCommand() *cobra.Command {
 
 // admit trusts its caller as the owner: whoever has logged in as this user can read the home.
 func admit(ctx context.Context, hello sshlink.Hello) (welcome sshlink.Welcome, carry func(io.ReadWriter), err error) {
-	h, err := relayHome(hello)
+	h, err := wantedHome(hello)
 	if err != nil {
 		return welcome, nil, err
 	}
@@ -60,11 +60,11 @@ func admit(ctx context.Context, hello sshlink.Hello) (welcome sshlink.Welcome, c
 			return welcome, nil, err
 		}
 	}
-	return welcome, func(stream io.ReadWriter) { serveRelay(ctx, h, stream) }, nil
+	return welcome, func(stream io.ReadWriter) { serveStream(ctx, h, stream) }, nil
 }
 
-// serveRelay ends when the server has gone, so that the link comes back through admit, which starts it.
-func serveRelay(ctx context.Context, h *home.Home, stream io.ReadWriter) {
+// serveStream ends when the server has gone, so that the link comes back through admit, which starts it.
+func serveStream(ctx context.Context, h *home.Home, stream io.ReadWriter) {
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	node, _ := os.Hostname()
@@ -95,8 +95,8 @@ func follow(ctx context.Context, h *home.Home, hello sshlink.Hello) (sshlink.Wel
 	}, nil
 }
 
-// relayHome makes a workbench only on a machine that has none, so that a mistyped name makes nothing.
-func relayHome(hello sshlink.Hello) (*home.Home, error) {
+// wantedHome makes a workbench only on a machine that has none, so that a mistyped name makes nothing.
+func wantedHome(hello sshlink.Hello) (*home.Home, error) {
 	if hello.Home != "" {
 		return home.Open(hello.Home)
 	}
