@@ -130,15 +130,12 @@ func (s CheckService) Land(ctx context.Context, actor Actor, in Ref) (Landing, e
 	var bridges []string
 	repos := map[string][]string{}
 	_, err := read(ctx, s.engine, actor, mayOwn, action, func(tx *tx) (None, error) {
-		version, err := tx.findVersion(in.ID)
+		version, err := tx.versionFor("land", in.ID)
 		if err != nil {
 			return None{}, err
 		}
 		landing.ID = version.ID
 		merged, err := tx.Checks.Merged(integrationBranch(version.ID))
-		if err == nil && len(merged) == 0 {
-			err = Errorf(Conflict, "wb has merged no work into %s, so there is nothing to land", integrationBranch(version.ID))
-		}
 		for _, run := range merged {
 			if repos[run.Bridge] == nil {
 				bridges = append(bridges, run.Bridge)

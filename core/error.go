@@ -27,6 +27,8 @@ type Error struct {
 	Message string `json:"message"`
 	// Storage marks an Internal error of the server's disk or database, which says nothing against the request.
 	Storage bool `json:"storage,omitempty"`
+	// LoginNeeded marks an Unreachable error of a link that has stopped trying until the person logs in again.
+	LoginNeeded bool `json:"login_needed,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -45,4 +47,10 @@ func CodeOf(err error) Code {
 		return e.Code
 	}
 	return Internal
+}
+
+// NeedsLogin reports whether an error lasts until the person logs in again.
+func NeedsLogin(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.LoginNeeded
 }

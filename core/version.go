@@ -32,6 +32,9 @@ type Version struct {
 	Release   *Stamp    `json:"release,omitempty"`
 	// Notes are its release notes in Markdown. They are filled in where one version with accepted work is shown.
 	Notes string `json:"notes,omitempty"`
+	// Verbs lists what the caller could do now, of: edit, release and land. It is filled in where
+	// versions are listed or shown, and not in the graph or the overview.
+	Verbs []string `json:"verbs,omitempty"`
 }
 
 // TaskCounts counts tasks by status. Ready is a part of Todo, and Total leaves out Cancelled.

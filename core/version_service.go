@@ -13,6 +13,9 @@ type VersionService struct{ engine *engine }
 func (s VersionService) List(ctx context.Context, actor Actor, _ None) (List[Version], error) {
 	return readWithSkeleton(ctx, s.engine, actor, "list versions", func(tx *tx, k *skeleton) (List[Version], error) {
 		versions, err := tx.versionsWithProgress(k)
+		for i := 0; err == nil && i < len(versions); i++ {
+			err = tx.presentVersion(&versions[i])
+		}
 		return sequenced(tx, wholeList(versions), err)
 	})
 }
@@ -35,7 +38,11 @@ func (s VersionService) withProgress(ctx context.Context, actor Actor, in Ref) (
 			return Version{}, err
 		}
 		counts, err := tx.Tasks.Counts()
+		if err != nil {
+			return Version{}, err
+		}
 		tx.forecast(version, counts, k)
+		err = tx.presentVersion(version)
 		return *version, err
 	})
 }
@@ -54,7 +61,7 @@ func (s VersionService) Add(ctx context.Context, actor Actor, in VersionAdd) (Ve
 // Edit changes a planned version's goal or due day.
 func (s VersionService) Edit(ctx context.Context, actor Actor, in VersionEdit) (Version, error) {
 	_, err := write(ctx, s.engine, actor, mayPlan, "edit a version", in, func(tx *tx) (None, error) {
-		version, err := tx.unreleased(in.ID, "edit it")
+		version, err := tx.versionFor("edit", in.ID)
 		if err != nil {
 			return None{}, err
 		}
@@ -73,24 +80,11 @@ func (s VersionService) Edit(ctx context.Context, actor Actor, in VersionEdit) (
 // Release closes a version that holds no open task.
 func (s VersionService) Release(ctx context.Context, actor Actor, in Ref) (Version, error) {
 	return write(ctx, s.engine, actor, mayJudge, "release a version", in, func(tx *tx) (Version, error) {
-		version, err := tx.unreleased(in.ID, "release it again")
+		version, err := tx.versionFor("release", in.ID)
 		if err != nil {
 			return Version{}, err
 		}
-		open, err := tx.Tasks.IDs(TaskFilter{Version: version.ID, Statuses: openStatuses()})
-		if err != nil {
-			return Version{}, err
-		}
-		if len(open) > 0 {
-			return Version{}, Errorf(Conflict, "%s still holds open tasks (%d: %s); accept, cancel or move them first",
-				version.ID, len(open), clip(joinIDs(open, ", "), 120))
-		}
-		counts, err := tx.Tasks.Counts()
-		if err != nil {
-			return Version{}, err
-		}
-		version.Status, version.Release = VersionReleased, new(tx.stamp())
-		version.Progress, version.CriticalPath = counts[version.ID], []TaskID{}
+		version.Status, version.Release, version.CriticalPath = VersionReleased, new(tx.stamp()), []TaskID{}
 		tx.emitVersion(version, "released")
 		tx.notify(Notice{Kind: NoticeRelease, Subject: version.ID, Title: clip(version.Goal, maxSummaryChars)})
 		return *version, tx.Versions.Update(*version)
@@ -150,21 +144,15 @@ func (tx *tx) findVersion(name string) (*Version, error) {
 	return version, err
 }
 
-// unreleased finds a version that can still change. action completes "you cannot …".
-func (tx *tx) unreleased(name, action string) (*Version, error) {
-	version, err := tx.findVersion(name)
-	if err == nil && version.Status == VersionReleased {
-		err = Errorf(Conflict, "%s is released, so you cannot %s; plan new work in a later version", version.ID, action)
-	}
-	return version, err
-}
-
 // plannedVersion gives the proper spelling of a version that can still change, or "" for a blank name.
 func (tx *tx) plannedVersion(name, action string) (string, error) {
 	if strings.TrimSpace(name) == "" {
 		return "", nil
 	}
-	version, err := tx.unreleased(name, action)
+	version, err := tx.findVersion(name)
+	if err == nil {
+		err = version.requirePlanned(action)
+	}
 	if err != nil {
 		return "", err
 	}

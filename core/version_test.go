@@ -21,6 +21,7 @@ func TestAVersionHasAnETAOnlyWhenItsCriticalPathDoes(t *testing.T) {
 
 	equal(w, "after", fmt.Sprint(show().ETA.Format(time.DateTime), " ", show().Late), "2026-12-04 09:00:00 true")
 	refused(w, w.Versions.Release, w.owner, core.Ref{ID: "v1"}, core.Conflict, "T-2, T-3")
+	equal(w, "verbs with open tasks", fmt.Sprint(show().Verbs), "[edit]")
 }
 
 func TestVersionsKeepTheirOrderAndAReleasedOneIsClosed(t *testing.T) {
@@ -33,6 +34,8 @@ func TestVersionsKeepTheirOrderAndAReleasedOneIsClosed(t *testing.T) {
 	refused(w, w.Versions.Add, w.owner, core.VersionAdd{Name: "HOTFIX"}, core.Conflict, "exists")
 
 	do(w, w.Versions.Release, w.owner, core.Ref{ID: "v1.9"})
+	versions = do(w, w.Versions.List, w.owner, core.None{}).Items
+	equal(w, "verbs of a released and a planned version", fmt.Sprint(versions[0].Verbs, versions[1].Verbs), "[] [edit release]")
 	w.report(w.owner, w.add("late"))
 	into := accepting("1")
 	into.Into = "v1.9"

@@ -145,7 +145,7 @@ func (r *root) noticeLines() []string {
 		text = e.Fact(true).Label(term.Line(r.notice.Text))
 	case r.down != nil && !r.connected:
 		text = e.Warning().Label(term.Line(r.down.Error()))
-	case core.CodeOf(r.down) == core.Unreachable && !strings.Contains(r.down.Error(), "login_needed"):
+	case core.CodeOf(r.down) == core.Unreachable && !core.NeedsLogin(r.down):
 		text = e.Warning().Label(e.T("shell.stale_since", e.Words.Moment(r.staleSince, e.Now())))
 	case r.down != nil:
 		text = e.Warning().Label(e.T("shell.stale_because", e.Words.Moment(r.staleSince, e.Now()), term.Line(r.down.Error())))

@@ -30,7 +30,7 @@ func (l *link) handler() http.Handler {
 		case state.Status == Revoked && l.owns(r): // A session's own token is still good, so its reports may wait.
 			refuse(w, l.revocation())
 		case state.Status != Connected:
-			refuse(w, core.Errorf(core.Unreachable, "%s", state.Why))
+			refuse(w, &core.Error{Code: core.Unreachable, Message: state.Why, LoginNeeded: state.Status == LoginNeeded})
 		default:
 			if err := l.maskAgentsText(r); err != nil {
 				refuse(w, err)
@@ -93,7 +93,7 @@ func refuse(w http.ResponseWriter, err error) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(core.Error{Code: core.CodeOf(err), Message: err.Error()})
+	_ = json.NewEncoder(w).Encode(core.Error{Code: core.CodeOf(err), Message: err.Error(), LoginNeeded: core.NeedsLogin(err)})
 }
 
 // Ask gives the state of the link that dial reaches.

@@ -169,15 +169,18 @@ func (t *tab) versionActions(task *core.TaskBrief) []ui.Action {
 	if v == nil {
 		return nil
 	}
-	var actions []ui.Action
-	if v.Status == core.VersionPlanned {
-		actions = append(actions, ui.Action{Key: "R", Label: "tasks.release", Writes: true, Quiet: task != nil, Run: func() tea.Cmd { return t.releaseForm(*v) }})
+	// Only the list has a version's verbs. One that it does not offer is out of the footer, and its form says why.
+	var verbs []string
+	if i := slices.IndexFunc(t.versions, func(listed core.Version) bool { return listed.ID == name }); i >= 0 {
+		verbs = t.versions[i].Verbs
 	}
+	verb := func(name, key string, open func(core.Version) tea.Cmd) ui.Action {
+		quiet := task != nil || !slices.Contains(verbs, name)
+		return ui.Action{Key: key, Label: "tasks." + name, Writes: true, Quiet: quiet, Run: func() tea.Cmd { return open(*v) }}
+	}
+	actions := []ui.Action{verb("release", "R", t.releaseForm), verb("land", "I", t.landForm)}
 	if task == nil {
-		actions = append(actions, ui.Action{Key: "e", Label: "tasks.edit", Writes: true, Run: func() tea.Cmd { return t.editVersionForm(*v) }})
-	}
-	if v.Progress.Accepted > 0 {
-		actions = append(actions, ui.Action{Key: "I", Label: "tasks.land", Writes: true, Quiet: task != nil, Run: func() tea.Cmd { return t.landForm(*v) }})
+		actions = append(actions, verb("edit", "e", t.editVersionForm))
 	}
 	if notes := t.releaseNotes(name); task == nil && notes != "" {
 		actions = append(actions, ui.Action{Key: "c", Label: "tasks.copy_notes", Quiet: !t.detail.open, Run: func() tea.Cmd {

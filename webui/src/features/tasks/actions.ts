@@ -7,7 +7,7 @@ import type { Choices } from './forms/choices'
 import { addTask, editTask, unlinkDecision } from './forms/task'
 import { addNote } from './forms/verb'
 import { addVersion, editVersion, landVersion, releaseVersion } from './forms/version'
-import { idOf, type Selection, type TaskDetail } from './model'
+import { idOf, type Selection, type TaskDetail, type Version } from './model'
 import { allVerbs, verbAction } from './verbs'
 import { t } from './words'
 
@@ -33,14 +33,17 @@ export function useTabActions(selection: Selection, drawerOpen: boolean, choices
   const version = choices.versions.find((v) => v.id === (idOf('version', selection.subject) ?? last?.version))
   const planned = version?.status === 'planned' ? version : undefined
   const add = (needs: string[]): void => addTask({ version: planned?.id ?? '', needs }, choices, (added) => selection.select(`task:${added}`))
+  // One that the server does not offer has only its key, and its form says why.
+  const versionVerb = (verb: 'edit' | 'release' | 'land', key: string, open: (version: Version) => void): Action | undefined =>
+    version && { key, label: t(`tasks.${verb}`), writes: true, quiet: !!id || !version.verbs?.includes(verb), run: () => open(version) }
 
   const common = {
     addTask: { key: 'n', label: t('tasks.add'), writes: true, run: () => add([]) },
     addVersion: { key: 'V', label: t('tasks.add_version'), writes: true, run: () => addVersion(choices, (name) => selection.select(`version:${name}`)) },
-    release: planned && { key: 'R', label: t('tasks.release'), writes: true, quiet: !!id, run: () => releaseVersion(planned) },
-    land: version && { key: 'I', label: t('tasks.land'), writes: true, quiet: !!id, run: () => landVersion(version) },
+    release: versionVerb('release', 'R', releaseVersion),
+    land: versionVerb('land', 'I', landVersion),
   }
-  if (!id) return { ...common, verbs: [], others: [], edit: version && { key: 'e', label: t('tasks.edit'), writes: true, run: () => editVersion(version) } }
+  if (!id) return { ...common, verbs: [], others: [], edit: versionVerb('edit', 'e', editVersion) }
 
   const withTask = (open: (task: TaskDetail) => void) => (): unknown => (task ? open(task) : get('/tasks/{id}', { id }).then(open))
   const verbs = allVerbs.map((verb) => verbAction(verb, last?.verbs, () => task ?? get('/tasks/{id}', { id }), choices))

@@ -7,6 +7,7 @@ import { Facts, stampOf } from '@/components/ui/facts'
 import { looks, Status } from '@/components/ui/mark'
 import { IdLink, Meter, Section } from '@/components/ui/page'
 import { Loaded } from '@/components/ui/state'
+import type { Action } from '@/lib/actions'
 import { day, moment } from '@/lib/time'
 import { nameOf } from '@/lib/words'
 import type { TabActions } from '../actions'
@@ -20,10 +21,11 @@ const ReleaseNotes = lazy(() => import('./notes'))
 
 export function VersionDrawer({ name, actions, onClose }: { name: string; actions: TabActions; onClose: () => void }): ReactNode {
   const query = useView('/versions/{id}', { id: name })
+  const button = (action: Action | undefined): Action | false => !!action && !action.quiet && action
   const header = (
     <>
       <span className="flex-1 truncate font-medium">{t('tasks.field.version')}</span>
-      <ActionButton action={actions.edit} variant="ghost" />
+      <ActionButton action={button(actions.edit)} variant="ghost" />
     </>
   )
   function narrow(version: Version): void {
@@ -43,8 +45,8 @@ export function VersionDrawer({ name, actions, onClose }: { name: string; action
               </p>
             </div>
             <div className="flex flex-wrap gap-2">
-              <ActionButton action={actions.release} />
-              <ActionButton action={actions.land} />
+              <ActionButton action={button(actions.release)} />
+              <ActionButton action={button(actions.land)} />
               <ActionButton action={{ label: t('tasks.show_version'), run: () => narrow(version) }} />
             </div>
             <Facts
