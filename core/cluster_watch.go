@@ -32,6 +32,8 @@ type ClusterWatcher interface {
 	Queued(ctx context.Context, id string) ([]Job, error)
 	Accounted(ctx context.Context, id string) ([]Job, error)
 	Tail(ctx context.Context, path string, lines int) (string, error)
+	// PermitCancel refuses if the config does not let wb cancel jobs. It does no I/O.
+	PermitCancel() error
 	Cancel(ctx context.Context, id string) error
 }
 
@@ -60,7 +62,7 @@ func (s ViewService) Cluster(ctx context.Context, actor Actor, _ None) (Cluster,
 			}
 		}
 		sortJobs(view.Jobs)
-		return view, err
+		return view, cmp.Or(err, tx.presentJobs(view.Jobs))
 	})
 }
 

@@ -20,7 +20,7 @@ func (s SessionService) operate(ctx context.Context, actor Actor, action string,
 // Compact has the host shorten a conversation's context.
 func (s SessionService) Compact(ctx context.Context, actor Actor, in Ref) (Session, error) {
 	return s.operate(ctx, actor, "compact a session", in, func(tx *tx) (Order, error) {
-		session, err := tx.reachable(in.ID, AbilityCompact)
+		session, err := tx.sessionFor("compact", in.ID)
 		if err != nil {
 			return Order{}, err
 		}
@@ -31,7 +31,7 @@ func (s SessionService) Compact(ctx context.Context, actor Actor, in Ref) (Sessi
 // Fork gives the new session.
 func (s SessionService) Fork(ctx context.Context, actor Actor, in SessionFork) (Session, error) {
 	return s.operate(ctx, actor, "fork a session", in, func(tx *tx) (Order, error) {
-		from, err := tx.reachable(in.ID, AbilityFork)
+		from, err := tx.sessionFor("fork", in.ID)
 		if err != nil {
 			return Order{}, err
 		}
@@ -76,15 +76,13 @@ func (tx *tx) learnOfFork(fork *Session, order *StoredOrder, result OrderResult)
 func (tx *tx) turns(session *Session) ([]Message, error) {
 	list, err := tx.Messages.List(MessageFilter{Session: session.ID, Kept: true}, Window{})
 	slices.Reverse(list.Items)
-	return slices.DeleteFunc(list.Items, func(m Message) bool {
-		return m.ID <= session.UnboundAt || m.Into != 0 || m.Status.Pending() || m.Status == MessageUnknown || (m.DeliveredAt.IsZero() && m.Status != MessageAnswered)
-	}), err
+	return slices.DeleteFunc(list.Items, func(m Message) bool { return !session.holdsTurn(&m) }), err
 }
 
 // Rewind drops a conversation's last turns. wb keeps them, marked, out of the session's history.
 func (s SessionService) Rewind(ctx context.Context, actor Actor, in SessionRewind) (Session, error) {
 	return s.operate(ctx, actor, "rewind a session", in, func(tx *tx) (Order, error) {
-		session, err := tx.reachable(in.ID, AbilityRewind)
+		session, err := tx.sessionFor("rewind", in.ID)
 		if err != nil {
 			return Order{}, err
 		}
@@ -119,7 +117,7 @@ func (in SessionRewind) kept(turns []Message) (int, error) {
 	case in.Before != "":
 		id, err := parseMessageID(in.Before)
 		if keep = slices.IndexFunc(turns, func(m Message) bool { return m.ID == id }); err != nil || keep < 0 {
-			return 0, cmp.Or(err, Errorf(NotFound, "%s is not a turn of this conversation; see `wb session history`", id))
+			return 0, cmp.Or(err, notATurn(id))
 		}
 	case !in.Regenerate && in.Text == "":
 		return 0, Errorf(Invalid, "say how far to rewind: how many turns to keep, or the first message to drop")
@@ -152,12 +150,9 @@ func (tx *tx) learnOfRewind(session *Session, order *StoredOrder) error {
 // Open hands a managed conversation to its host's own interface, where wb follows it as attached.
 func (s SessionService) Open(ctx context.Context, actor Actor, in Ref) (Opened, error) {
 	order, err := ask(ctx, s.engine, actor, mayOwn, "open a session", in, func(tx *tx) (Order, error) {
-		session, err := tx.reachable(in.ID, AbilityOpen)
+		session, err := tx.sessionFor("open", in.ID)
 		if err != nil {
 			return Order{}, err
-		}
-		if session.Role == RoleConsult {
-			return Order{}, Errorf(Conflict, "%s is a consult, which only wb can keep to its decision", session.Name)
 		}
 		return tx.operate(OrderOpen, session)
 	})
@@ -181,10 +176,7 @@ func (tx *tx) learnOfOpen(session *Session) error {
 // messages. The log keeps its short summaries.
 func (s SessionService) Delete(ctx context.Context, actor Actor, in Ref) (Session, error) {
 	return s.operate(ctx, actor, "delete a session", in, func(tx *tx) (Order, error) {
-		session, err := tx.findSession(in.ID)
-		if err == nil {
-			err = tx.requireAbility(session, AbilityDelete)
-		}
+		session, err := tx.sessionFor("delete", in.ID)
 		if err != nil {
 			return Order{}, err
 		}
@@ -210,14 +202,14 @@ func (tx *tx) learnOfDelete(session *Session) error {
 func (s SessionService) RestartQueue(ctx context.Context, actor Actor, in Ref) (Session, error) {
 	session, err := s.Show(ctx, actor, in)
 	if err == nil && !session.ResetsAt.IsZero() {
-		return s.change(ctx, actor, "restart the queue of", in.ID, in, (*tx).liftHold)
+		return s.change(ctx, actor, "restart", in.ID, in, (*tx).liftHold)
 	}
-	return s.operate(ctx, actor, "restart a queue", in, func(tx *tx) (Order, error) { return tx.look(OrderRestartQueue, in.ID, AbilityRestartQueue) })
+	return s.operate(ctx, actor, "restart a queue", in, func(tx *tx) (Order, error) { return tx.look(OrderRestartQueue, "restart", in.ID) })
 }
 
 // Inspect looks inside a conversation.
 func (s SessionService) Inspect(ctx context.Context, actor Actor, in Ref) (Inspection, error) {
-	order, err := ask(ctx, s.engine, actor, mayPlan, "inspect a session", in, func(tx *tx) (Order, error) { return tx.look(OrderInspect, in.ID, AbilityInspect) })
+	order, err := ask(ctx, s.engine, actor, mayPlan, "inspect a session", in, func(tx *tx) (Order, error) { return tx.look(OrderInspect, "inspect", in.ID) })
 	if err != nil {
 		return Inspection{}, err
 	}
@@ -229,8 +221,8 @@ func (s SessionService) Inspect(ctx context.Context, actor Actor, in Ref) (Inspe
 }
 
 // look makes an order that may run beside a turn.
-func (tx *tx) look(kind OrderKind, name string, ability AbilityName) (Order, error) {
-	session, err := tx.reachable(name, ability)
+func (tx *tx) look(kind OrderKind, verb, name string) (Order, error) {
+	session, err := tx.sessionFor(verb, name)
 	if err != nil {
 		return Order{}, err
 	}

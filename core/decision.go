@@ -34,11 +34,23 @@ const (
 func (s DecisionStatus) undecided() bool { return s == DecisionOpen || s == DecisionSubmitted }
 func (s DecisionStatus) inForce() bool   { return s == DecisionAccepted || s == DecisionImplemented }
 
+// DecisionGroup is the heading under which a card is listed.
+type DecisionGroup string
+
+// A card is under way while it is on its way to the person, or its choice is not yet implemented.
+const (
+	DecisionsForYou   DecisionGroup = "for_you"
+	DecisionsUnderWay DecisionGroup = "under_way"
+	DecisionsClosed   DecisionGroup = "closed"
+)
+
 // Decision is a card that only a person answers.
 type Decision struct {
 	ID     DecisionID     `json:"id"`
 	Status DecisionStatus `json:"status"`
 	Kind   DecisionKind   `json:"kind"`
+	// Group follows from Status and WithPerson.
+	Group DecisionGroup `json:"group" enum:"for_you,under_way,closed"`
 	// Revision counts from 1. An answer is bound to the revision that the person saw.
 	Revision int `json:"revision"`
 	Card
@@ -211,12 +223,13 @@ type DecisionAdd struct {
 	Expires string   `json:"expires,omitempty" doc:"a span or time; an approval expires in 24h if absent"`
 }
 
-// DecisionList chooses decisions, newest first: the open and submitted ones, unless All or Status says otherwise.
+// DecisionList chooses decisions, newest first: the open and submitted ones, unless All, Closed or Status says otherwise.
 type DecisionList struct {
 	Page
 	Status []string `json:"status,omitempty"`
 	Kind   string   `json:"kind,omitempty"`
 	All    bool     `json:"all,omitempty"`
+	Closed *bool    `json:"closed,omitempty" doc:"true for the cards of the group closed, and false for all others"`
 }
 
 // DecisionAnswer is the person's answer.

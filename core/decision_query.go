@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"slices"
 	"strings"
 )
 
@@ -16,13 +17,8 @@ func (s DecisionService) List(ctx context.Context, actor Actor, in DecisionList)
 			return list, err
 		}
 		var filter DecisionFilter
-		filter.Statuses, err = parseChoices("decision status", in.Status, DecisionOpen, DecisionSubmitted, DecisionAccepted,
-			DecisionImplemented, DecisionAnswered, DecisionApproved, DecisionRefused, DecisionWithdrawn, DecisionExpired)
-		if err != nil {
+		if filter.Statuses, err = in.statuses(); err != nil {
 			return list, err
-		}
-		if filter.Statuses == nil && !in.All {
-			filter.Statuses = undecidedStatuses()
 		}
 		if strings.TrimSpace(in.Kind) != "" {
 			if filter.Kind, err = parseDecisionKind(in.Kind); err != nil {
@@ -70,6 +66,39 @@ func (s DecisionService) Show(ctx context.Context, actor Actor, in Ref) (Decisio
 	})
 }
 
+func (in DecisionList) statuses() ([]DecisionStatus, error) {
+	named, err := parseChoices("decision status", in.Status, append(currentStatuses(), closedStatuses()...)...)
+	switch {
+	case named != nil && in.Closed != nil:
+		return nil, Errorf(Invalid, "give either a status or closed")
+	case err != nil || named != nil:
+		return named, err
+	case in.Closed != nil && *in.Closed:
+		return closedStatuses(), nil
+	case in.Closed != nil:
+		return currentStatuses(), nil
+	case in.All:
+		return nil, nil
+	}
+	return undecidedStatuses(), nil
+}
+
+func (d *Decision) group() DecisionGroup {
+	switch {
+	case d.Status == DecisionOpen && d.WithPerson:
+		return DecisionsForYou
+	case slices.Contains(currentStatuses(), d.Status):
+		return DecisionsUnderWay
+	}
+	return DecisionsClosed
+}
+
+func closedStatuses() []DecisionStatus {
+	return []DecisionStatus{DecisionImplemented, DecisionAnswered, DecisionApproved, DecisionRefused, DecisionWithdrawn, DecisionExpired}
+}
+
+func currentStatuses() []DecisionStatus { return append(undecidedStatuses(), DecisionAccepted) }
+
 func undecidedStatuses() []DecisionStatus { return []DecisionStatus{DecisionOpen, DecisionSubmitted} }
 
 func parseDecisionKind(text string) (DecisionKind, error) {
@@ -105,7 +134,7 @@ func (tx *tx) findDecision(text string) (*Decision, error) {
 
 // describe adds what is true of a decision only now. The result must not be stored.
 func (tx *tx) describe(d *Decision) (err error) {
-	if d.Status == DecisionOpen {
+	if d.Group = d.group(); d.Status == DecisionOpen {
 		if d.Relay, err = tx.waitingRelay(d.ID.String()); err != nil {
 			return err
 		}

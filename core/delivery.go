@@ -93,14 +93,8 @@ func (tx *tx) withdraw(message *Message, why string) error {
 }
 
 func (tx *tx) stopTurn(session *Session, message *Message) error {
-	// Any host can be asked to take back what it has not started; it says if it could not.
-	if session.Mode != ModeManaged && message.Status == MessageDelivered {
-		if err := tx.requireAbility(session, AbilityStop); err != nil {
-			return err
-		}
-	}
-	if message.Into != 0 || message.Mirrored {
-		return Errorf(Conflict, "%s is not a turn that wb started; stop its session's turn where it runs, or with `wb session stop`", message.ID)
+	if err := tx.requireStoppable(session, message); err != nil {
+		return err
 	}
 	tx.emitSession(session, "stopping", message.ID.String())
 	// A stopped message must not come back as a retry.

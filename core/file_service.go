@@ -52,16 +52,9 @@ func (s FileService) ask(ctx context.Context, actor Actor, action string, in Fil
 }
 
 func (tx *tx) fileOrder(in FileSave) (Order, error) {
-	session, err := tx.activeSession(in.ID)
-	switch {
-	case err != nil:
+	session, err := tx.sessionFor("files", in.ID)
+	if err != nil {
 		return Order{}, err
-	case session.Bridge == "":
-		return Order{}, Errorf(Unsupported, "no bridge reaches %s, so its files cannot be shown", session.Name)
-	case !session.Facts.BridgeOnline.Holds:
-		return Order{}, Errorf(Conflict, "bridge %s is offline; start it with `wb up`, then try again", session.Bridge)
-	case session.Directory == "":
-		return Order{}, Errorf(Conflict, "%s has no directory yet; try again once it has started", session.Name)
 	}
 	order := tx.newBridgeOrder(OrderFile, session.Bridge)
 	order.File = &FileOrder{Directory: session.Directory, Text: in.Text, Revision: in.Revision}

@@ -88,17 +88,25 @@ func (b *Bridge) host(name string) Host {
 // hostOf gives a session's host as its bridge last described it.
 func (tx *tx) hostOf(session *Session) (Host, error) {
 	bridges, err := tx.Bridges.List()
-	if i := slices.IndexFunc(bridges, func(b Bridge) bool { return b.ID == session.Bridge }); i >= 0 {
-		return bridges[i].host(session.Host), nil
-	}
-	return Host{Name: session.Host, Why: "no bridge reaches it, and it reads its own inbox"}, err
+	return session.hostAmong(bridges), err
 }
 
-// requireAbility refuses with Unsupported what a session's host cannot do.
-func (tx *tx) requireAbility(session *Session, name AbilityName) error {
-	host, err := tx.hostOf(session)
-	if ability := host.can(name, session.Mode); err == nil && !ability.Supported {
+func (s *Session) hostAmong(bridges []Bridge) Host {
+	if i := slices.IndexFunc(bridges, func(b Bridge) bool { return b.ID == s.Bridge }); i >= 0 {
+		return bridges[i].host(s.Host)
+	}
+	return Host{Name: s.Host, Why: "no bridge reaches it, and it reads its own inbox"}
+}
+
+// require refuses with Unsupported what the host cannot do for a session.
+func (h Host) require(name AbilityName, session *Session) error {
+	if ability := h.can(name, session.Mode); !ability.Supported {
 		return Errorf(Unsupported, "%s is unsupported for %s: %s", name, cmp.Or(session.Name, session.Host), ability.Why)
 	}
-	return err
+	return nil
+}
+
+func (tx *tx) requireAbility(session *Session, name AbilityName) error {
+	host, err := tx.hostOf(session)
+	return cmp.Or(err, host.require(name, session))
 }

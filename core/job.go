@@ -62,6 +62,8 @@ type Job struct {
 	SeenAt time.Time `json:"seen_at,omitzero"`
 	// Cancellation is who asked wb to cancel it.
 	Cancellation *Stamp `json:"cancellation,omitempty"`
+	// Verbs lists what the caller could do now, of link and cancel, where jobs or the cluster are listed or shown.
+	Verbs []string `json:"verbs,omitempty"`
 }
 
 // JobBrief is what a task's row says of a job.

@@ -27,12 +27,27 @@ func (s JobService) List(ctx context.Context, actor Actor, in JobList) (List[Job
 			}
 		}
 		list, err = tx.Jobs.List(!in.All && task == 0, task, window)
+		if err == nil {
+			err = tx.presentJobs(list.Items)
+		}
 		return sequenced(tx, list, err)
 	})
 }
 
 // Show gives a job as the scheduler last told of it, or as wb recorded its end.
 func (s JobService) Show(ctx context.Context, actor Actor, in Ref) (Job, error) {
+	job, err := s.lookUp(ctx, actor, in)
+	if err != nil {
+		return job, err
+	}
+	return read(ctx, s.engine, actor, mayRead, "read a job", func(tx *tx) (Job, error) {
+		shown := []Job{job}
+		err := tx.presentJobs(shown)
+		return shown[0], err
+	})
+}
+
+func (s JobService) lookUp(ctx context.Context, actor Actor, in Ref) (Job, error) {
 	if err := actor.require(mayRead, "read a job"); err != nil {
 		return Job{}, err
 	}
@@ -129,7 +144,7 @@ func (s JobService) Link(ctx context.Context, actor Actor, in JobLink) (Job, err
 
 // Log gives the end of a job's log. For an array that is the log of the task which its status comes from.
 func (s JobService) Log(ctx context.Context, actor Actor, in JobLogQuery) (JobLog, error) {
-	job, err := s.Show(ctx, actor, Ref{ID: in.ID})
+	job, err := s.lookUp(ctx, actor, Ref{ID: in.ID})
 	if err != nil {
 		return JobLog{}, err
 	}
@@ -154,7 +169,7 @@ func (s JobService) Cancel(ctx context.Context, actor Actor, in Ref) (Job, error
 	if err != nil || !job.Status.Live() {
 		return job, err
 	}
-	scheduler, err := s.scheduler()
+	scheduler, err := s.engine.canceller()
 	if err == nil {
 		err = scheduler.Cancel(ctx, job.ID)
 	}
@@ -181,11 +196,7 @@ func (tx *tx) cancellable(text string) (*Job, error) {
 	if err != nil || job == nil {
 		return nil, cmp.Or(err, Errorf(NotFound, "job %s is not linked to a task, and wb cancels no other; see `wb job list`", id))
 	}
-	t, err := tx.task(job.Task)
-	if err == nil && !t.assignedTo(tx.actor) {
-		err = tx.actor.require(mayPlan, "cancel a job of "+t.ID.String()+", which is not its own")
-	}
-	return job, err
+	return job, tx.requireOwnJob(job)
 }
 
 // parseJobID lets through only digits, so that an id is never an option or a list to the scheduler's tools.

@@ -20,6 +20,7 @@ type scriptedCluster struct {
 	queued    []core.Job
 	accounted []core.Job
 	down      error
+	noCancel  error
 	polls     time.Duration
 }
 
@@ -39,6 +40,8 @@ func (c *scriptedCluster) Queued(context.Context, string) ([]core.Job, error) { 
 func (c *scriptedCluster) Accounted(context.Context, string) ([]core.Job, error) {
 	return c.accounted, c.down
 }
+
+func (c *scriptedCluster) PermitCancel() error { return c.noCancel }
 
 // show returns once the workbench has taken the view in.
 func (c *scriptedCluster) show(view core.Cluster) {
@@ -126,4 +129,20 @@ func TestAFullDiskAndAMachineThatStaysDownAreIncidents(t *testing.T) {
 	equal(w, "unmeasured, and long down", fmt.Sprint(open(nil, time.Hour)), "[machine-down:gpu01 mount-full:/nfs]")
 	equal(w, "just under the limit, and up", fmt.Sprint(open(new(89.5), 0)), "[mount-full:/nfs]")
 	equal(w, "well", fmt.Sprint(open(new(50.0), 0)), "[]")
+}
+
+func TestALiveJobIsOfferedForCancellingOnlyToWhoMayAndWhereTheConfigAllows(t *testing.T) {
+	w, c, agent := clusterWorld(t)
+	c.queued = []core.Job{{ID: "7", Status: core.JobRunning, SubmittedAt: w.clock.Now()}}
+	do(w, w.Jobs.Link, agent, core.JobLink{ID: "7", Task: "T-1"})
+	verbs := func(actor core.Actor) string {
+		return fmt.Sprint(do(w, w.Jobs.List, actor, core.JobList{All: true}).Items[0].Verbs)
+	}
+	other := w.register("other", core.RoleExecutor)
+	equal(w, "for its holder and another", verbs(agent)+verbs(other), "[cancel][]")
+	refused(w, w.Jobs.Cancel, other, core.Ref{ID: "7"}, core.Forbidden, "not its own")
+
+	c.noCancel = core.Errorf(core.Forbidden, "use scancel")
+	equal(w, "where the config forbids it", verbs(agent), "[]")
+	refused(w, w.Jobs.Cancel, agent, core.Ref{ID: "7"}, core.Forbidden, "use scancel")
 }

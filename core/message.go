@@ -78,6 +78,9 @@ type Message struct {
 	CreatedAt   time.Time `json:"created_at"`
 	DeliveredAt time.Time `json:"delivered_at,omitzero"`
 	SettledAt   time.Time `json:"settled_at,omitzero"`
+	// Verbs lists what the caller could do now, of cancel, resolve and rewind, where messages are listed or
+	// shown. Rewind marks a turn that its session can go back to, if the session's own verbs have it too.
+	Verbs []string `json:"verbs,omitempty"`
 
 	// Tries counts the deliveries that surely did not reach the host; RetryAt is the next.
 	Tries   int       `json:"-"`

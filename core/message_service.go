@@ -33,8 +33,8 @@ func (s MessageService) List(ctx context.Context, actor Actor, in MessageList) (
 			return list, err
 		}
 		list, err = tx.Messages.List(filter, window)
-		for i := 0; err == nil && i < len(list.Items); i++ {
-			err = tx.explain(&list.Items[i])
+		if err == nil {
+			err = tx.presentMessages(list.Items)
 		}
 		return sequenced(tx, list, err)
 	})
@@ -47,7 +47,13 @@ func (s MessageService) Show(ctx context.Context, actor Actor, in Ref) (Message,
 		if err != nil {
 			return Message{}, err
 		}
-		return tx.explained(id)
+		message, err := tx.message(id)
+		if err != nil {
+			return Message{}, err
+		}
+		shown := []Message{*message}
+		err = tx.presentMessages(shown)
+		return shown[0], err
 	})
 }
 
@@ -115,25 +121,13 @@ func (tx *tx) queue(target *Session, message Message) (Message, error) {
 
 // Cancel withdraws a queued message, or asks the bridge to stop the turn of one in flight.
 func (s MessageService) Cancel(ctx context.Context, actor Actor, in Ref) (Message, error) {
-	return s.change(ctx, actor, mayNote, "cancel a message", in.ID, in, func(tx *tx, message *Message) error {
-		if message.FromID != actor.Session {
-			if err := actor.require(mayOwn, "cancel another's message"); err != nil {
-				return err
-			}
-		}
+	return s.change(ctx, actor, mayNote, "cancel", in.ID, in, func(tx *tx, message *Message, session *Session) error {
 		if message.Status == MessageQueued {
 			when, err := tx.whenWithdrawn(message)
 			if err != nil {
 				return err
 			}
 			return tx.settle(message, MessageCancelled, "cancelled by "+actor.Name+" "+when)
-		}
-		if !message.Status.inFlight() {
-			return Errorf(Conflict, "%s is %s, so there is nothing to cancel", message.ID, message.Status)
-		}
-		session, err := tx.session(message.SessionID)
-		if err != nil {
-			return err
 		}
 		return tx.stopTurn(session, message)
 	})
@@ -155,13 +149,10 @@ func (tx *tx) whenWithdrawn(message *Message) (string, error) {
 
 // Resolve settles an unknown message on the person's word. Resending gives the new message.
 func (s MessageService) Resolve(ctx context.Context, actor Actor, in MessageResolve) (Message, error) {
-	return s.change(ctx, actor, mayOwn, "resolve a message", in.ID, in, func(tx *tx, message *Message) error {
+	return s.change(ctx, actor, mayOwn, "resolve", in.ID, in, func(tx *tx, message *Message, target *Session) error {
 		as, err := parseChoice("way to resolve a message", in.As, "answered", "drop", "resend")
 		if err != nil {
 			return err
-		}
-		if message.Status != MessageUnknown {
-			return Errorf(Conflict, "%s is %s; only an unknown message can be resolved", message.ID, message.Status)
 		}
 		switch as {
 		case "answered":
@@ -172,8 +163,7 @@ func (s MessageService) Resolve(ctx context.Context, actor Actor, in MessageReso
 		if message.WakeUp {
 			return tx.settle(message, MessageCancelled, "its notices go in the next wake-up")
 		}
-		target, err := tx.activeSession(message.SessionID.String())
-		if err != nil {
+		if err := target.requireActive(); err != nil {
 			return err
 		}
 		again, err := tx.queue(target, Message{From: message.From, FromID: message.FromID, Awaited: message.Awaited, Text: message.Text, Attachments: message.Attachments})
@@ -189,9 +179,9 @@ func (s MessageService) Resolve(ctx context.Context, actor Actor, in MessageReso
 	})
 }
 
-// change runs do on a message, and gives the one whose id it leaves there.
-func (s MessageService) change(ctx context.Context, actor Actor, need access, action, name string, in any, do func(*tx, *Message) error) (Message, error) {
-	return write(ctx, s.engine, actor, need, action, in, func(tx *tx) (Message, error) {
+// change runs do on a message, if the actor may use the verb on it, and gives the one whose id it leaves there.
+func (s MessageService) change(ctx context.Context, actor Actor, need access, verb, name string, in any, do func(*tx, *Message, *Session) error) (Message, error) {
+	return write(ctx, s.engine, actor, need, verb+" a message", in, func(tx *tx) (Message, error) {
 		id, err := parseMessageID(name)
 		if err != nil {
 			return Message{}, err
@@ -200,7 +190,14 @@ func (s MessageService) change(ctx context.Context, actor Actor, need access, ac
 		if err != nil {
 			return Message{}, err
 		}
-		if err := do(tx, message); err != nil {
+		session, err := tx.session(message.SessionID)
+		if err != nil {
+			return Message{}, err
+		}
+		if err := tx.permitOnMessage(verb, message, session); err != nil {
+			return Message{}, err
+		}
+		if err := do(tx, message, session); err != nil {
 			return Message{}, err
 		}
 		return tx.explained(message.ID)

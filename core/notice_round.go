@@ -16,18 +16,25 @@ func rank(role Role) int {
 	}
 }
 
+func (tx *tx) requireAddressable(target *Session) error {
+	switch speaker := tx.actor.Session; {
+	case speaker == target.ID:
+		return Errorf(Invalid, "%s is you; a session cannot message itself", target.Name)
+	case speaker != 0 && target.Role == RoleConsult:
+		return Errorf(Forbidden, "%s is the person's consult on a decision, and takes messages from nobody else", target.Name)
+	}
+	return nil
+}
+
 // speakTo counts one round between the actor and a session, and refuses it with Conflict once
 // the pair has had its 16. It starts afresh the session's exchanges with anyone below the actor.
 func (tx *tx) speakTo(target *Session) error {
 	actor := tx.actor
-	if actor.Session == target.ID {
-		return Errorf(Invalid, "%s is you; a session cannot message itself", target.Name)
+	if err := tx.requireAddressable(target); err != nil {
+		return err
 	}
 	if actor.Session == 0 {
 		return tx.Rounds.Reset(target.ID, 0, rank(RoleController))
-	}
-	if target.Role == RoleConsult {
-		return Errorf(Forbidden, "%s is the person's consult on a decision, and takes messages from nobody else", target.Name)
 	}
 	rounds, err := tx.Rounds.Add(actor.Session, target.ID, max(rank(actor.Role), rank(target.Role)))
 	if err != nil {

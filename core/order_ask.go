@@ -50,39 +50,8 @@ func (o *StoredOrder) refusal() error {
 	return Errorf(Conflict, "%s ended as %s: %s", o.Kind, o.Result.Outcome, cmp.Or(o.Result.Why, "the bridge gave no reason"))
 }
 
-// reachable finds a session whose host has an ability, and whose bridge is there to be asked.
-func (tx *tx) reachable(name string, ability AbilityName) (*Session, error) {
-	session, err := tx.activeSession(name)
-	if err != nil {
-		return nil, err
-	}
-	if err := tx.requireAbility(session, ability); err != nil {
-		return nil, err
-	}
-	if !session.Facts.BridgeOnline.Holds {
-		return nil, Errorf(Conflict, "bridge %s is offline; start it with `wb up`, then try again", session.Bridge)
-	}
-	return session, nil
-}
-
 // operate makes an order that changes a conversation, and holds the session's messages until it is done.
 func (tx *tx) operate(kind OrderKind, session *Session) (Order, error) {
-	if err := session.requireStill(); err != nil {
-		return Order{}, err
-	}
-	if session.NativeID == "" {
-		return Order{}, Errorf(Conflict, "%s has no conversation on its host yet", session.Name)
-	}
 	session.Operation = kind
 	return tx.newOrder(kind, session), tx.Sessions.Update(session)
-}
-
-func (s *Session) requireStill() error {
-	switch {
-	case s.Head != 0:
-		return Errorf(Conflict, "%s is busy with %s; wait for it, or run `wb session stop %s`", s.Name, s.Head, s.Name)
-	case s.Operation != "":
-		return Errorf(Conflict, "%s is busy with an order to %s; wait for it", s.Name, s.Operation)
-	}
-	return nil
 }

@@ -21,7 +21,7 @@ func (tx *tx) setPaused(name string, paused bool) (Pauses, error) {
 	event := Event{Kind: map[bool]string{true: "session.paused", false: "session.resumed"}[paused], Subject: "all"}
 	wasAll, err := tx.Sessions.AllPaused()
 	if err == nil && strings.TrimSpace(name) != "" {
-		if one, err = tx.activeSession(name); err == nil {
+		if one, err = tx.sessionFor(map[bool]string{true: "pause", false: "resume"}[paused], name); err == nil {
 			event.Subject, event.SessionID, event.Summary = one.ID.String(), one.ID, one.Name
 		}
 	}

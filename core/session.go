@@ -15,6 +15,8 @@ const (
 	RoleConsult Role = "consult"
 )
 
+func (r Role) holdsTasks() bool { return r != RoleLiaison && r != RoleConsult }
+
 // SessionStatus is active or archived.
 type SessionStatus string
 
@@ -111,6 +113,12 @@ type Session struct {
 	ResetsAt time.Time `json:"resets_at,omitzero"`
 	// Operation is the order, such as a rewind, that its messages wait for.
 	Operation OrderKind `json:"operation,omitempty"`
+	// Verbs lists what the caller could do now, of: send, send_files, steer, stop, restart, pause, resume, edit,
+	// model, move, mirror_steps, target, unclaim, test, inspect, files, fork, rewind, compact, open, archive and
+	// delete. Withheld holds those that only the host or the session's state rules out. Both are filled in
+	// where sessions are listed, shown, started or adopted.
+	Verbs    []string   `json:"verbs,omitempty"`
+	Withheld []Withheld `json:"withheld,omitempty"`
 
 	HostState     HostState `json:"-"`
 	MirrorStartAt time.Time `json:"-"`
@@ -132,6 +140,14 @@ type Session struct {
 	HeadStatus MessageStatus `json:"-"`
 	HeadWait   Wait          `json:"-"`
 	HeadWhy    string        `json:"-"`
+}
+
+// Withheld is a verb that the caller has the right to, and how it would be refused.
+type Withheld struct {
+	Verb string `json:"verb"`
+	// Code is Unsupported for what the host cannot do, and Conflict for what may pass.
+	Code Code   `json:"code"`
+	Why  string `json:"why"`
 }
 
 // Facts are four separate things known of a session. None implies another.

@@ -25,7 +25,7 @@ func (s SessionService) New(ctx context.Context, actor Actor, in SessionNew) (Se
 		if _, err := tx.order(OrderStart, session, nil); err != nil {
 			return Session{}, err
 		}
-		return valueOf(tx.session(session.ID))
+		return tx.presented(session.ID)
 	})
 }
 

@@ -60,7 +60,7 @@ func (s SessionService) Adopt(ctx context.Context, actor Actor, in SessionAdopt)
 		if err != nil {
 			return Session{}, err
 		}
-		return valueOf(tx.session(session.ID))
+		return tx.presented(session.ID)
 	})
 }
 

@@ -9,14 +9,9 @@ import (
 // Edit changes a session's name, role, model or directory.
 func (s SessionService) Edit(ctx context.Context, actor Actor, in SessionEdit) (Session, error) {
 	return write(ctx, s.engine, actor, mayNote, "edit a session", in, func(tx *tx) (Session, error) {
-		session, err := tx.activeSession(in.ID)
+		session, err := tx.sessionFor("edit", in.ID)
 		if err != nil {
 			return Session{}, err
-		}
-		if session.ID != actor.Session {
-			if err := actor.require(mayJudge, "edit another session"); err != nil {
-				return Session{}, err
-			}
 		}
 		if err := cmp.Or(tx.editSession(session, in), tx.editConversation(session, in)); err != nil {
 			return Session{}, err
@@ -105,10 +100,10 @@ func (tx *tx) moveSession(session *Session, directory string) error {
 	if err != nil || directory == session.Directory {
 		return err
 	}
-	if session.Mode == ModeAttached {
-		return Errorf(Unsupported, "%s is open in %s itself; start a conversation in the other directory, and attach it with --replace", session.Name, session.Host)
+	if err := tx.permitOnSession("move", session); err != nil {
+		return err
 	}
-	if err := cmp.Or(session.requireStill(), tx.unbind(session)); err != nil {
+	if err := tx.unbind(session); err != nil {
 		return err
 	}
 	if session.Directory = directory; session.Mode == ModeManaged {

@@ -12,17 +12,9 @@ const linkTestText = "[wb] Link test from wb, not from the person. Use no tools,
 // Test sends a session a nonce to send back. TestResult says how far it has come.
 func (s SessionService) Test(ctx context.Context, actor Actor, in Ref) (LinkTest, error) {
 	return write(ctx, s.engine, actor, mayNote, "test a session", in, func(tx *tx) (LinkTest, error) {
-		session, err := tx.activeSession(in.ID)
+		session, err := tx.sessionFor("test", in.ID)
 		if err != nil {
 			return LinkTest{}, err
-		}
-		if session.ID != actor.Session {
-			if err := actor.require(mayPlan, "test another session"); err != nil {
-				return LinkTest{}, err
-			}
-		}
-		if session.readsInbox() {
-			return LinkTest{}, Errorf(Unsupported, "no bridge reaches %s, so it reads `wb inbox` itself; if it is open in an agent program, run `wb up` on that machine", session.Name)
 		}
 		message, err := tx.queue(session, Message{From: SystemName, Text: linkTestText + "WB" + rand.Text()[:8]})
 		return message.linkTest(session), err

@@ -90,8 +90,8 @@ func (tx *tx) findSession(name string) (*Session, error) {
 
 func (tx *tx) activeSession(name string) (*Session, error) {
 	session, err := tx.findSession(name)
-	if err == nil && session.Status != SessionActive {
-		err = Errorf(Conflict, "%s is archived; `wb session list` shows the active sessions", session.Name)
+	if err == nil {
+		err = session.requireActive()
 	}
 	return session, err
 }

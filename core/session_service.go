@@ -17,7 +17,14 @@ func (s SessionService) List(ctx context.Context, actor Actor, in SessionList) (
 		if err != nil {
 			return List[Session]{}, err
 		}
+		bridges, err := tx.Bridges.List()
+		if err != nil {
+			return List[Session]{}, err
+		}
 		list, err := tx.sessions(in.All, window)
+		for i := 0; err == nil && i < len(list.Items); i++ {
+			err = tx.presentSession(&list.Items[i], list.Items[i].hostAmong(bridges))
+		}
 		return sequenced(tx, list, err)
 	})
 }
@@ -29,6 +36,9 @@ func (s SessionService) Show(ctx context.Context, actor Actor, in Ref) (Session,
 			return session, err
 		}
 		host, err := tx.hostOf(&session)
+		if err == nil {
+			err = tx.presentSession(&session, host)
+		}
 		for _, name := range allAbilities() {
 			session.Abilities = append(session.Abilities, host.can(name, session.Mode))
 		}
@@ -46,22 +56,12 @@ func (s SessionService) History(ctx context.Context, actor Actor, in SessionHist
 	return list, err
 }
 
-// change runs do on an active session, and gives the session as it then stands. A session needs
-// no more than mayNote to change itself.
-func (s SessionService) change(ctx context.Context, actor Actor, action, name string, in any, do func(*tx, *Session) error) (Session, error) {
-	return write(ctx, s.engine, actor, mayNote, action+" a session", in, func(tx *tx) (Session, error) {
-		session, err := tx.activeSession(name)
+// change runs do on a session, if the actor may use the verb on it, and gives the session as it then stands.
+func (s SessionService) change(ctx context.Context, actor Actor, verb, name string, in any, do func(*tx, *Session) error) (Session, error) {
+	return write(ctx, s.engine, actor, mayNote, verb+" a session", in, func(tx *tx) (Session, error) {
+		session, err := tx.sessionFor(verb, name)
 		if err != nil {
 			return Session{}, err
-		}
-		if session.ID != actor.Session {
-			need := mayPlan
-			if session.Role == RoleController {
-				need = mayOwn
-			}
-			if err := actor.require(need, action+" "+session.Name); err != nil {
-				return Session{}, err
-			}
 		}
 		if err := do(tx, session); err != nil {
 			return Session{}, err
@@ -73,14 +73,6 @@ func (s SessionService) change(ctx context.Context, actor Actor, action, name st
 // Stop asks the bridge to end the session's running turn. Queued messages stay queued.
 func (s SessionService) Stop(ctx context.Context, actor Actor, in Ref) (Session, error) {
 	return s.change(ctx, actor, "stop", in.ID, in, func(tx *tx, session *Session) error {
-		if session.Mode != ModeManaged {
-			if err := tx.requireAbility(session, AbilityStop); err != nil {
-				return err
-			}
-		}
-		if session.InFlight == 0 {
-			return Errorf(Conflict, "%s has no turn running", session.Name)
-		}
 		message, err := tx.message(session.InFlight)
 		if err != nil {
 			return err

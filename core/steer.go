@@ -7,7 +7,7 @@ func (tx *tx) steer(target *Session, message Message) (Message, error) {
 	if target.HeadStatus != MessageDelivered {
 		return tx.queue(target, message)
 	}
-	if err := tx.requireAbility(target, AbilitySteer); err != nil {
+	if err := tx.permitOnSession("steer", target); err != nil {
 		return Message{}, err
 	}
 	turn, err := tx.message(target.Head)

@@ -14,7 +14,7 @@ func (s NoticeService) Targets(ctx context.Context, actor Actor, _ None) (List[T
 		}
 		var targets []Target
 		for _, member := range members {
-			if member.Role != RoleLiaison && member.Role != RoleConsult {
+			if member.Role.holdsTasks() {
 				target, err := tx.target(member.ID)
 				if err != nil {
 					return List[Target]{}, err
@@ -29,7 +29,7 @@ func (s NoticeService) Targets(ctx context.Context, actor Actor, _ None) (List[T
 // SetTarget changes where a session's task notices go. Those that wait are reconciled.
 func (s NoticeService) SetTarget(ctx context.Context, actor Actor, in TargetSet) (Target, error) {
 	return write(ctx, s.engine, actor, mayPlan, "change a target", in, func(tx *tx) (Target, error) {
-		session, err := tx.activeSession(in.ID)
+		session, err := tx.sessionFor("target", in.ID)
 		if err != nil {
 			return Target{}, err
 		}

@@ -125,6 +125,8 @@ type oneJob struct {
 
 func (s oneJob) Queued(context.Context, string) ([]core.Job, error) { return []core.Job{s.job}, nil }
 
+func (oneJob) PermitCancel() error { return nil }
+
 func (oneJob) Watch(ctx context.Context, _ bool) core.Cluster {
 	<-ctx.Done()
 	return core.Cluster{}

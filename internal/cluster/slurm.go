@@ -92,10 +92,18 @@ func (s *Sampler) Accounted(ctx context.Context, id string) ([]core.Job, error) 
 	})
 }
 
-// Cancel asks Slurm to cancel a job, if the config allows that.
-func (s *Sampler) Cancel(ctx context.Context, id string) error {
+// PermitCancel refuses unless the config allows cancelling.
+func (s *Sampler) PermitCancel() error {
 	if s.settings.Slurm.Enabled && !s.settings.Slurm.AllowCancel {
 		return core.Errorf(core.Forbidden, "wb cancels jobs only if the server's config has allow_cancel = true under [cluster.slurm]; use scancel")
+	}
+	return nil
+}
+
+// Cancel asks Slurm to cancel a job, if the config allows that.
+func (s *Sampler) Cancel(ctx context.Context, id string) error {
+	if err := s.PermitCancel(); err != nil {
+		return err
 	}
 	_, err := asked(ctx, s, func(ctx context.Context) (string, error) { return slurm(ctx, "scancel", id) })
 	return err

@@ -102,8 +102,10 @@ export const post = writer('post')
 export const patch = writer('patch')
 export const put = writer('put')
 
-export async function upload(file: Blob): Promise<Schema['Attachment']> {
-  return json(await request('/api/v1/uploads', { method: 'POST', body: file }))
+/** Gives the file as a message or a report names it. */
+export async function upload(file: File): Promise<Schema['Attachment']> {
+  const { id } = await json<Schema['Attachment']>(await request('/api/v1/uploads', { method: 'POST', body: file }))
+  return { id, name: file.name }
 }
 
 export async function download(id: string): Promise<Blob> {

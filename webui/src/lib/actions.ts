@@ -14,6 +14,8 @@ export interface Action {
   writes?: boolean
   /** Why it cannot be done here. It stays listed, and running it says this. */
   unsupported?: string
+  /** Why the server last said that it would refuse. It is dimmed, and still runs, since that may have passed. */
+  held?: string
   /** Movement and the like: in the help, but not in the palette or the footer. */
   quiet?: boolean
   danger?: boolean

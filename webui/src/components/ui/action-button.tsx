@@ -10,7 +10,7 @@ export function ActionButton({ action, children, ...props }: { action: Actions[n
   const label = sentence(allowed.label)
   const iconOnly = props.size === 'icon'
   return (
-    <Button variant={allowed.danger ? 'danger' : undefined} aria-label={iconOnly ? label : undefined} title={allowed.unsupported ?? joined(label, allowed.key)} onClick={() => void runAction(allowed)} {...props}>
+    <Button variant={allowed.danger ? 'danger' : undefined} aria-label={iconOnly ? label : undefined} title={allowed.unsupported ?? allowed.held ?? joined(label, allowed.key)} onClick={() => void runAction(allowed)} {...props}>
       {children}
       {!iconOnly && label}
     </Button>

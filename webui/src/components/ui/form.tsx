@@ -15,6 +15,8 @@ export interface Field<Name extends string = string> {
   multiline?: boolean
   /** Makes it a select. */
   options?: Option[]
+  /** Makes it a checkbox, whose value is yes or blank. */
+  checkbox?: boolean
   /** Takes half of the width, beside another such field. */
   half?: boolean
   /** Shows it only while this holds of the fields before it. A field that is not shown is sent blank. */
@@ -27,6 +29,8 @@ export interface Form<Name extends string = string> {
   id?: string
   note?: ReactNode
   fields?: Field<Name>[]
+  /** Follows the fields, for input that is not text. */
+  extra?: ReactNode
   verb?: string
   danger?: boolean
   /** The form closes when this succeeds, and shows the refusal when it fails. Without it, or for a viewer, it only shows its note. */
@@ -86,6 +90,7 @@ function FormDialog<Name extends string>({ form, onClose }: { form: Form<Name>; 
         {fields.map((field) => (
           <FormField key={field.name} field={field} value={values[field.name] ?? ''} onChange={(value) => change(field.name, value)} />
         ))}
+        {writable && form.extra && <div className="col-span-2 min-w-0">{form.extra}</div>}
         {writable && (
           <div className="sticky -bottom-5 col-span-2 -mb-5 flex flex-row-reverse flex-wrap gap-2 bg-popover pt-2 pb-5">
             <ErrorNote error={error} className="w-full" />
@@ -104,6 +109,14 @@ function FormDialog<Name extends string>({ form, onClose }: { form: Form<Name>; 
 
 function FormField({ field, value, onChange }: { field: Field; value: string; onChange: (value: string) => void }): ReactNode {
   const id = useId()
+  if (field.checkbox) {
+    return (
+      <label className="col-span-2 flex w-fit cursor-pointer items-center gap-2">
+        <input type="checkbox" checked={!!value} onChange={({ target }) => onChange(target.checked ? 'yes' : '')} className="size-3.5 accent-primary outline-offset-2" />
+        {sentence(field.label)}
+      </label>
+    )
+  }
   const props = { id, value, required: field.required, onChange: (event: { target: { value: string } }) => onChange(event.target.value) }
   const Text = field.multiline ? Textarea : Input
   return (

@@ -32,9 +32,9 @@ export function ActionMenu({ actions, label, children }: { actions: Actions; lab
           {listed.map((action) => (
             <DropdownMenu.Item
               key={action.label}
-              title={action.unsupported}
+              title={action.unsupported ?? action.held}
               onSelect={() => (chosen.current = action)}
-              className={cn('flex h-7 cursor-pointer items-center justify-between gap-6 rounded px-2 outline-none data-highlighted:bg-muted max-md:h-10', action.danger && 'text-bad', action.unsupported && 'text-muted-foreground line-through')}
+              className={cn('flex h-7 cursor-pointer items-center justify-between gap-6 rounded px-2 outline-none data-highlighted:bg-muted max-md:h-10', action.danger && 'text-bad', (action.unsupported ?? action.held) && 'text-muted-foreground', action.unsupported && 'line-through')}
             >
               {sentence(action.label)}
               {action.key && <span aria-hidden className="max-md:hidden"><Kbd>{action.key}</Kbd></span>}

@@ -1,14 +1,15 @@
-import { ArrowUp, Paperclip, Square, X } from 'lucide-react'
+import { ArrowUp, Paperclip, Square } from 'lucide-react'
 import { useRef, type KeyboardEvent, type ReactNode, type RefObject } from 'react'
 import { upload } from '@/api/client'
 import { ActionButton } from '@/components/ui/action-button'
-import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
+import { FileBadges, FileDialog } from '@/components/ui/file-list'
 import { composing, Textarea } from '@/components/ui/input'
 import { ErrorNote } from '@/components/ui/state'
 import { runAction, useActions, type Action } from '@/lib/actions'
 import { sentence } from '@/lib/words'
 import { editDraft, hasContent, sendDraft, useDraft, type Draft } from './drafts'
+import type { Standing } from './verbs'
 import { t } from './words'
 
 interface ComposerProps {
@@ -19,15 +20,15 @@ interface ComposerProps {
   send: (draft: Draft, now: boolean) => Promise<unknown>
   /** Each of these is offered only if it is given. */
   stop?: Action | false
-  steer?: Pick<Action, 'unsupported'> | false
-  attach?: Pick<Action, 'unsupported'>
+  steer?: Standing | false
+  attach?: Standing | false
 }
 
 async function addFile(owner: string, file: File): Promise<void> {
   editDraft(owner, ({ uploading }) => ({ uploading: uploading + 1 }))
   try {
-    const { id } = await upload(file)
-    editDraft(owner, ({ files }) => ({ files: [...files, { id, name: file.name }] }))
+    const uploaded = await upload(file)
+    editDraft(owner, ({ files }) => ({ files: [...files, uploaded] }))
   } finally {
     editDraft(owner, ({ uploading }) => ({ uploading: uploading - 1 }))
   }
@@ -38,12 +39,12 @@ export function Composer({ owner, label, input, send, stop, steer, attach }: Com
   const picker = useRef<HTMLInputElement>(null)
   const submit = (now: boolean): Promise<void> => sendDraft(owner, (sent) => send(sent, now))
   const sendNow: Action | false | undefined = steer && { key: 'ctrl+s', label: t('host.steer'), writes: true, run: () => submit(true), ...steer }
-  const pick: Action | undefined = attach && { key: 'a ctrl+o', label: t('host.attach_file'), writes: true, run: () => picker.current?.click(), ...attach }
+  const pick: Action | false | undefined = attach && { key: 'a ctrl+o', label: t('host.attach_file'), writes: true, run: () => picker.current?.click(), ...attach }
   useActions([sendNow, pick])
 
   /** Reports whether there were files to take. */
-  function take(list: FileList | null): boolean {
-    const files = [...(list ?? [])]
+  function take(list: FileList | File[]): boolean {
+    const files = [...list]
     if (!attach || files.length === 0) return false
     void runAction({ ...attach, run: () => Promise.all(files.map((file) => addFile(owner, file))) })
     return true
@@ -75,14 +76,7 @@ export function Composer({ owner, label, input, send, stop, steer, attach }: Com
       >
         {draft.files.length > 0 && (
           <div className="flex flex-wrap gap-1.5 px-3 pt-2.5">
-            {draft.files.map((file, index) => (
-              <Badge key={index} className="h-6 max-w-full pr-0">
-                <span className="truncate">{file.name}</span>
-                <button type="button" className="grid size-6 shrink-0 place-items-center" aria-label={t('talk.remove', file.name)} onClick={() => editDraft(owner, ({ files }) => ({ files: files.filter((other) => other !== file) }))}>
-                  <X className="size-3" />
-                </button>
-              </Badge>
-            ))}
+            <FileBadges files={draft.files} onRemove={(file) => editDraft(owner, ({ files }) => ({ files: files.filter((other) => other !== file) }))} />
           </div>
         )}
         <Textarea
@@ -111,18 +105,7 @@ export function Composer({ owner, label, input, send, stop, steer, attach }: Com
           </Button>
         </div>
       </div>
-      {attach && (
-        <input
-          ref={picker}
-          type="file"
-          multiple
-          hidden
-          onChange={({ target }) => {
-            take(target.files)
-            target.value = ''
-          }}
-        />
-      )}
+      {attach && <FileDialog ref={picker} onPick={take} />}
     </div>
   )
 }

@@ -21,8 +21,3 @@ export function useHistory(session: string | undefined): History {
 export function inFlight(message: Schema['Message']): boolean {
   return message.status === 'sending' || message.status === 'delivered'
 }
-
-/** Whether a message had a turn of its own, which is over. */
-export function isTurn(message: Schema['Message']): boolean {
-  return !message.into && (message.status === 'answered' || (!!message.delivered_at && (message.status === 'failed' || message.status === 'cancelled')))
-}

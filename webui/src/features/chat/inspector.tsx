@@ -1,26 +1,26 @@
 import { useQuery } from '@tanstack/react-query'
-import { Fragment, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { post, type Schema } from '@/api/client'
-import { useCanWrite } from '@/api/queries'
 import { Dialog } from '@/components/ui/dialog'
+import { Facts } from '@/components/ui/facts'
+import { Line } from '@/components/ui/line'
 import { looks } from '@/components/ui/mark'
 import { Section } from '@/components/ui/page'
-import { joined, nameOf, sentence } from '@/lib/words'
-import { needing } from './ability'
-import { Line } from '@/components/ui/line'
-import { Steps } from './steps'
 import { amount } from '@/lib/amounts'
+import { joined, nameOf, sentence } from '@/lib/words'
+import { Steps } from './steps'
 import { usageWords } from './usage'
+import { standingOf } from './verbs'
 import { t } from './words'
 
 /** What wb knows of a session at once, and what its host says when that comes. */
 export function Inspector({ session, onClose }: { session: Schema['Session']; onClose: () => void }): ReactNode {
-  const canWrite = useCanWrite()
-  const barred = needing(session, 'inspect').unsupported ?? (canWrite ? undefined : t('shell.read_only'))
+  const standing = standingOf(session, 'inspect')
+  const barred = standing ? standing.unsupported : t(session.status === 'archived' ? 'session.archived' : 'shell.read_only')
   const { data, error } = useQuery({ queryKey: ['inspect', session.id], queryFn: () => post('/sessions/{id}/inspect', { id: session.id }), enabled: !barred, gcTime: 0, meta: { live: false } })
   const usage = data?.usage ?? session.usage
   const { tokens, context, cost } = usageWords(usage)
-  const facts = [
+  const facts: [string, string | undefined][] = [
     [t('host.model'), joined(session.model || t('host.default'), session.effort)],
     [t('chat.directory'), session.directory],
     [t('chat.host'), joined(session.host, session.machine, session.native_id)],
@@ -33,14 +33,7 @@ export function Inspector({ session, onClose }: { session: Schema['Session']; on
   const names = (abilities: Schema['Ability'][]): string => abilities.map(({ name }) => nameOf('ability', name)).join(', ')
   return (
     <Dialog title={joined(t('host.inspect'), session.name)} onClose={onClose}>
-      <dl tabIndex={0} className="grid grid-cols-[auto_1fr] gap-x-5 gap-y-1 outline-none">
-        {facts.map(([label, value]) => (
-          <Fragment key={label}>
-            <dt className="text-muted-foreground">{label}</dt>
-            <dd className="wrap-anywhere">{value || t('word.none')}</dd>
-          </Fragment>
-        ))}
-      </dl>
+      <div tabIndex={0} className="outline-none"><Facts facts={facts} /></div>
       {data ? (
         <Inside inside={data} />
       ) : (

@@ -1,8 +1,8 @@
 import { post, type Schema } from '@/api/client'
 import { openForm, type Field } from '@/components/ui/form'
-import type { Action } from '@/lib/actions'
+import type { Action, Actions } from '@/lib/actions'
 import { joined } from '@/lib/words'
-import { needing } from './ability'
+import { withVerb } from './verbs'
 import { t } from './words'
 
 type Message = Schema['Message']
@@ -17,7 +17,9 @@ function formId(verb: string, messages: Message[]): string {
   return `${verb} ${messages.map(({ id }) => id).join()}`
 }
 
-export function cancelAction(queued: Message[]): Action {
+/** Cancels one of those messages that wait. A running turn has the session's stop. */
+export function cancelAction(messages: Message[]): Action | false {
+  const queued = messages.filter(({ status, verbs }) => status === 'queued' && verbs?.includes('cancel'))
   const run = (): void =>
     openForm({
       id: formId('cancel', queued),
@@ -26,10 +28,11 @@ export function cancelAction(queued: Message[]): Action {
       fields: [messageField(queued, t('chat.message'))],
       submit: ({ id }) => post('/messages/{id}/cancel', { id }),
     })
-  return { key: 'c', label: t('chat.cancel'), writes: true, run }
+  return queued.length > 0 && { key: 'c', label: t('chat.cancel'), writes: true, run }
 }
 
-export function resolveAction(unknown: Message[]): Action {
+export function resolveAction(messages: Message[]): Action | false {
+  const unknown = messages.filter(({ verbs }) => verbs?.includes('resolve'))
   const outcomes = ['drop', 'answered', 'resend'] as const
   const run = (): void =>
     openForm({
@@ -40,7 +43,7 @@ export function resolveAction(unknown: Message[]): Action {
       fields: [{ name: 'as', label: t('chat.outcome'), options: outcomes.map((value) => ({ value, label: t(`chat.as_${value}`) })) }, messageField(unknown, t('chat.message'))],
       submit: ({ id, as }) => post('/messages/{id}/resolve', { id, as: as as (typeof outcomes)[number] }),
     })
-  return { key: 'r', label: t('chat.resolve'), writes: true, run }
+  return unknown.length > 0 && { key: 'r', label: t('chat.resolve'), writes: true, run }
 }
 
 /** turns are newest first. */
@@ -85,12 +88,11 @@ function askRegenerate(session: Session, turn: Message): void {
 }
 
 /** The ways back to a turn. Given all the turns, newest first, they are the session's own actions and have keys. */
-export function turnActions(session: Session, turn: Message, all?: Message[]): Action[] {
-  if (session.status !== 'active') return []
-  const common = { writes: true, ...needing(session, 'rewind') }
+export function turnActions(session: Session, turn: Message, all?: Message[]): Actions {
+  if (!turn.verbs?.includes('rewind')) return []
   return [
-    { ...common, key: all && 'E', label: t('host.resend'), run: () => askResend(session, turn) },
-    { ...common, label: t('host.regenerate'), run: () => askRegenerate(session, turn) },
-    { ...common, key: all && 'z', label: t(all ? 'host.rewind' : 'talk.rewind_here'), run: () => askRewind(session, all ?? [turn]) },
-  ]
+    { key: all && 'E', label: t('host.resend'), run: () => askResend(session, turn) },
+    { label: t('host.regenerate'), run: () => askRegenerate(session, turn) },
+    { key: all && 'z', label: t(all ? 'host.rewind' : 'talk.rewind_here'), run: () => askRewind(session, all ?? [turn]) },
+  ].map((action) => withVerb(session, 'rewind', action))
 }

@@ -1,4 +1,5 @@
 import { patch, post, put, type Schema } from '@/api/client'
+import { choice } from '@/components/ui/fields'
 import { openForm } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
 import { joined } from '@/lib/words'
@@ -13,7 +14,7 @@ export function askEdit(session: Session): void {
     title: t('chat.edit_title', session.name),
     fields: [
       { name: 'name', label: t('chat.name'), value: session.name },
-      { name: 'role', label: t('chat.role'), value: session.role, options: roleOptions(), half: true },
+      { ...choice('role', t('chat.role'), session.role, roleOptions()), half: true },
       { name: 'handover', label: t('chat.handover'), half: true, options: [{ value: '', label: t('chat.handover_no') }, { value: 'yes', label: t('chat.handover_yes') }] },
     ],
     submit: ({ name, role, handover }) =>

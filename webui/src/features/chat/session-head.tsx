@@ -9,10 +9,12 @@ import type { Actions } from '@/lib/actions'
 import { moment, time, useNow } from '@/lib/time'
 import { actorName, joined, nameOf, sentence } from '@/lib/words'
 import { resolveAction } from './message-actions'
-import { filesAction, inspectAction, noticesAction, pauseAction, restartAction } from './session-actions'
+import { restartAction } from './queue-actions'
+import { filesAction, inspectAction, noticesAction, pauseAction } from './session-actions'
 import { Back } from '@/components/ui/split'
 import { factsOf, stateOf } from './state'
 import { usageWords } from './usage'
+import { withVerb } from './verbs'
 import { t } from './words'
 
 interface HeadProps {
@@ -28,6 +30,7 @@ export function SessionHead({ session, target, unknown, actions }: HeadProps): R
   const [look, state] = stateOf(session)
   const usage = usageWords(session.usage)
   const now = useNow()
+  const restart = withVerb(session, 'restart', restartAction(session.id))
   const stuck = session.wait === 'queue_paused' || session.wait === 'not_open'
   return (
     <>
@@ -64,9 +67,9 @@ export function SessionHead({ session, target, unknown, actions }: HeadProps): R
         {session.problem && <Note look={looks.warning} text={joined(nameOf('problem', session.problem), session.problem_detail)} />}
         {session.operation && <Note look={looks.activity('working')} text={t('host.operation', nameOf('ability', session.operation))} />}
         {session.resets_at ? (
-          <Note look={looks.warning} text={t('host.held_until', moment(session.resets_at))} action={restartAction(session)} />
+          <Note look={looks.warning} text={t('host.held_until', moment(session.resets_at))} action={restart} />
         ) : (
-          session.wait && <Note look={session.activity === 'needs_you' ? looks.warning : looks.message('queued')} text={joined(nameOf('wait', session.wait), session.why)} action={stuck && restartAction(session)} />
+          session.wait && <Note look={session.activity === 'needs_you' ? looks.warning : looks.message('queued')} text={joined(nameOf('wait', session.wait), session.why)} action={stuck && restart} />
         )}
         {session.paused && <Note look={looks.paused} text={t('wait.paused')} action={pauseAction(session)} />}
         {session.notices > 0 && <Note look={looks.activity('idle')} text={t.count('chat.notices', session.notices)} action={noticesAction(session)} />}

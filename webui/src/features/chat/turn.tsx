@@ -11,7 +11,7 @@ import { runAction } from '@/lib/actions'
 import { duration, moment, useNow } from '@/lib/time'
 import { actorName, nameOf } from '@/lib/words'
 import { copy } from '@/lib/clipboard'
-import { inFlight, isTurn } from './history'
+import { inFlight } from './history'
 import { cancelAction, resolveAction, turnActions } from './message-actions'
 import { Phrase } from './phrase'
 import { Steps } from './steps'
@@ -32,7 +32,7 @@ export const Turn = memo(function Turn({ message, name, session, unfolded }: Tur
   const live = useLiveReply(running ? message.id : undefined)
   const reply = live && live.text.length > message.reply.length ? live.text : message.reply
   const steps = live?.steps && live.steps.length >= (message.steps?.length ?? 0) ? live.steps : (message.steps ?? [])
-  const actions = [reply !== '' && { label: t('talk.copy_reply'), run: () => copy(reply) }, ...(session && isTurn(message) ? turnActions(session, message) : [])]
+  const actions = [reply !== '' && { label: t('talk.copy_reply'), run: () => copy(reply) }, ...(session ? turnActions(session, message) : [])]
   return (
     <article aria-label={message.id} className="group min-w-0">
       <div className={message.wake_up ? 'border-l-2 border-dotted border-faint pr-1 pl-3 text-muted-foreground' : 'rounded-lg bg-muted pt-0.5 pr-1 pb-2 pl-3'}>
@@ -91,8 +91,8 @@ function Standing({ message, replying }: { message: Message; replying: boolean }
     <div className="mt-2 flex flex-wrap items-center gap-x-2 gap-y-1 px-3 text-xs">
       {message.status !== 'answered' && <Status look={looks.message(message.status)}>{nameOf('message', message.status)}</Status>}
       <span className="min-w-0 wrap-anywhere text-muted-foreground">{why}</span>
-      <ActionButton action={message.status === 'queued' && cancelAction([message])} variant="ghost" size="sm" />
-      <ActionButton action={message.status === 'unknown' && resolveAction([message])} size="sm" />
+      <ActionButton action={cancelAction([message])} variant="ghost" size="sm" />
+      <ActionButton action={resolveAction([message])} size="sm" />
     </div>
   )
 }

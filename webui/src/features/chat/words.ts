@@ -13,7 +13,6 @@ export const t = withWords({
   'talk.rewind_here': ['rewind to before this', '回退到这条之前'],
   'talk.regenerate_note': ['The reply to %s and every later turn are dropped, and the message is sent again. Files are not changed back.', '将丢弃对 %s 的回复及其后的所有回合，并重新发送该消息。文件不会还原。'],
   'talk.copy_reply': ['copy the reply', '复制回复'],
-  'talk.remove': ['Remove %s', '移除 %s'],
   'talk.uploading': ['Uploading…', '上传中…'],
   'talk.hint': ['Enter sends, Shift+Enter breaks a line', 'Enter 发送，Shift+Enter 换行'],
 })

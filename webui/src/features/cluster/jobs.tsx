@@ -8,7 +8,7 @@ import { openForm } from '@/components/ui/form'
 import { looks, Status } from '@/components/ui/mark'
 import { IdLink, Section } from '@/components/ui/page'
 import { Loaded } from '@/components/ui/state'
-import type { Action } from '@/lib/actions'
+import { offered, type Action } from '@/lib/actions'
 import { cn } from '@/lib/cn'
 import { navigate } from '@/lib/paths'
 import { duration, moment } from '@/lib/time'
@@ -33,9 +33,8 @@ export function jobActions(job: Job): Action[] {
       submit: (values) => post('/jobs/{id}/link', { id, ...values }),
     })
   const cancel = (): void => openForm({ title: t('cluster.cancel_title', id), note: job.name, verb: t('cluster.cancel'), danger: true, submit: () => post('/jobs/{id}/cancel', { id }) })
-  if (!task) return [{ key: 'l', label: t('cluster.link'), writes: true, run: link }]
-  const go: Action = { key: 't', label: t('cluster.go_task'), run: () => navigate(`/tasks/${task}`) }
-  return live(job) ? [go, { key: 'x', label: t('cluster.cancel'), writes: true, danger: true, run: cancel }] : [go]
+  const verbs = offered(job.verbs, { link: { key: 'l', label: t('cluster.link'), run: link }, cancel: { key: 'x', label: t('cluster.cancel'), danger: true, run: cancel } })
+  return task ? [{ key: 't', label: t('cluster.go_task'), run: () => navigate(`/tasks/${task}`) }, ...verbs] : verbs
 }
 
 function outcome(job: Job): string {

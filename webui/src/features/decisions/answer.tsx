@@ -1,6 +1,5 @@
 import { useRef, useState, type FormEvent, type ReactNode } from 'react'
 import { post, type Schema } from '@/api/client'
-import { useCanWrite } from '@/api/queries'
 import { ActionButton } from '@/components/ui/action-button'
 import { Button } from '@/components/ui/button'
 import { openForm } from '@/components/ui/form'
@@ -48,7 +47,7 @@ export function Answer({ card }: { card: Card }): ReactNode {
   const [error, setError] = useState<unknown>()
   const [busy, setBusy] = useState(false)
   const { id, revision, answer } = card
-  const open = useCanWrite() && !!card.verbs?.includes('answer')
+  const open = !!card.verbs?.includes('answer')
   const choice = card.kind === 'choice'
   const questions = choice ? [{ prompt: card.title, options: card.options, recommended: card.recommended }] : (card.questions ?? [])
   const given: Reply[] = choice && answer ? [answer] : (answer?.replies ?? [])

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react'
-import { post, type Schema } from '@/api/client'
+import type { Schema } from '@/api/client'
 import { ActionButton } from '@/components/ui/action-button'
+import { stampOf } from '@/components/ui/facts'
 import { looks, Mark, toneText } from '@/components/ui/mark'
 import { Markdown } from '@/components/ui/markdown'
 import { IdLink, Section } from '@/components/ui/page'
-import { toast } from '@/components/ui/toast'
 import { Line } from '@/components/ui/line'
 import { ProofBadge } from '@/features/tasks/proof'
-import { useActions, type Action } from '@/lib/actions'
+import type { Action } from '@/lib/actions'
 import { moment } from '@/lib/time'
 import { joined, nameOf, sentence } from '@/lib/words'
 import { Answer } from './answer'
@@ -15,8 +15,8 @@ import { Operation, Verdicts } from './approval'
 import { Callout } from '@/components/ui/callout'
 import { ChangesSince } from './changes'
 import { ConsultState } from './consult'
+import { Relayed } from './relay'
 import { Signoff } from './signoff'
-import { stamped } from './state'
 import { t } from './words'
 
 type Detail = Schema['DecisionDetail']
@@ -34,13 +34,13 @@ export function Card({ card, steps }: { card: Detail; steps: Action[] }): ReactN
       <header className="space-y-1">
         <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{card.title}</h2>
         <p className="wrap-anywhere text-muted-foreground">
-          {joined(sentence(nameOf('kind', card.kind)), t('decisions.revision', card.revision), stamped(card.asked), card.origin && t('graph.imported'), card.status === 'open' && card.expires_at && t('decisions.expires', moment(card.expires_at)))}
+          {joined(sentence(nameOf('kind', card.kind)), t('decisions.revision', card.revision), stampOf(card.asked), card.origin && t('graph.imported'), card.status === 'open' && card.expires_at && t('decisions.expires', moment(card.expires_at)))}
         </p>
       </header>
       <Setback card={card} />
-      {card.relay && <Relay id={card.id} relay={card.relay} />}
+      {card.relay && <Relayed relay={card.relay} />}
       {answer ? (
-        <Callout title={t('decisions.answer')} aside={joined(stamped(answer), t('decisions.revision', answer.revision))} look={looks.decision(card.status)}>
+        <Callout title={t('decisions.answer')} aside={joined(stampOf(answer), t('decisions.revision', answer.revision))} look={looks.decision(card.status)}>
           <p className="whitespace-pre-wrap">{answer.says}</p>
           {buttons}
         </Callout>
@@ -85,23 +85,6 @@ function Setback({ card }: { card: Detail }): ReactNode {
   return card.why && <Callout title={sentence(nameOf('decision', cause))}><p className="whitespace-pre-wrap">{card.why}</p></Callout>
 }
 
-function Relay({ id, relay }: { id: string; relay: Schema['Relay'] }): ReactNode {
-  // Naming the notice confirms the relay on screen, and not one that has replaced it.
-  const run = (): Promise<void> => post('/relays/{id}/confirm', { id: relay.notice ?? id }).then(() => toast(t('relay.confirmed', relay.says)))
-  const [confirm] = useActions([{ key: 'C', label: t('relay.confirm'), writes: true, run }])
-  return (
-    <Callout title={t('relay.title')} aside={joined(stamped(relay), relay.message)}>
-      <dl className="grid grid-cols-[auto_1fr] gap-x-5 gap-y-1 whitespace-pre-wrap">
-        <dt className="whitespace-nowrap text-muted-foreground">{t('relay.quote')}</dt>
-        <dd>{relay.quote}</dd>
-        <dt className="whitespace-nowrap text-muted-foreground">{t('relay.says')}</dt>
-        <dd>{relay.says}</dd>
-      </dl>
-      <ActionButton action={confirm} variant="primary" />
-    </Callout>
-  )
-}
-
 function WaitingTask({ task, decision }: { task: Schema['TaskBrief']; decision: string }): ReactNode {
   const look = looks.task(task.status, task.ready)
   const waits = task.status === 'todo' && task.waits_for_decisions?.includes(decision)
@@ -118,7 +101,7 @@ function WaitingTask({ task, decision }: { task: Schema['TaskBrief']; decision: 
 
 /** Accepted, implemented and archived are three records, and none implies another. */
 function Records({ card, consult }: { card: Detail; consult: Schema['Consult'] }): ReactNode {
-  const record = (stamp: Schema['Stamp'] | undefined): ReactNode => <Line look={looks.fact(!!stamp)}>{stamp ? stamped(stamp) : t('decisions.not_recorded')}</Line>
+  const record = (stamp: Schema['Stamp'] | undefined): ReactNode => <Line look={looks.fact(!!stamp)}>{stamp ? stampOf(stamp) : t('decisions.not_recorded')}</Line>
   const records: [string, ReactNode][] = [
     [t('decisions.accepted'), record(card.acceptance)],
     [t('decisions.implemented'), record(card.implementation)],

@@ -1,23 +1,22 @@
 import { MessagesSquare } from 'lucide-react'
 import type { ReactNode, RefObject } from 'react'
 import { post, type Schema } from '@/api/client'
-import { useCanWrite } from '@/api/queries'
+import { stampOf } from '@/components/ui/facts'
 import { looks } from '@/components/ui/mark'
 import { Empty } from '@/components/ui/state'
 import { Composer } from '@/features/chat/composer'
 import { hasContent, useDraft } from '@/features/chat/drafts'
 import { inFlight, useHistory } from '@/features/chat/history'
 import { Line } from '@/components/ui/line'
-import { stopAction } from '@/features/chat/stop'
+import { stopAction } from '@/features/chat/queue-actions'
 import { Transcript } from '@/features/chat/transcript'
 import { useActions } from '@/lib/actions'
 import { joined, nameOf } from '@/lib/words'
-import { stamped } from './state'
 import { t } from './words'
 
 export function ConsultState({ consult }: { consult: Schema['Consult'] }): ReactNode {
   const look = consult.status === 'unavailable' || consult.status === 'archive_failed' ? looks.warning : looks.fact(consult.status === 'archived')
-  return <Line look={look}>{joined(nameOf('consult', consult.status), consult.archive && stamped(consult.archive), consult.why)}</Line>
+  return <Line look={look}>{joined(nameOf('consult', consult.status), consult.archive && stampOf(consult.archive), consult.why)}</Line>
 }
 
 interface ConsultProps {
@@ -29,9 +28,9 @@ interface ConsultProps {
 /** The conversation about a choice, which the first question starts. */
 export function Consult({ card, consult, input }: ConsultProps): ReactNode {
   const history = useHistory(consult.session_id)
-  const canAsk = useCanWrite() && card.verbs?.includes('consult')
+  const canAsk = card.verbs?.includes('consult')
   const draft = useDraft(card.id)
-  const stop = !!consult.session_id && !!history.query.data?.some(inFlight) && stopAction(consult.session_id)
+  const stop = !!consult.session_id && !!history.query.data?.some((message) => inFlight(message) && message.verbs?.includes('cancel')) && stopAction(consult.session_id)
   useActions([stop])
   return (
     <>

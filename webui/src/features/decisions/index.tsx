@@ -18,19 +18,18 @@ const pageSize = 50
 
 /** Takes cards newest first. Those that wait for the person are listed oldest first, as a queue. */
 function grouped(live: Card[], closed: Card[]): { title: string; cards: Card[] }[] {
-  const forYou = ({ status, with_person: withPerson }: Card): boolean => status === 'open' && withPerson
-  return [
-    { title: t('decisions.for_you'), cards: live.filter(forYou).reverse() },
-    { title: t('decisions.under_way'), cards: live.filter((card) => !forYou(card)) },
-    { title: t('decisions.closed'), cards: closed.filter(({ id }) => !live.some((card) => card.id === id)) },
-  ].filter(({ cards }, index) => index === 0 || cards.length > 0)
+  // A card that was closed between the two fetches is in both.
+  const all = [...live.filter(({ id }) => !closed.some((card) => card.id === id)), ...closed]
+  const under = (group: Card['group']): { title: string; cards: Card[] } => ({ title: t(`decisions.${group}`), cards: all.filter((card) => card.group === group) })
+  const queue = under('for_you')
+  return [{ ...queue, cards: queue.cards.reverse() }, ...[under('under_way'), under('closed')].filter(({ cards }) => cards.length > 0)]
 }
 
 export default function Decisions(): ReactNode {
   const { id } = useParams<{ id?: string }>()
   const [limit, setLimit] = useState(pageSize)
-  const live = useView('/decisions', { status: ['open', 'submitted', 'accepted'], limit: 0 })
-  const closed = useView('/decisions', { status: ['implemented', 'answered', 'approved', 'refused', 'withdrawn', 'expired'], limit }, { keepPrevious: true })
+  const live = useView('/decisions', { closed: false, limit: 0 })
+  const closed = useView('/decisions', { closed: true, limit }, { keepPrevious: true })
   const shown = useView('/decisions/{id}', { id: id ?? '' }, { enabled: !!id })
   const selected = shown.data?.id ?? id
   const groups = grouped(live.data?.items ?? [], closed.data?.items ?? [])

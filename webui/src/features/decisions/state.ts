@@ -1,7 +1,6 @@
 import type { Schema } from '@/api/client'
 import { looks, type Look } from '@/components/ui/mark'
-import { moment } from '@/lib/time'
-import { actorName, joined, nameOf } from '@/lib/words'
+import { nameOf } from '@/lib/words'
 import { t } from './words'
 
 /** Where a card stands, and its mark. */
@@ -9,8 +8,4 @@ export function stateOf({ status, with_person: withPerson, relay }: Schema['Deci
   if (status === 'open' && !withPerson) return [looks.task('todo'), t('decisions.on_its_way')]
   const words = relay ? t('relay.waits') : status === 'open' ? t('decisions.needs_answer') : status === 'submitted' ? t('decisions.not_accepted') : nameOf('decision', status)
   return [looks.decision(status), words]
-}
-
-export function stamped({ by, at }: { by: string; at?: string }): string {
-  return joined(actorName(by), moment(at))
 }

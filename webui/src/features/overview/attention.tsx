@@ -2,7 +2,8 @@ import type { ReactNode } from 'react'
 import { get, post, type Schema } from '@/api/client'
 import { openForm } from '@/components/ui/form'
 import { looks, type Look } from '@/components/ui/mark'
-import { toast } from '@/components/ui/toast'
+import { restartAction } from '@/features/chat/queue-actions'
+import { confirmAction, RelayWords } from '@/features/decisions/relay'
 import type { Action } from '@/lib/actions'
 import { pathOf, reviewPath, versionPath } from '@/lib/paths'
 import { moment } from '@/lib/time'
@@ -50,10 +51,8 @@ function particulars(item: Attention, session: Schema['Session'] | undefined): P
       return { opens: () => readIncident(item), actions: [recovery(item)] }
     case 'own_prompt':
       return ofSession
-    case 'queue_stuck': {
-      const run = async (): Promise<void> => toast(t('host.restarted', (await post('/sessions/{id}/restart', { id: item.session_id ?? '' })).name))
-      return { ...ofSession, actions: [{ key: 'R', label: t('host.restart'), writes: true, run }] }
-    }
+    case 'queue_stuck':
+      return { ...ofSession, actions: [restartAction(item.session_id ?? '')] }
     case 'session_problem':
       return session?.problem ? { name: session.name, title: '', state: nameOf('problem', session.problem), detail: session.problem_detail } : {}
     default:
@@ -85,19 +84,8 @@ function withNotice(row: Row, notice: Notice, path: string | undefined): Row {
 }
 
 function withRelay(row: Row, relay: Schema['Relay']): Row {
-  async function confirm(): Promise<void> {
-    await post('/relays/{id}/confirm', { id: relay.notice ?? '' })
-    toast(t('relay.confirmed', relay.says))
-  }
-  const below = (
-    <dl className="mt-1 grid grid-cols-[auto_1fr] gap-x-3 border-l-2 pl-3 wrap-anywhere [&>dt]:text-muted-foreground">
-      <dt>{t('relay.quote')}</dt>
-      <dd>{relay.quote}</dd>
-      <dt>{t('relay.says')}</dt>
-      <dd>{relay.says}</dd>
-    </dl>
-  )
-  return { ...row, state: t('relay.waits'), detail: '', below, actions: [{ key: 'C', label: t('relay.confirm'), writes: true, run: confirm }, ...(row.actions ?? [])] }
+  const below = <div className="mt-1 border-l-2 pl-3"><RelayWords relay={relay} /></div>
+  return { ...row, state: t('relay.waits'), detail: '', below, actions: [confirmAction(relay), ...(row.actions ?? [])] }
 }
 
 async function readIncident(item: Attention): Promise<void> {

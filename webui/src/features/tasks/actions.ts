@@ -1,6 +1,5 @@
-import { get, post } from '@/api/client'
+import { get } from '@/api/client'
 import { useView } from '@/api/queries'
-import { toast } from '@/components/ui/toast'
 import type { Action } from '@/lib/actions'
 import { navigate } from '@/lib/paths'
 import type { Choices } from './forms/choices'
@@ -15,7 +14,6 @@ import { t } from './words'
 export interface TabActions {
   /** What can be done to the task. Those that the server would refuse are quiet, and say so. */
   verbs: Action[]
-  confirm?: Action
   edit?: Action
   release?: Action
   land?: Action
@@ -24,7 +22,7 @@ export interface TabActions {
   addVersion: Action
 }
 
-export function useTabActions(selection: Selection, drawerOpen: boolean, choices: Choices): TabActions {
+export function useTabActions(selection: Selection, choices: Choices): TabActions {
   const id = idOf('task', selection.subject)
   // Going by the last task until this one's detail has come keeps the footer still while the cursor moves.
   const query = useView('/tasks/{id}', { id: id ?? '' }, { enabled: !!id, keepPrevious: true })
@@ -56,14 +54,10 @@ export function useTabActions(selection: Selection, drawerOpen: boolean, choices
     task?.assignee_id && { key: 'c', label: t('tasks.chat'), run: () => navigate(`/chat/${task.assignee_id}`) },
     { key: 'L', label: t('tasks.log'), run: () => navigate(`/log?task=${id}`) },
   ]
-  // A relay is confirmed only while the drawer shows its words.
-  const relay = drawerOpen ? task?.relay : undefined
-  const confirm = (notice: string, says: string): Promise<void> => post('/relays/{id}/confirm', { id: notice }).then(() => toast(t('relay.confirmed', says)))
   return {
     ...common,
     verbs,
     others: others.filter((action): action is Action => !!action),
     edit: { key: 'e', label: t('tasks.edit'), writes: true, run: withTask((now) => editTask(now, choices)) },
-    confirm: relay && { key: 'C', label: t('relay.confirm'), writes: true, run: () => confirm(relay.notice ?? '', relay.says) },
   }
 }

@@ -37,9 +37,9 @@ export default function Tasks(): ReactNode {
     select: (subject) => (opened ? navigate(subjectPath(subject), { replace: true }) : setCursor(subject)),
     open: (subject) => navigate(subjectPath(subject), { replace: !!opened }),
   }
-  const actions = useTabActions(selection, !!opened, choices)
+  const actions = useTabActions(selection, choices)
   // What bears on the selection comes first in the footer.
-  useActions([!opened && cursor && { key: 'enter', label: t('shell.open'), run: () => selection.open(cursor) }, actions.confirm, ...actions.verbs, actions.edit, actions.release, actions.land], 'panel')
+  useActions([!opened && cursor && { key: 'enter', label: t('shell.open'), run: () => selection.open(cursor) }, ...actions.verbs, actions.edit, actions.release, actions.land], 'panel')
   useActions([
     isFiltered(view) ? { key: 'esc', label: t('tasks.clear'), run: () => changeView(noFilter) } : cursor && { key: 'esc', label: t('tasks.deselect'), quiet: true, run: () => setCursor(undefined) },
     actions.addTask,

@@ -10,7 +10,8 @@ import { eventLook, looks, Mark, Status } from '@/components/ui/mark'
 import { ActionMenu } from '@/components/ui/menu'
 import { IdLink, Section } from '@/components/ui/page'
 import { Loaded } from '@/components/ui/state'
-import { useAllowed, type Action } from '@/lib/actions'
+import { Relayed } from '@/features/decisions/relay'
+import { useAllowed } from '@/lib/actions'
 import { shortCommit } from '@/lib/commit'
 import { versionPath } from '@/lib/paths'
 import { age, moment, useNow } from '@/lib/time'
@@ -33,13 +34,13 @@ export function TaskDrawer({ id, actions, onClose }: { id: string; actions: TabA
   )
   return (
     <Drawer label={id} header={header} onClose={onClose}>
-      <Loaded query={query}>{(task) => <Task key={task.id} task={task} actions={actions} />}</Loaded>
+      <Loaded query={query}>{(task) => <Task key={task.id} task={task} current={!query.isPlaceholderData} actions={actions} />}</Loaded>
     </Drawer>
   )
 }
 
-/** Lays a task out in the order in which someone who must accept it reads it. */
-function Task({ task, actions }: { task: TaskDetail; actions: TabActions }): ReactNode {
+/** Lays a task out in the order in which someone who must accept it reads it. It is not current while the next one loads. */
+function Task({ task, current, actions }: { task: TaskDetail; current: boolean; actions: TabActions }): ReactNode {
   const now = useNow()
   const verbs = useAllowed(actions.verbs).filter((verb) => !verb.quiet && !verb.danger)
   return (
@@ -60,7 +61,7 @@ function Task({ task, actions }: { task: TaskDetail; actions: TabActions }): Rea
           {verbs.map((verb) => <ActionButton key={verb.label} action={verb} variant={verb.key === (task.status === 'done' ? 'w' : 'S') ? 'primary' : 'outline'} />)}
         </div>
       )}
-      {task.relay && <Relayed relay={task.relay} confirm={actions.confirm} />}
+      {task.relay && current && <Relayed relay={task.relay} />}
       <TaskFacts task={task} />
       <hr />
       <Passage title={t('tasks.section.blocker')} text={task.blocker} />
@@ -106,18 +107,6 @@ function TaskFacts({ task }: { task: TaskDetail }): ReactNode {
         [t('tasks.field.origin'), origin && joined(t(`tasks.source.${origin.source}`), origin.id)],
       ]}
     />
-  )
-}
-
-function Relayed({ relay, confirm }: { relay: Schema['Relay']; confirm: Action | undefined }): ReactNode {
-  return (
-    <Section title={t('relay.title')} className="space-y-2 rounded-lg border border-warn/40 p-3 pt-2">
-      <Facts facts={[[t('relay.quote'), relay.quote], [t('relay.says'), relay.says]]} />
-      <div className="flex items-center justify-between gap-2 text-xs text-muted-foreground">
-        {joined(stampOf(relay), relay.message)}
-        <ActionButton action={confirm} variant="primary" className="text-sm" />
-      </div>
-    </Section>
   )
 }
 

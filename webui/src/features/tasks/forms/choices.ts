@@ -1,5 +1,5 @@
 import { useView } from '@/api/queries'
-import type { Field } from '@/components/ui/form'
+import { plain } from '@/components/ui/fields'
 import type { Option } from '@/components/ui/input'
 import type { Version } from '../model'
 import { t } from '../words'
@@ -11,10 +11,6 @@ export interface Choices {
   assignees: Option[]
 }
 
-export function plain(value: string): Option {
-  return { value, label: value }
-}
-
 export function useChoices(): Choices {
   const versions = useView('/versions', {}).data?.items ?? []
   const sessions = useView('/sessions', { limit: 0 }).data?.items ?? []
@@ -23,15 +19,4 @@ export function useChoices(): Choices {
     planned: versions.filter(({ status }) => status === 'planned').map(({ id }) => plain(id)),
     assignees: [{ value: 'owner', label: t('word.you') }, ...sessions.map(({ name }) => plain(name))],
   }
-}
-
-/** A select whose options include its value, so that sending the form untouched never changes it. */
-export function choice<Name extends string>(name: Name, label: string, value: string, options: Option[]): Field<Name> {
-  return { name, label, value, options: options.some((option) => option.value === value) ? options : [...options, plain(value)] }
-}
-
-/** Only what the person changed, so that an edit undoes nothing that an agent did meanwhile. */
-export function changes<Name extends string>(fields: Field<Name>[], values: Record<Name, string>): Partial<Record<Name, string>> {
-  const changed = fields.filter((field) => values[field.name] !== (field.value ?? ''))
-  return Object.fromEntries(changed.map(({ name }) => [name, values[name]])) as Partial<Record<Name, string>>
 }

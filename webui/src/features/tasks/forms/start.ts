@@ -1,8 +1,8 @@
 import { get, post, type Schema } from '@/api/client'
+import { plain } from '@/components/ui/fields'
 import { openForm } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
 import { t } from '../words'
-import { plain } from './choices'
 
 async function start(id: string, host: string | undefined): Promise<void> {
   const { worktree } = await post('/tasks/{id}/start', { id, host })

@@ -1,9 +1,10 @@
 import { patch, post, type Input } from '@/api/client'
+import { changes, choice, plain } from '@/components/ui/fields'
 import { openForm, type Field } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
 import type { TaskDetail } from '../model'
 import { t } from '../words'
-import { changes, choice, plain, type Choices } from './choices'
+import type { Choices } from './choices'
 
 type Name = 'title' | 'body' | 'criteria' | 'version' | 'assignee' | 'needs' | 'priority' | 'eta' | 'parent' | 'labels' | 'repo' | 'paths' | 'check'
 

@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react'
-import { post, type Schema } from '@/api/client'
+import { post, upload, type Schema } from '@/api/client'
+import { FilePicker } from '@/components/ui/file-list'
+import { choice } from '@/components/ui/fields'
 import { openForm, type Field } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
 import { navigate, reviewPath } from '@/lib/paths'
+import { createStore, type Store } from '@/lib/store'
 import { joined, nameOf } from '@/lib/words'
 import { proofOf } from '../proof'
 import { t } from '../words'
-import { choice, type Choices } from './choices'
+import type { Choices } from './choices'
 import { startTask } from './start'
 
 type Asked = 'accept' | 'override' | 'reject' | 'claim' | 'report' | 'block' | 'unblock' | 'unclaim' | 'reopen' | 'cancel'
@@ -29,13 +32,14 @@ function quote(label: string, text: string | undefined): ReactNode {
   return text && <p className="mt-2 line-clamp-6 border-l-2 pl-3"><span className="block text-xs">{label}</span><span className="text-foreground">{text}</span></p>
 }
 
-function ask<Name extends string>(task: OfferedTask, verb: Asked | 'note', note: ReactNode, fields: Field<Name>[], submit: (values: Record<Name, string>) => Promise<void>): void {
+function ask<Name extends string>(task: OfferedTask, verb: Asked | 'note', note: ReactNode, fields: Field<Name>[], submit: (values: Record<Name, string>) => Promise<void>, extra?: ReactNode): void {
   openForm({
     title: t(`tasks.${verb}.title`, task.id),
     verb: t(`tasks.${verb}`),
     danger: verb === 'cancel' || verb === 'override',
     note: <><p className="font-medium">{task.title}</p><div className="text-muted-foreground">{note}</div></>,
     fields,
+    extra,
     submit,
   })
 }
@@ -51,12 +55,22 @@ function accept(task: OfferedTask, verb: 'accept' | 'override', choices: Choices
   ask(task, verb, note, fields, ({ evidence, into }) => post('/tasks/{id}/accept', { id: task.id, evidence, into, no_merge: !into, override }).then(announce))
 }
 
+// Like what was typed, the files picked for a task's report outlast its form until it is sent.
+const pickedFiles = new Map<string, Store<File[]>>()
+
 function report(task: OfferedTask): void {
+  const picked = pickedFiles.get(task.id) ?? createStore<File[]>([])
+  pickedFiles.set(task.id, picked)
   const fields: Field<'summary' | 'commit'>[] = [
     { name: 'summary', label: t('tasks.field.summary'), multiline: true },
     { name: 'commit', label: t('tasks.field.commit'), hint: t('tasks.hint.optional') },
   ]
-  ask(task, 'report', null, fields, (values) => post('/tasks/{id}/report', { id: task.id, ...values }).then(announce))
+  async function send(values: Record<'summary' | 'commit', string>): Promise<void> {
+    const attachments = await Promise.all(picked.get().map(upload))
+    announce(await post('/tasks/{id}/report', { id: task.id, ...values, attachments }))
+    pickedFiles.delete(task.id)
+  }
+  ask(task, 'report', null, fields, send, <FilePicker store={picked} />)
 }
 
 export function openVerb(verb: Verb, task: OfferedTask, choices: Choices): unknown {

@@ -1,10 +1,11 @@
 import { patch, post } from '@/api/client'
+import { changes } from '@/components/ui/fields'
 import { openForm, type Field } from '@/components/ui/form'
 import { toast } from '@/components/ui/toast'
 import { shortCommit } from '@/lib/commit'
 import type { Version } from '../model'
 import { t } from '../words'
-import { changes, type Choices } from './choices'
+import type { Choices } from './choices'
 
 function versionFields(version?: Version): Field<'goal' | 'due'>[] {
   return [
