@@ -3,6 +3,7 @@ package tui
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -102,7 +103,7 @@ func TestAConversationIsStartedFromItsForm(t *testing.T) {
 	c.See("Speaker 2", "Turn limit")
 	c.Type("Tabs or spaces?\t\t\tx\r")
 	c.See("must be a whole number")
-	c.Type("\x7f2\r")
+	c.Type("\x7f2\t90s\tl\tl\r")
 	for _, reply := range []string{"Tabs align", "Spaces never move"} {
 		turn := c.nextTurn()
 		if !strings.Contains(turn.Message.Text, "Tabs or spaces?") {
@@ -111,6 +112,10 @@ func TestAConversationIsStartedFromItsForm(t *testing.T) {
 		c.answer(turn, core.OrderResult{Outcome: core.OrderDone, Reply: reply})
 	}
 	c.See("2 of at most 2", "the turn limit was reached")
+	talk := testbench.Call(t, c.Owner, api.PipelineShow, core.Ref{ID: "P-1"}).Talk
+	if want := []core.Stop{core.StopMaxTurns, core.StopConsensus}; !slices.Equal(talk.StopConditions, want) || talk.TurnTimeoutSeconds != 90 {
+		t.Errorf("the conversation stops on %v and times out in %d s, want %v and 90", talk.StopConditions, talk.TurnTimeoutSeconds, want)
+	}
 }
 
 // changeDefinition carries out the next order on library, as a bridge does.

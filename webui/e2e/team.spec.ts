@@ -135,8 +135,11 @@ test('a pipeline streams, pauses, takes words, is cancelled and rerun, and a sch
   await expect(step(2)).toContainText(/completed.*sum it up/s)
 
   await press(page, 'n', 'new pipeline')
-  await submit(page, { Mode: 'conversation', Topic: 'tabs or spaces', 'Turn limit': '2', 'Agent 2': codex.host })
+  await field(page, 'Mode').selectOption('conversation')
+  await field(page, 'Stop when they agree').check()
+  await submit(page, { Topic: 'tabs or spaces', 'Turn limit': '2', Timeout: '10m', 'Agent 2': codex.host })
   await expect(main).toContainText('the turn limit was reached')
+  expect(await wb.api('GET', '/pipelines/P-3')).toMatchObject({ conversation: { stop_conditions: ['MAX_TURNS', 'DONE', 'CONSENSUS'], turn_timeout_seconds: 600 } })
   await expect(page.getByRole('listitem', { name: /^Turn/ })).toHaveCount(2)
 
   await page.goto('/tasks/schedules')

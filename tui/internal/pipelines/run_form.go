@@ -61,11 +61,14 @@ func (t *tab) runForm(mode core.PipelineMode, seats []ui.Field) tea.Cmd {
 			if in.MaxTurns == nil && strings.TrimSpace(v["turns"]) != "" {
 				return ui.Refuse(e.T("pipelines.not_a_number"))
 			}
+			if mode == core.PipelineConversation {
+				in.TurnTimeout, in.StopConditions = v["timeout"], chosenStops(v)
+			}
 			for i, seat := range seats {
 				if mode == core.PipelineConversation {
-					in.Participants, in.StopConditions = append(in.Participants, v[seat.Name]), []string{v["stop"]}
+					in.Participants = append(in.Participants, v[seat.Name])
 				} else {
-					in.Steps = append(in.Steps, core.PlannedStep{Agent: v[seat.Name], Prompt: v[nth("prompt", i)], OutputAs: v[nth("output", i)]})
+					in.Steps = append(in.Steps, core.PlannedStep{Agent: v[seat.Name], Prompt: v[nth("prompt", i)], OutputAs: v[nth("output", i)], Timeout: v["timeout"]})
 				}
 			}
 			return ui.Call(api.PipelineRun, in, t.started)
@@ -82,7 +85,7 @@ func (t *tab) stepFields(mode core.PipelineMode, seats []ui.Field) (fields []ui.
 			fields = append(fields, ui.Field{Name: nth("output", i), Label: "  " + e.T("pipelines.field.output_as"), Hint: e.T("pipelines.hint.output_as")})
 		}
 	}
-	return fields
+	return append(fields, ui.Field{Name: "timeout", Label: e.T("pipelines.field.timeout"), Hint: e.T("pipelines.hint.step_timeout")})
 }
 
 func (t *tab) talkFields(seats []ui.Field) []ui.Field {
@@ -92,11 +95,32 @@ func (t *tab) talkFields(seats []ui.Field) []ui.Field {
 		seat.Label = e.T("pipelines.speaker", i+1)
 		fields = append(fields, seat)
 	}
-	var stops []ui.Choice
-	for _, stop := range []core.Stop{core.StopDone, core.StopConsensus, core.StopNoProgress, core.StopMaxTurns} {
-		stops = append(stops, ui.Choice{Value: string(stop), Label: stopName(e, stop)})
-	}
-	return append(fields,
+	fields = append(fields,
 		ui.Field{Name: "turns", Label: e.T("pipelines.field.max_turns"), Hint: e.T("tasks.default")},
-		ui.Field{Name: "stop", Label: e.T("pipelines.field.stop"), Choices: stops})
+		ui.Field{Name: "timeout", Label: e.T("pipelines.field.timeout"), Hint: e.T("pipelines.hint.turn_timeout")})
+	for _, stop := range optionalStops() {
+		field := ui.Field{Name: string(stop), Label: ui.Name(e, "pipeline_until", strings.ToLower(string(stop))), Choices: []ui.Choice{
+			{Value: string(stop), Label: e.T("pipelines.stops")}, {Label: e.T("pipelines.goes_on")},
+		}}
+		if stop == core.StopDone {
+			field.Value = string(stop)
+		}
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+func optionalStops() []core.Stop {
+	return []core.Stop{core.StopDone, core.StopConsensus, core.StopNoProgress}
+}
+
+// chosenStops names the turn limit too, since to name no stop is to take the default.
+func chosenStops(v ui.Values) []string {
+	stops := []string{string(core.StopMaxTurns)}
+	for _, stop := range optionalStops() {
+		if v[string(stop)] != "" {
+			stops = append(stops, string(stop))
+		}
+	}
+	return stops
 }

@@ -10,6 +10,8 @@ type Pipeline = Schema['Pipeline']
 
 const modes = ['sequence', 'parallel', 'race', 'random', 'conversation'] as const
 
+const stops = ['done', 'consensus', 'no_progress'] as const
+
 // The form grows by a step at a time, up to this many. A longer pipeline is better written as a file.
 const places = Array.from({ length: 12 }, (_, index) => index + 1)
 
@@ -39,14 +41,21 @@ export async function addPipeline(): Promise<void> {
       { name: 'title', label: t('tasks.field.title'), hint: t('tasks.hint.optional'), half: true },
       { name: 'directory', label: t('chat.directory'), hint: t('tasks.hint.optional'), half: true },
       { name: 'topic', label: t('pipelines.field.topic'), multiline: true, ...talking },
-      { name: 'turns', label: t('pipelines.field.max_turns'), hint: t('pipelines.hint.turns'), ...talking },
+      { name: 'turns', label: t('pipelines.field.max_turns'), hint: t('pipelines.hint.turns'), half: true, ...talking },
+      { name: 'silence', label: t('pipelines.field.timeout'), hint: t('pipelines.hint.turn_timeout'), half: true, ...talking },
+      ...stops.map((stop) => ({ name: stop, label: t(`pipelines.stop_on.${stop}`), checkbox: true, value: stop === 'done' ? 'yes' : '', ...talking })),
       ...places.flatMap((n) => stepFields(n, agents)),
+      { name: 'timeout', label: t('pipelines.field.timeout'), hint: t('pipelines.hint.step_timeout'), when: ({ mode }) => mode !== 'conversation' },
     ],
-    submit({ mode, title, directory, topic, turns = '', ...rest }) {
+    submit({ mode, title, directory, topic, turns = '', silence, timeout, ...rest }) {
       if (!/^\d*$/.test(turns.trim())) throw new Error(t('pipelines.not_a_number'))
-      const steps = places.map((n) => ({ agent: rest[`agent${n}`] ?? '', prompt: rest[`prompt${n}`] ?? '', output_as: rest[`output${n}`] })).filter(({ agent }) => agent)
-      const work = mode === 'conversation' ? { topic, participants: steps.map(({ agent }) => agent), max_turns: turns.trim() ? Number(turns) : undefined } : { steps }
-      return post('/pipelines', { mode, title, directory, ...work }).then(show)
+      const steps = places.map((n) => ({ agent: rest[`agent${n}`] ?? '', prompt: rest[`prompt${n}`] ?? '', output_as: rest[`output${n}`], timeout })).filter(({ agent }) => agent)
+      // To name no stop is to take the default, so the turn limit is always named.
+      const talk = {
+        topic, participants: steps.map(({ agent }) => agent), max_turns: turns.trim() ? Number(turns) : undefined,
+        turn_timeout: silence, stop_conditions: ['max_turns', ...stops.filter((stop) => rest[stop])],
+      }
+      return post('/pipelines', { mode, title, directory, ...(mode === 'conversation' ? talk : { steps }) }).then(show)
     },
   })
 }

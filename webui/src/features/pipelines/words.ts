@@ -10,6 +10,9 @@ export const t = withWords({
   'pipelines.field.output_of': ['Output %d as', '结果 %d 命名为'],
   'pipelines.hint.name': ['a name, for {{name}} later', '后续用 {{名称}} 引用'],
   'pipelines.hint.turns': ['10 if blank', '留空为 10'],
+  'pipelines.stop_on.done': ['Stop when a speaker says it is done', '有人表示已完成时结束'],
+  'pipelines.stop_on.consensus': ['Stop when they agree', '达成一致时结束'],
+  'pipelines.stop_on.no_progress': ['Stop when nobody has more to add', '无人再有补充时结束'],
   'pipelines.no_more': ['no more', '不再添加'],
 })
 
