@@ -81,17 +81,15 @@ func (e *engine) sendCard(ctx context.Context, post *Post) error {
 		remote, err = chat.Send(ctx, card.Place, card.UUID, pages[0])
 	default:
 		// A card that was recalled, or is over 14 days old, cannot be changed. What matters is then sent anew.
-		if err = chat.Update(ctx, remote, pages[0]); err != nil && asPostError(err).Final {
-			if !final {
-				return errNothingSent
-			}
+		if err = chat.Update(ctx, remote, pages[0]); isFinal(err) && final {
 			remote, err = chat.Send(ctx, card.Place, post.UUID, pages[0])
 		}
 	}
-	if final && err != nil && asPostError(err).Final {
-		// Feishu's audit can refuse words, such as a telephone number. Nobody should wait for them.
-		note := ChatNote{Kind: "withheld", Subject: card.Subject, Lines: []string{err.Error()}}
-		return cmp.Or(e.commit(ctx, system(), func(tx *tx) error { return tx.postNote(card.Place, note) }), err)
+	switch running := shown.Turn != nil && !final; {
+	case isFinal(err) && !running:
+		return e.withholdCard(ctx, card, final, err)
+	case isFinal(err) && card.Remote != "":
+		return errNothingSent
 	}
 	goesOn := final && !card.Continued && len(pages) > 1
 	if err != nil || (remote == card.Remote && !goesOn) {
@@ -108,6 +106,24 @@ func (e *engine) sendCard(ctx context.Context, post *Post) error {
 		card.Remote = remote
 		return tx.Topics.UpdateCard(card)
 	})
+}
+
+func isFinal(err error) bool { return err != nil && asPostError(err).Final }
+
+// withholdCard follows a refusal of a card's last words, as by Feishu's audit of a telephone number. A note
+// takes the card's place, so that it does not go on showing work or buttons. If that cannot be, and
+// someone waits for those words, the note is sent by itself.
+func (e *engine) withholdCard(ctx context.Context, card *TopicCard, awaited bool, refusal error) error {
+	note := ChatNote{Kind: "withheld", Subject: card.Subject, Lines: []string{refusal.Error()}}
+	if chat := e.Channels.Chat; card.Remote != "" {
+		if err := chat.Update(ctx, card.Remote, chat.Draw(ChatCard{Note: &note, Place: card.Place})[0]); !isFinal(err) {
+			return cmp.Or(err, refusal)
+		}
+	}
+	if !awaited {
+		return errNothingSent
+	}
+	return cmp.Or(e.commit(ctx, system(), func(tx *tx) error { return tx.postNote(card.Place, note) }), refusal)
 }
 
 func (tx *tx) cardNow(card *TopicCard) (ChatCard, error) {

@@ -9,6 +9,7 @@ import (
 	"wb/core"
 	"wb/internal/api"
 	"wb/internal/client"
+	"wb/internal/feishutest"
 	"wb/internal/testbench"
 )
 
@@ -39,7 +40,15 @@ func TestOnlyADeciderAnswersAndOnlyTheRevisionOnTheCard(t *testing.T) {
 	r.equal("the answered card's buttons", len(r.Card(current.ID, "feishu:decider: 2. Files").Buttons), 0)
 
 	testbench.Call(t, boss, api.DecisionReturn, core.DecisionReason{ID: "D-1", Why: "Files will not scale"})
-	r.equal("a card for the return is new", r.Card(decider, "Files will not scale").ID != current.ID, true)
+	returned := r.Card(decider, "Files will not scale")
+	r.equal("a card for the return is new", returned.ID != current.ID, true)
+
+	r.Press(decider, returned, "Answer with my own words", "text", feishutest.Sensitive)
+	r.equal("the buttons once the audit refuses the answer", len(r.Card(returned.ID, "did not take the card of D-1").Buttons), 0)
+
+	options := []core.Option{{Label: "Call"}, {Label: "Write"}}
+	testbench.Call(t, boss, api.DecisionAdd, core.DecisionAdd{Card: core.Card{Title: "How?", Context: feishutest.Sensitive, Options: options}})
+	r.Card(decider, "did not take the card of D-2")
 }
 
 func TestOnlyADecidersWordsCanBeRelayed(t *testing.T) {

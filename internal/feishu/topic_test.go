@@ -151,8 +151,9 @@ func TestAnAnswerOfAnyShapeArrivesWholeAndMentionsNobody(t *testing.T) {
 	r.Card(topic, "a cut mention")
 
 	r.Say(member, topic, "the number?")
+	working := r.Card(topic, "M-3")
 	r.answer(feishutest.Sensitive)
-	r.Card(topic, "did not take the card of M-3", "230028")
+	r.equal("a withheld answer's buttons", len(r.Card(working.ID, "did not take the card of M-3", "230028").Buttons), 0)
 
 	r.Recall(topic)
 	call(r, api.MessageSend, core.MessageSend{Session: "codex", Text: "tables"})

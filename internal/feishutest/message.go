@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Sensitive is Markdown that does not pass the tenant's audit.
+// Sensitive is text that does not pass the tenant's audit.
 const Sensitive = "+86 100 0000 0000"
 
 // Message is one of the bot's cards, as it stood when it was looked at.
@@ -56,7 +56,7 @@ func (s *Server) build(m *Message, c call) (refusal any) {
 		switch {
 		case strings.Contains(e.Content, "<at "):
 			return s.broken(230099, "a card mentions someone: %.200s", e.Content)
-		case strings.Contains(e.Content, Sensitive):
+		case strings.Contains(e.Content+e.Text.Content, Sensitive):
 			return fault{230028, "the messages do NOT pass the audit"}
 		case len(regexp.MustCompile(`(?m)^\|[-| ]+\|$`).FindAllString(e.Content, -1)) > 4:
 			return fault{230099, "card table number over limit"}
