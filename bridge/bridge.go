@@ -104,6 +104,7 @@ func (b *bridge) work(ctx context.Context) (err error) {
 	if b.journal, err = openJournal(filepath.Join(b.Home, "bridge", "journal"), time.Now()); err != nil {
 		return err
 	}
+	b.discardScratchWorktrees(ctx)
 	ctx, shutDown := context.WithCancel(ctx)
 	b.workers.Go(func() { b.drainOutbox(ctx) })
 	b.workers.Go(func() { b.keepSharing(ctx) })

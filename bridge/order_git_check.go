@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -88,7 +89,7 @@ func (g *gitJob) try(target git.Branch, commit, command string) (outcome *core.C
 		outcome.Merge = g.Git.PassedMerge
 		return outcome, nil
 	}
-	scratch := g.bridge.inHome("bridge", "checks", url.PathEscape(g.ID))
+	scratch := filepath.Join(g.bridge.scratchWorktrees(), url.PathEscape(g.ID))
 	g.sweep(scratch)
 	defer g.sweep(scratch)
 	outcome.Merge, outcome.Conflicts, err = g.repo.Merge(g.ctx, scratch, target.Tip, commit, "Merge "+g.Git.Task.String()+": "+g.Git.Title)
@@ -106,7 +107,7 @@ func (g *gitJob) try(target git.Branch, commit, command string) (outcome *core.C
 	return outcome, g.shell(dir, command, outcome)
 }
 
-// sweep discards the order's own scratch worktree, and any that a killed bridge left beside it.
+// sweep discards the order's own scratch worktree, and any other that the repository lists and no order uses.
 func (g *gitJob) sweep(own string) {
 	ctx := context.WithoutCancel(g.ctx)
 	paths, err := g.repo.WorktreesIn(ctx, filepath.Dir(own))
@@ -121,5 +122,20 @@ func (g *gitJob) sweep(own string) {
 	}
 	if err != nil {
 		g.bridge.Log.Warn("remove a scratch worktree", "error", err)
+	}
+}
+
+// scratchWorktrees is the folder in which merges are made and checked. No agent works there.
+func (b *bridge) scratchWorktrees() string { return b.inHome("bridge", "checks") }
+
+// discardScratchWorktrees removes those that a killed bridge left. Call it before any order is taken:
+// none is in use then, and an order that is sent again makes its own afresh.
+func (b *bridge) discardScratchWorktrees(ctx context.Context) {
+	left, _ := os.ReadDir(b.scratchWorktrees()) // There is no folder before the first check.
+	for _, entry := range left {
+		path := filepath.Join(b.scratchWorktrees(), entry.Name())
+		if err := git.DiscardStray(ctx, lookPath("git", b.Env), hostEnv(b.Env, nil), path); err != nil {
+			b.Log.Warn("remove a scratch worktree", "error", err)
+		}
 	}
 }

@@ -222,6 +222,34 @@ func TestARejectionEndsTheCheckThatIsRunning(t *testing.T) {
 	}
 }
 
+func TestANewBridgeRemovesTheScratchWorktreesOfAKilledOne(t *testing.T) {
+	r := newGitRig(t, config.Repo{Checks: map[string]string{"endless": `echo run >> $HOME/runs; exec sleep 3600`}})
+	kill := r.spawnBridge()
+	id, dir := r.begin("endless")
+	r.commit(dir, "a", "a\n")
+	r.write(dir, "notes.txt", "mine")
+	call(r.rig, api.TaskReport, core.TaskReport{ID: id, Summary: "done"})
+	r.awaitRuns(1)
+	kill()
+	r.awaitBridge(core.BridgeOffline)
+	// With the report rejected, no check runs again.
+	call(r.rig, api.TaskReject, core.TaskReason{ID: id, Why: "wrong approach"})
+	scratch := filepath.Join(r.setup.Home, "bridge", "checks")
+	if err := os.Mkdir(filepath.Join(scratch, "half made"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+
+	r.runBridge()
+	r.awaitBridge(core.BridgeOnline)
+
+	if left, list := must(os.ReadDir(scratch))(t), r.git(r.project, "worktree", "list"); len(left) > 0 || strings.Count(list, "\n") != 1 {
+		t.Errorf("%v are left, and the worktrees are:\n%s\nwant only the checkout and the task's", left, list)
+	}
+	if status := r.git(dir, "status", "--short"); status != "?? notes.txt" {
+		t.Errorf("the task's worktree has %q, want its uncommitted file", status)
+	}
+}
+
 func TestWorkInAWorktreeIsNotTakenForMergedOnceItsRepositoryIsGone(t *testing.T) {
 	r := newGitRig(t, config.Repo{})
 	r.runBridge()

@@ -131,6 +131,20 @@ func (r Repo) Discard(ctx context.Context, path string) error {
 	return err
 }
 
+// DiscardStray is Discard for a worktree whose repository is not known, and may be gone. Its arguments are as for Open.
+func DiscardStray(ctx context.Context, program string, env []string, path string) error {
+	r, err := Open(ctx, program, env, path)
+	// Without its .git, the folder would pass for a part of any repository that holds the home.
+	if err != nil || r.Root != path {
+		return os.RemoveAll(path)
+	}
+	common, err := r.run(ctx, "rev-parse", "--git-common-dir")
+	if err != nil {
+		return err
+	}
+	return r.at(absolute(path, common)).Discard(ctx, path)
+}
+
 // WorktreesIn lists the worktrees that lie directly in dir.
 func (r Repo) WorktreesIn(ctx context.Context, dir string) (paths []string, err error) {
 	known, err := r.worktrees(ctx)
