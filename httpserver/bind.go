@@ -1,6 +1,8 @@
 package httpserver
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -56,16 +58,18 @@ func decodeBody(c *gin.Context, in any) error {
 	if c.Request.ContentLength > core.MaxRequestBytes {
 		return tooLarge
 	}
-	body := http.MaxBytesReader(c.Writer, c.Request.Body, core.MaxRequestBytes)
-	decoder := json.NewDecoder(transform.NewReader(body, unicode.BOMOverride(transform.Nop)))
+	body := transform.NewReader(http.MaxBytesReader(c.Writer, c.Request.Body, core.MaxRequestBytes), unicode.BOMOverride(transform.Nop))
+	decoder := json.NewDecoder(body)
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(in)
 	if err == nil {
-		if _, err = decoder.Token(); err == nil {
-			err = errors.New("more follows the first value")
+		// The decoder would take time by the square of the blank space that it has to pass.
+		var rest []byte
+		if rest, err = io.ReadAll(io.MultiReader(decoder.Buffered(), body)); len(bytes.TrimSpace(rest)) > 0 {
+			err = cmp.Or(err, errors.New("more follows the first value"))
 		}
 	}
-	if errors.Is(err, io.EOF) {
+	if err == nil || errors.Is(err, io.EOF) {
 		return nil
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
