@@ -2,9 +2,6 @@ package core
 
 import "time"
 
-// MaxImportBytes is the size of the largest import.
-const MaxImportBytes = 1 << 30
-
 const exportFormat = 1
 
 // TransferRow is one line of an export or an import. It holds a version, a task, a decision or a

@@ -1,11 +1,11 @@
 package core
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -50,19 +50,13 @@ type incomingRows struct {
 // readImport checks each row by itself. It needs no storage.
 func readImport(lines io.Reader, now time.Time) (incomingRows, error) {
 	rows := incomingRows{named: map[Origin]*incoming{}}
-	decoder := json.NewDecoder(lines)
-	decoder.DisallowUnknownFields()
 	var export *ExportInfo
-	for {
-		var sent TransferRow
-		where := "row " + strconv.Itoa(len(rows.all)+1)
-		err := decoder.Decode(&sent)
-		if errors.Is(err, io.EOF) {
-			break
-		}
+	err := eachImportLine(lines, func(line []byte) error {
+		sent, err := decodeRow(line)
 		if export = cmp.Or(export, sent.Export); export != nil && export.Format > exportFormat {
-			return rows, Errorf(Unsupported, "the export has format %d, and this wb reads format %d; update wb", export.Format, exportFormat)
+			return Errorf(Unsupported, "the export has format %d, and this wb reads format %d; update wb", export.Format, exportFormat)
 		}
+		where := rowName(len(rows.all) + 1)
 		if sent.Foreign != nil {
 			where = clip(sent.Foreign.Where, maxSummaryChars)
 		}
@@ -71,15 +65,28 @@ func readImport(lines io.Reader, now time.Time) (incomingRows, error) {
 			row, err = sent.checked(now)
 		}
 		if err != nil {
-			return rows, refuseRow(where, err)
+			return refuseRow(where, err)
 		}
 		row.where = where
 		rows.add(row)
+		return nil
+	})
+	if err != nil {
+		return rows, err
 	}
 	if export != nil && export.Rows != len(rows.all) {
 		return rows, Errorf(Invalid, `nothing was imported: the export had %d rows, and this file has %d; if you changed it on purpose, correct "rows" in its first line`, export.Rows, len(rows.all))
 	}
 	return rows, nil
+}
+
+func decodeRow(line []byte) (row TransferRow, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.DisallowUnknownFields()
+	if err = decoder.Decode(&row); err == nil && decoder.InputOffset() < int64(len(line)) {
+		err = errors.New("more follows it; give each row a line of its own")
+	}
+	return row, err
 }
 
 func refuseRow(where string, cause error) error {

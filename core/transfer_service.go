@@ -29,7 +29,16 @@ type StoredOrigin struct {
 	Origin    *Origin
 }
 
-// Import adds the TransferRows that lines holds as JSON: all that are new, or none. It wakes
+// Receive copies an import as it arrives, and refuses one that is past a limit. Import and DryRun hold
+// every row in memory, so give them a copy on disk that Receive has passed, and never a connection.
+func (s TransferService) Receive(actor Actor, to io.Writer, lines io.Reader) error {
+	if err := actor.require(mayOwn, "import"); err != nil {
+		return err
+	}
+	return eachImportLine(io.TeeReader(lines, to), func([]byte) error { return nil })
+}
+
+// Import adds the TransferRows in lines, one a line: all that are new, or none. It wakes
 // nobody, and makes one event. Rows are read and checked before other writes are held up.
 func (s TransferService) Import(ctx context.Context, actor Actor, lines io.Reader) (ImportResult, error) {
 	if err := actor.require(mayOwn, "import"); err != nil {

@@ -145,6 +145,7 @@ func TestABadRowImportsNothing(t *testing.T) {
 		{foreignLines(bead("a", ""), wordy), core.TooLarge, "the limit is 500"},
 		{foreignLines(bead("a", "", make([]string, 1001)...)), core.TooLarge, "1,000"},
 		{exported[:strings.LastIndex(exported, `{"decision"`)], core.Invalid, "had 13 rows, and this file has 12"},
+		{strings.Replace(exported, "}\n", "}", 1), core.Invalid, "row 1: more follows it"},
 		{exported[:len(exported)-9], core.Invalid, "row 13"},
 		{strings.Replace(exported, `"format":1`, `"format":2`, 1), core.Unsupported, "update wb"},
 		{strings.Replace(exported, `"blocker"`, `"blocked_by"`, 1), core.Invalid, `unknown field "blocked_by"`},
@@ -155,6 +156,25 @@ func TestABadRowImportsNothing(t *testing.T) {
 	}
 	equal(w, "what was stored", w.export(), "")
 	refused[io.Reader](source.world, source.Transfers.Import, source.boss, strings.NewReader(exported), core.Forbidden, "the person")
+}
+
+func TestAnImportIsReceivedUpToItsLimitsAndOnlyFromThePerson(t *testing.T) {
+	c := newCrew(t)
+	longest := strings.Repeat("x", core.MaxImportRowBytes)
+	for _, try := range []struct{ lines, says string }{
+		{strings.Repeat("{}\n", core.MaxImportRows) + "\n \n", "<nil>"},
+		{strings.Repeat("{}\n", core.MaxImportRows+1), "1,000,000 rows"},
+		{longest + "\r\n{}", "<nil>"},
+		{"{}\n" + longest + "x\n", "row 2: a row is limited to 16 MiB"},
+		{"{}\n" + longest + "xyz\n", "row 2: a row is limited to 16 MiB"},
+	} {
+		if err := c.Transfers.Receive(c.owner, io.Discard, strings.NewReader(try.lines)); !strings.Contains(fmt.Sprint(err), try.says) {
+			t.Errorf("receiving %d bytes = %v, want %q", len(try.lines), err, try.says)
+		}
+	}
+	var kept strings.Builder
+	err := c.Transfers.Receive(c.boss, &kept, strings.NewReader("{}\n"))
+	equal(c.world, "a session's import", fmt.Sprint(core.CodeOf(err), kept.String()), string(core.Forbidden))
 }
 
 func TestALaterImportLinksToAnEarlierOneAndClosesNoCycleThroughIt(t *testing.T) {

@@ -101,7 +101,7 @@ func TestAnEndlessRequestIsRefusedAndNotReadOn(t *testing.T) {
 		slack = 1 << 20
 	)
 	owner, tasks, uploads, imports := b.OwnerSecret, api.Prefix+api.TaskAdd.Path, api.Prefix+api.PathUploads, api.Prefix+api.Import.Path
-	paddedRow := `{"version":{"id":"v1","status":"planned"}}` + strings.Repeat("\n", 64<<10)
+	paddedRow := `{"version":{"id":"v1","status":"planned"}}` + strings.Repeat(" ", 64<<10) + "\n"
 	for name, c := range map[string]struct {
 		flood
 		status int
@@ -122,7 +122,7 @@ func TestAnEndlessRequestIsRefusedAndNotReadOn(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			if c.most == core.MaxImportBytes && !*gibibyteFlag {
-				t.Skip("sending 1 GiB is slow; -gibibyte runs this")
+				t.Skip("this writes 1 GiB to disk; -gibibyte runs this")
 			}
 			t.Parallel()
 			status, answer, read := c.send(t, b.Workbench)

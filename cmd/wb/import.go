@@ -87,7 +87,7 @@ func (a *app) sendImport(ctx context.Context, endpoint api.Endpoint[core.Transfe
 func translate(to io.Writer, path string, options importer.Options) (err error) {
 	buffered := bufio.NewWriterSize(to, 64<<10)
 	if path == "-" {
-		err = importer.Stream(buffered, os.Stdin, "stdin", options)
+		err = importer.File(buffered, os.Stdin, "stdin", options)
 	} else {
 		err = importer.Path(buffered, path, options)
 	}

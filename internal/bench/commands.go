@@ -121,11 +121,17 @@ func (c *taskCommand) peakMiB(peak string) (most float64, err error) {
 		if err != nil {
 			return 0, err
 		}
-		kib, err := strconv.ParseFloat(strings.TrimSpace(out), 64)
+		mib, err := readPeak(out)
 		if err != nil {
 			return 0, err
 		}
-		most = max(most, kib/1024)
+		most = max(most, mib)
 	}
 	return most, nil
+}
+
+// readPeak gives in MiB what the program peak printed.
+func readPeak(printed string) (float64, error) {
+	kib, err := strconv.ParseFloat(strings.TrimSpace(printed), 64)
+	return kib / 1024, err
 }

@@ -27,8 +27,8 @@ type part struct {
 // parts has the writes last, since they leave the smallest workbench many times its size.
 func parts() []part {
 	return []part{
-		{"start-up", (*run).timeStartUp}, {"import", (*run).timeImports}, {"commands", (*run).timeCommands},
-		{"others", (*run).timeOtherTrackers}, {"views", (*run).timeViews}, {"search", (*run).timeSearch},
+		{"start-up", (*run).timeStartUp}, {"import", (*run).timeImports}, {"limits", (*run).measureLimits},
+		{"commands", (*run).timeCommands}, {"others", (*run).timeOtherTrackers}, {"views", (*run).timeViews}, {"search", (*run).timeSearch},
 		{"tui", (*run).timeCockpit}, {"stream", (*run).timeStream}, {"delivery", (*run).timeDelivery},
 		{"idle", (*run).measureIdle}, {"writes", (*run).timeWrites},
 	}

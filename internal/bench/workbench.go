@@ -81,17 +81,28 @@ func (w *workbench) startFrom(ctx context.Context, s shape, seed string) error {
 	return err
 }
 
-func (w *workbench) up(ctx context.Context, flags ...string) (err error) {
+func (w *workbench) up(ctx context.Context, flags ...string) error {
+	_, err := output(w.command(w.binary, append([]string{"up"}, flags...)...))
+	if err != nil {
+		// Some part of it may be running.
+		return errors.Join(err, w.command(w.binary, "down").Run())
+	}
+	return w.awaitServer(ctx)
+}
+
+// awaitServer connects to a server that has been started.
+func (w *workbench) awaitServer(ctx context.Context) (err error) {
+	w.owner = client.New(client.Config{Dial: w.home.Dial, Secret: w.ownSecret})
 	if w.secret, err = home.ReadSecret(w.home.TokenFile(core.OwnerTokenName)); err != nil {
 		return err
 	}
-	w.owner = client.New(client.Config{Dial: w.home.Dial, Secret: w.ownSecret})
-	if _, err := output(w.command(w.binary, append([]string{"up"}, flags...)...)); err != nil {
-		return err
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
+		status, err := client.Call(ctx, w.owner, api.Status, core.None{})
+		if core.CodeOf(err) != core.Unreachable || time.Now().After(deadline) {
+			w.url, w.server = status.URL, &process.Process{Pid: int32(status.PID)}
+			return err
+		}
 	}
-	status, err := client.Call(ctx, w.owner, api.Status, core.None{})
-	w.url, w.server = status.URL, &process.Process{Pid: int32(status.PID)}
-	return err
 }
 
 func (w *workbench) ownSecret() (string, error) { return w.secret, nil }

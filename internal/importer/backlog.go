@@ -14,9 +14,6 @@ import (
 	"wb/internal/textfile"
 )
 
-// A file holds several texts, each of which core limits.
-const largestMarkdown = 16 << 20
-
 // backlogFolder is a Backlog.md project.
 type backlogFolder struct {
 	dir    string
@@ -79,7 +76,7 @@ func readText(path string) (string, error) {
 		return "", unreadable(path, err)
 	}
 	defer func() { _ = file.Close() }()
-	text, err := textfile.Read(file, path, largestMarkdown)
+	text, err := textfile.Read(file, path, core.MaxImportRowBytes)
 	return strings.ReplaceAll(text, "\r", "\n"), err
 }
 
@@ -103,6 +100,11 @@ func (b *backlogFolder) list() (files []backlogFile, err error) {
 	return files, nil
 }
 
+// skipped reports whether the file is left out whatever it holds.
+func (f *backlogFile) skipped() bool {
+	return f.folder == "archive" || f.folder == "docs" || f.folder == "drafts"
+}
+
 // nameID is the id that starts the file's name.
 func (f *backlogFile) nameID() string {
 	name := filepath.Base(f.where)
@@ -122,6 +124,23 @@ func numbersOf(id string) (numbers []int) {
 	return numbers
 }
 
+// withinLimits goes by the files' sizes, before any is held in memory. Reading says what is wrong with one that has none.
+func (b *backlogFolder) withinLimits(files []backlogFile) error {
+	if len(files) > core.MaxImportRows {
+		return core.ImportTooManyRows()
+	}
+	var size int64
+	for _, file := range files {
+		if info, err := os.Stat(filepath.Join(b.dir, file.where)); err == nil && !file.skipped() {
+			size += info.Size()
+		}
+	}
+	if size > core.MaxImportBytes {
+		return core.ImportTooLarge()
+	}
+	return nil
+}
+
 // backlog reads every file before it writes a row, since a link may spell an id in any of several ways.
 func (t translation) backlog(b *backlogFolder) error {
 	files, err := b.list()
@@ -130,6 +149,9 @@ func (t translation) backlog(b *backlogFolder) error {
 	}
 	if len(files) == 0 && b.config == nil {
 		return core.Errorf(core.Invalid, "%s holds no Markdown files of Backlog.md", b.dir)
+	}
+	if err := b.withinLimits(files); err != nil {
+		return err
 	}
 	project := backlogProject{statuses: b.config["statuses"], prefix: cmp.Or(b.config.one("task_prefix"), "task"), ids: map[string]string{}, milestones: map[string]string{}}
 	for i := range files {

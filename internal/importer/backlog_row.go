@@ -19,9 +19,9 @@ type backlogProject struct {
 	ids, milestones map[string]string
 }
 
-// read parses a file, unless it is skipped whatever it holds.
+// read parses a file, unless it is skipped.
 func (p *backlogProject) read(dir string, f *backlogFile) error {
-	if f.folder == "archive" || f.folder == "docs" || f.folder == "drafts" {
+	if f.skipped() {
 		return nil
 	}
 	path := filepath.Join(dir, f.where)

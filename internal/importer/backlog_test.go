@@ -1,6 +1,7 @@
 package importer_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -113,4 +114,8 @@ func TestBacklogFilesFromBeforeItsMarkers(t *testing.T) {
 	wantRefusal(t, dir, core.TooLarge, "nests more than 64 deep")
 	write(t, broken, "id: task-11\n")
 	wantRefusal(t, dir, core.Invalid, "does not start with front matter")
+	if err := os.Truncate(broken, core.MaxImportBytes); err != nil {
+		t.Fatal(err)
+	}
+	wantRefusal(t, dir, core.TooLarge, "1 GiB")
 }

@@ -100,3 +100,14 @@ func TestABadFileIsRefusedWithItsLineAndCause(t *testing.T) {
 	}
 	wantRefusal(t, huge, core.TooLarge, "1 GiB")
 }
+
+func TestARowIsLimitedAndItsFileIsNot(t *testing.T) {
+	t.Parallel()
+	row := func(size int) string {
+		const start, end = `{"id":"a","title":"A","other":"`, `"}`
+		return start + strings.Repeat("x", size-len(start)-len(end)) + end + "\r\n"
+	}
+	path := filepath.Join(t.TempDir(), "issues")
+	wantRefusal(t, write(t, path, row(40)+row(core.MaxImportRowBytes)+"\n"+row(core.MaxImportRowBytes+1)), core.TooLarge, "line 4: a row is limited to 16 MiB")
+	wantRefusal(t, write(t, path, row(40)+strings.Repeat("\n", core.MaxImportRowBytes)), core.TooLarge, "16 MiB")
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"wb/core"
@@ -46,10 +45,10 @@ func FuzzStream(f *testing.F) {
 {"task":{"id":"T-1","status":"todo","title":"One","version":"v1","needs":["T-2"],"created_at":"2026-01-02T03:04:05Z"}}
 {"task":{"id":"T-2","status":"doing","title":"Two","assignee":"parser","parent":"T-1","history":[{"kind":"note","text":"Begun"}]}}`)
 	f.Add("<<<<<<< HEAD\n{\"id\":\"c-1\",\"title\":")
-	wb := testbench.New(f).Workbench
+	wb, path := testbench.New(f).Workbench, filepath.Join(f.TempDir(), "issues.jsonl")
 	f.Fuzz(func(t *testing.T, text string) {
 		var rows bytes.Buffer
-		err := importer.Stream(&rows, strings.NewReader(text), "issues.jsonl", importer.Options{})
+		err := importer.Path(&rows, write(t, path, text), importer.Options{})
 		checkImport(t, wb, rows.Bytes(), err)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"wb/core"
+	"wb/internal/spool"
 )
 
 // Options are all optional.
@@ -65,9 +66,9 @@ func Path(to io.Writer, path string, options Options) error {
 	return core.Errorf(core.Invalid, "%s holds no Backlog.md folder (with config.yml or tasks/) and no Beads file (issues.jsonl, which `bd export -o issues.jsonl` writes)", path)
 }
 
-// Stream is Path for a Beads file or an export that is open already. Errors call it name.
-func Stream(to io.Writer, from io.Reader, name string, options Options) error {
-	return newTranslation(to, options).stream(from, name, 0)
+// File is Path for a Beads file or an export that is open already. Errors call it name.
+func File(to io.Writer, from *os.File, name string, options Options) error {
+	return newTranslation(to, options).open(from, name)
 }
 
 func (t translation) file(path string) error {
@@ -76,18 +77,45 @@ func (t translation) file(path string) error {
 		return unreadable(path, err)
 	}
 	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return unreadable(path, err)
-	}
-	if info.Size() > core.MaxImportBytes {
-		return tooLarge(path)
-	}
-	return t.stream(file, path, info.Size())
+	return t.open(file, path)
 }
 
-func tooLarge(name string) error {
-	return core.Errorf(core.TooLarge, "%s is past the limit of 1 GiB for an import; split it", name)
+// open learns the size first, since translating up to the limit takes far longer than reading up to it.
+func (t translation) open(file *os.File, name string) error {
+	info, err := file.Stat()
+	if err != nil {
+		return unreadable(name, err)
+	}
+	from, size := io.Reader(file), info.Size()
+	if !info.Mode().IsRegular() {
+		copied, err := spool.New()
+		if err == nil {
+			defer func() { _ = copied.Close() }()
+			size, err = io.Copy(copied, &meter{from: io.LimitReader(file, core.MaxImportBytes+1), tell: t.Progress})
+		}
+		if err != nil {
+			return core.Errorf(core.Invalid, "%s cannot be copied to TMPDIR (%v); save it as a file, and name that", name, err)
+		}
+		from = io.NewSectionReader(copied, 0, size)
+	}
+	if size > core.MaxImportBytes {
+		return core.ImportTooLarge()
+	}
+	return t.stream(&meter{from: from, size: size, tell: t.Progress}, name)
+}
+
+// meter tells how much has been read.
+type meter struct {
+	from       io.Reader
+	size, done int64
+	tell       func(done, total int64)
+}
+
+func (m *meter) Read(into []byte) (int, error) {
+	n, err := m.from.Read(into)
+	m.done += int64(n)
+	m.tell(m.done, m.size)
+	return n, err
 }
 
 func unreadable(path string, err error) error {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sort"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -17,23 +16,27 @@ import (
 )
 
 // stream reads JSON objects that follow each other, however they are laid out, or one array of them.
-func (t translation) stream(from io.Reader, name string, size int64) error {
-	text := bufio.NewReaderSize(textfile.NewReader(&meter{from: from, name: name, size: size, tell: t.Progress}), 64<<10)
+func (t translation) stream(from io.Reader, name string) error {
+	text := bufio.NewReaderSize(textfile.NewReader(from), 64<<10)
 	start, _ := text.Peek(text.Size())
 	start = bytes.TrimSpace(start)
 	isArray, isExport := bytes.HasPrefix(start, []byte("[")), looksLikeExport(start)
-	lines := &lineCounter{from: text}
+	lines := &rowWindow{from: text}
 	decoder := json.NewDecoder(lines)
 	if isArray {
 		_, _ = decoder.Token()
 	}
-	for decoder.More() {
-		var raw json.RawMessage
-		before := decoder.InputOffset()
-		if err := decoder.Decode(&raw); err != nil {
-			return badJSON(name, lines.at(before), decoder, err)
+	for rows := 1; decoder.More(); rows++ {
+		if rows > core.MaxImportRows {
+			return core.ImportTooManyRows()
 		}
-		where := fmt.Sprint("line ", lines.at(decoder.InputOffset()-int64(len(raw))))
+		var raw json.RawMessage
+		line := lines.moveTo(decoder.InputOffset())
+		if err := decoder.Decode(&raw); err != nil {
+			return badJSON(name, line, decoder, err)
+		}
+		where := fmt.Sprint("line ", lines.moveTo(decoder.InputOffset()-int64(len(raw))))
+		lines.moveTo(decoder.InputOffset())
 		if raw[0] != '{' {
 			return core.Errorf(core.Invalid, "nothing was imported: %s, %s: %.40q is not a JSON object, as a Beads file and wb's export have on each line", name, where, raw)
 		}
@@ -52,7 +55,7 @@ func (t translation) stream(from io.Reader, name string, size int64) error {
 			return err
 		}
 	}
-	before := decoder.InputOffset()
+	line := lines.moveTo(decoder.InputOffset())
 	_, err := decoder.Token()
 	if isArray && errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
@@ -65,7 +68,7 @@ func (t translation) stream(from io.Reader, name string, size int64) error {
 	case err == nil:
 		err = errors.New("more follows the array")
 	}
-	return badJSON(name, lines.at(before), decoder, err)
+	return badJSON(name, line, decoder, err)
 }
 
 // looksLikeExport reports whether the first key is one that wb writes. A row of Beads starts with none of them.
@@ -78,8 +81,8 @@ func looksLikeExport(start []byte) bool {
 }
 
 func badJSON(name string, line int, decoder *json.Decoder, cause error) error {
-	if core.CodeOf(cause) == core.TooLarge {
-		return cause
+	if errors.Is(cause, errLongRow) {
+		return core.ImportRowTooLarge(fmt.Sprint(name, ", line ", line))
 	}
 	rest, _ := bufio.NewReader(decoder.Buffered()).Peek(60)
 	start, _, _ := strings.Cut(strings.TrimSpace(string(rest)), "\n")
@@ -99,41 +102,34 @@ func badJSON(name string, line int, decoder *json.Decoder, cause error) error {
 	return core.Errorf(core.Invalid, "nothing was imported: %s, line %d: %s", name, line, why)
 }
 
-// meter tells how much has been read, and stops at the limit.
-type meter struct {
-	from       io.Reader
-	name       string
-	size, done int64
-	tell       func(done, total int64)
-}
+var errLongRow = errors.New("a row is past its limit")
 
-func (m *meter) Read(into []byte) (int, error) {
-	n, err := m.from.Read(into)
-	if m.done += int64(n); m.done > core.MaxImportBytes {
-		return 0, tooLarge(m.name)
-	}
-	m.tell(m.done, m.size)
-	return n, err
-}
-
-// lineCounter remembers where the lines that pass through it end.
-type lineCounter struct {
+// rowWindow counts lines, and lets a decoder read no further ahead of them than one row may reach.
+type rowWindow struct {
 	from io.Reader
-	read int64
-	ends []int64
+	// ahead is what has been read past offset, before which there are lineEnds.
+	ahead    bytes.Buffer
+	offset   int64
+	lineEnds int
 }
 
-func (c *lineCounter) Read(into []byte) (int, error) {
-	n, err := c.from.Read(into)
-	for line := range bytes.Lines(into[:n]) {
-		if c.read += int64(len(line)); line[len(line)-1] == '\n' {
-			c.ends = append(c.ends, c.read)
-		}
+// Read fills into, since a decoder goes over all the blank space that it holds after each read.
+func (w *rowWindow) Read(into []byte) (int, error) {
+	room := core.MaxImportRowBytes - w.ahead.Len()
+	if room == 0 {
+		return 0, errLongRow
+	}
+	n, err := io.ReadFull(w.from, into[:min(len(into), room)])
+	w.ahead.Write(into[:n])
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
 	}
 	return n, err
 }
 
-// at gives the number of the line that holds an offset, from 1.
-func (c *lineCounter) at(offset int64) int {
-	return 1 + sort.Search(len(c.ends), func(i int) bool { return c.ends[i] > offset })
+// moveTo forgets what lies before an offset, and gives the number of its line, from 1. It only moves forward.
+func (w *rowWindow) moveTo(offset int64) (line int) {
+	w.lineEnds += bytes.Count(w.ahead.Next(int(offset-w.offset)), []byte("\n"))
+	w.offset = offset
+	return 1 + w.lineEnds
 }

@@ -1,5 +1,5 @@
-// Command peak runs a program and prints the most memory that it held, in KiB. Linux starts a
-// child's figure at its parent's, so the parent must be small.
+// Command peak runs a program, prints the most memory that it held, in KiB, and exits as it did. Linux
+// starts a child's figure at its parent's, so the parent must be small.
 package main
 
 import (
@@ -12,8 +12,8 @@ import (
 
 func main() {
 	cmd := exec.Command(os.Args[1], os.Args[2:]...)
-	cmd.Stderr = os.Stderr
-	if err := cmd.Run(); err != nil {
+	cmd.Stdin, cmd.Stderr = os.Stdin, os.Stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -22,4 +22,5 @@ func main() {
 		peak /= 1024
 	}
 	fmt.Println(peak)
+	os.Exit(cmd.ProcessState.ExitCode())
 }
