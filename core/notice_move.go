@@ -101,7 +101,7 @@ func (tx *tx) rewriteSummary(id NoticeID) error {
 	}
 	var lines []string
 	err = tx.eachNotice(carriedBy(id), func(n *Notice) error {
-		lines = append(lines, "- "+n.Line()+" ("+n.origin()+")")
+		lines = append(lines, "- "+n.line()+" ("+n.origin()+")")
 		return nil
 	})
 	if err != nil {

@@ -123,8 +123,8 @@ func (tx *tx) explainScheduleRun(run *ScheduleRun) error {
 	return err
 }
 
-// Line says a schedule in English.
-func (s Schedule) Line() string {
+// line says a schedule in English.
+func (s Schedule) line() string {
 	line := fmt.Sprintf("%s %s, %s, to %s", s.ID, s.Status, s.Rule, s.Session)
 	if next := s.NextAt.Local(); !next.IsZero() {
 		if zone, err := parseZone(s.Rule.Zone); s.Rule.Zone != "" && err == nil {

@@ -87,7 +87,7 @@ func (h *hearing) tellSchedules(tx *tx) error {
 	schedules, err := tx.listSchedules(ScheduleList{})
 	note := ChatNote{Kind: "no_schedules"}
 	for _, schedule := range schedules.Items {
-		note.Kind, note.Lines = "schedules", append(note.Lines, schedule.Line())
+		note.Kind, note.Lines = "schedules", append(note.Lines, schedule.line())
 	}
 	return cmp.Or(err, tx.postNote(h.Place, note))
 }
@@ -107,7 +107,7 @@ func (h *hearing) schedule(ctx context.Context, topic *Topic, text string) error
 		if err != nil {
 			return err
 		}
-		return tx.postNote(h.Place, ChatNote{Kind: "taken", Lines: []string{schedule.Line()}})
+		return tx.postNote(h.Place, ChatNote{Kind: "taken", Lines: []string{schedule.line()}})
 	})
 }
 

@@ -12,8 +12,8 @@ const (
 	wakeUpTries   = 3
 )
 
-// Line says a notice in English, whole.
-func (n *Notice) Line() string {
+// line says a notice in English, whole.
+func (n *Notice) line() string {
 	kind := string(n.Kind)
 	if e := n.Escalation; e != nil {
 		kind += " (" + e.Kind + ", correlation " + e.Correlation + ")"
@@ -128,7 +128,7 @@ func wakeUpLine(n *Notice) string {
 		}
 		return heading
 	}
-	line, mark := clip(n.Line(), noticeChars), ""
+	line, mark := clip(n.line(), noticeChars), ""
 	if strings.HasSuffix(line, "…") {
 		mark = " (all of it: `wb inbox`)"
 	}

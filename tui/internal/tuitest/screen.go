@@ -24,9 +24,7 @@ const (
 	Esc   = "\x1b"
 	Tab   = "\t"
 	Up    = "\x1b[A"
-	Down  = "\x1b[B"
 	Right = "\x1b[C"
-	Left  = "\x1b[D"
 )
 
 // Screen is a terminal with a program on it.
