@@ -18,9 +18,9 @@ import (
 
 	"wb/bridge/internal/host"
 	"wb/core"
-	"wb/core/eval"
 	"wb/internal/client"
 	"wb/internal/config"
+	"wb/internal/eval"
 	"wb/internal/secret"
 )
 

@@ -14,9 +14,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wb/core"
-	"wb/core/eval"
 	"wb/internal/api"
 	"wb/internal/config"
+	"wb/internal/eval"
 	"wb/internal/fakemodel"
 )
 

@@ -2,7 +2,7 @@ package bridge
 
 import (
 	"wb/bridge/internal/host"
-	"wb/core/eval"
+	"wb/internal/eval"
 )
 
 // observe gives Config.Observe a turn's tool calls, whose arguments the server is never told.

@@ -14,9 +14,9 @@ import (
 
 	"wb/bridge"
 	"wb/core"
-	"wb/core/eval"
 	"wb/internal/client"
 	"wb/internal/config"
+	"wb/internal/eval"
 	"wb/internal/evalrun"
 	"wb/internal/home"
 )

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"wb/core"
-	"wb/core/eval"
+	"wb/internal/eval"
 	"wb/internal/fakemodel"
 )
 

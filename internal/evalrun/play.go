@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"wb/core"
-	"wb/core/eval"
 	"wb/internal/api"
 	"wb/internal/client"
 	"wb/internal/config"
+	"wb/internal/eval"
 )
 
 const lookEvery = 100 * time.Millisecond

@@ -14,9 +14,9 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"wb/core/eval"
 	"wb/internal/client"
 	"wb/internal/config"
+	"wb/internal/eval"
 )
 
 // Bench describes a throwaway workbench.

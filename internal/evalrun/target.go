@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"wb/core"
-	"wb/core/eval"
 	"wb/internal/api"
 	"wb/internal/client"
 	"wb/internal/definition"
+	"wb/internal/eval"
 )
 
 // skillAgent is the agent that a skill is tested in.

@@ -11,7 +11,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"wb/bridge/internal/host"
-	"wb/core/eval"
+	"wb/internal/eval"
 )
 
 // turn is the agent's work on one message, as its updates build it up.

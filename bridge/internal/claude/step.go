@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"wb/bridge/internal/host"
-	"wb/core/eval"
+	"wb/internal/eval"
 )
 
 // steps are the tool calls of a turn.

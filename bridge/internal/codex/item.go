@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"wb/bridge/internal/host"
-	"wb/core/eval"
+	"wb/internal/eval"
 )
 
 // The types of item that hold visible text.

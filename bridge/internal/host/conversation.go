@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"wb/core"
-	"wb/core/eval"
+	"wb/internal/eval"
 )
 
 // Conversation is a managed conversation with the processes that serve it. Its

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"wb/core"
-	"wb/core/eval"
+	"wb/internal/eval"
 )
 
 const head = "name: s\ntarget: {type: agent, path: .}\n"
