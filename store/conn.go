@@ -16,6 +16,8 @@ type conn struct {
 	statements map[string]*sql.Stmt
 	// unindexed is what the open transaction will add to the search tables.
 	unindexed []indexEntry
+	// unmerged names the search tables that may have segments left to merge.
+	unmerged map[string]bool
 }
 
 func newConn(ctx context.Context, db *sql.DB) (*conn, error) {
@@ -23,7 +25,7 @@ func newConn(ctx context.Context, db *sql.DB) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &conn{sql: c, statements: map[string]*sql.Stmt{}}, nil
+	return &conn{sql: c, statements: map[string]*sql.Stmt{}, unmerged: map[string]bool{}}, nil
 }
 
 func (c *conn) close() error { return errors.Join(c.forgetStatements(), c.sql.Close()) }

@@ -91,6 +91,12 @@ func (s search) ids(c *conn, query, table string, where conditions, after int64,
 	}
 	matches := "SELECT rowid AS found FROM " + s.searchTable + "(?) WHERE rowid > ? AND rowid < ?"
 	if s.within != "" {
+		// The older part of a workbench is often closed throughout, and FTS5 can skip it.
+		lowest, err := scalar[int64](c, s.within+" ORDER BY 1 LIMIT 1", s.withinArgs...)
+		if lowest == 0 {
+			return nil, err
+		}
+		above = max(above, lowest-1)
 		matches = s.within + " INTERSECT " + matches
 	}
 	// The inner LIMIT makes SQLite keep that order, and hand the matches over one by one.

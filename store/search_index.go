@@ -33,27 +33,54 @@ func (c *conn) writeIndex() error {
 	}
 	entries := c.unindexed
 	slices.SortStableFunc(entries, order)
-	rows := map[string]int{}
+	written := map[string]int{}
 	for i, entry := range entries {
 		var err error
-		rows[entry.searchTable]++
+		words := searchable(entry.texts...)
+		written[entry.searchTable] += len(words)
 		switch {
 		case i+1 < len(entries) && order(entry, entries[i+1]) == 0:
 		case len(entry.texts) == 0:
 			err = c.exec("DELETE FROM "+entry.searchTable+" WHERE rowid = ?", entry.id)
 		default:
-			err = c.exec("INSERT OR REPLACE INTO "+entry.searchTable+" (rowid, words) VALUES (?, ?)", entry.id, searchable(entry.texts...))
+			err = c.exec("INSERT OR REPLACE INTO "+entry.searchTable+" (rowid, words) VALUES (?, ?)", entry.id, words)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	for searchTable, count := range rows {
-		// A row is merged about four times in its life, and a page holds some sixteen.
-		pages := min(2+count/4, mostPagesMerged)
-		if err := c.exec("INSERT INTO "+searchTable+" ("+searchTable+", rank) VALUES ('merge', ?)", pages); err != nil {
+	for searchTable, bytes := range written {
+		// A row is merged about four times in its life, and a page indexes some 8 KiB of text.
+		if err := c.merge(searchTable, min(1+bytes/2048, mostPagesMerged)); err != nil {
 			return err
 		}
+		c.unmerged[searchTable] = true
+	}
+	return nil
+}
+
+func (c *conn) merge(searchTable string, pages int) error {
+	return c.exec("INSERT INTO "+searchTable+" ("+searchTable+", rank) VALUES ('merge', ?)", pages)
+}
+
+// mergeAtRest takes one step of the merging that commits left undone, as an import does. Otherwise
+// the next burst of writes would pay for it. Each step is a transaction of its own.
+func (c *conn) mergeAtRest() error {
+	for searchTable := range c.unmerged {
+		delete(c.unmerged, searchTable)
+		before, err := scalar[int64](c, "SELECT total_changes()")
+		if err != nil {
+			return err
+		}
+		if err := c.merge(searchTable, mostPagesMerged); err != nil {
+			return err
+		}
+		// FTS5 counts the command itself as a change, even if it found nothing to merge.
+		after, err := scalar[int64](c, "SELECT total_changes()")
+		if after-before > 1 {
+			c.unmerged[searchTable] = true
+		}
+		return err
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"syscall"
 
-	_ "modernc.org/sqlite" // The driver.
+	"modernc.org/sqlite"
 
 	"wb/core"
 )
@@ -46,6 +46,8 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the database %s: %w", path, explained(err))
 	}
+	// As durable as fsync, and quicker, since it leaves out the file's times. Where it is refused, fsync stays.
+	_, _ = sqlite.Fdatasync(true)
 	db, err := sql.Open("sqlite", dsn(path, "rw", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)", "temp_store(MEMORY)"))
 	if err != nil {
 		return nil, fmt.Errorf("open the database %s: %w", path, err)

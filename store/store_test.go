@@ -27,13 +27,25 @@ func open(t *testing.T, path string) *Store {
 	return s
 }
 
+// inWriter runs a query on the writer's connection, in its turn.
+func inWriter(t *testing.T, s *Store, query string) (value string) {
+	t.Helper()
+	err := s.Write(t.Context(), func(core.Tables) (err error) {
+		value, err = scalar[string](s.writer, query)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
 func TestTheDatabaseIsDurableAndPrivate(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "a name with ?, # and %41.db")
 	s := open(t, path)
-	got, err := scalar[string](s.writer, "SELECT journal_mode || ' ' || synchronous FROM pragma_journal_mode, pragma_synchronous")
-	if got != "wal 2" {
-		t.Errorf("journal mode and synchronous = %q (%v), want WAL and FULL", got, err)
+	if got := inWriter(t, s, "SELECT journal_mode || ' ' || synchronous FROM pragma_journal_mode, pragma_synchronous"); got != "wal 2" {
+		t.Errorf("journal mode and synchronous = %q, want WAL and FULL", got)
 	}
 	for _, file := range []string{path, path + "-wal"} {
 		if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
@@ -83,8 +95,8 @@ func TestAFailedWriteUndoesOnlyItself(t *testing.T) {
 	}
 	writers.Wait()
 
-	if got, err := scalar[string](s.writer, "SELECT count(*) || ' ' || max(seq) || ' ' || max(kind) FROM events"); got != "100 100 0" {
-		t.Errorf("count, last seq and kind = %q (%v), want the 100 good writes with no gap", got, err)
+	if got := inWriter(t, s, "SELECT count(*) || ' ' || max(seq) || ' ' || max(kind) FROM events"); got != "100 100 0" {
+		t.Errorf("count, last seq and kind = %q, want the 100 good writes with no gap", got)
 	}
 }
 
@@ -94,11 +106,7 @@ func TestAFullDiskFailsTheWriteAndThenRecovers(t *testing.T) {
 	big := func(tables core.Tables) error {
 		return tables.Events.Append(&core.Event{Summary: strings.Repeat("x ", 1<<19)})
 	}
-	limit := func(pages int) {
-		if _, err := scalar[int](s.writer, fmt.Sprint("PRAGMA max_page_count = ", pages)); err != nil {
-			t.Fatal(err)
-		}
-	}
+	limit := func(pages int) { inWriter(t, s, fmt.Sprint("PRAGMA max_page_count = ", pages)) }
 	limit(1)
 	if err := s.Write(t.Context(), big); err == nil || !strings.Contains(err.Error(), "full") {
 		t.Errorf("a write with no room = %v, want it to say that the disk is full", err)

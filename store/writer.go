@@ -4,12 +4,16 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"wb/core"
 )
 
 // A batch is bounded so that its first write does not wait long for its last.
 const largestBatch = 128
+
+// restBeforeMerging is how long the writer must have had nothing to do before it tidies the search tables.
+const restBeforeMerging = 250 * time.Millisecond
 
 type queuedWrite struct {
 	fn   func(core.Tables) error
@@ -37,6 +41,8 @@ func (s *Store) Write(ctx context.Context, fn func(core.Tables) error) error {
 
 func (s *Store) commitLoop() {
 	defer close(s.stopped)
+	rest := time.NewTimer(restBeforeMerging)
+	defer rest.Stop()
 	for {
 		select {
 		case first := <-s.writes:
@@ -50,6 +56,12 @@ func (s *Store) commitLoop() {
 					write.err = fmt.Errorf("nothing was saved: %w", err)
 				}
 				close(write.done)
+			}
+			rest.Reset(restBeforeMerging)
+		case <-rest.C:
+			// No write depends on a merge, so one that fails is left until its table is next written.
+			if s.health.refusal() == nil && s.health.note(s.writer.mergeAtRest()) == nil && len(s.writer.unmerged) > 0 {
+				rest.Reset(0)
 			}
 		case <-s.closing:
 			return

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"path/filepath"
 
+	"modernc.org/sqlite"
+
 	"wb/core"
 )
 
@@ -19,6 +21,7 @@ type bareWrite struct {
 // bareInserts is the baseline of the writes: the same driver, durability and group commit as wb,
 // with no HTTP, rules, indexes, search, history or idempotency.
 func bareInserts(ctx context.Context, dir string) (_ load, err error) {
+	_, _ = sqlite.Fdatasync(true)
 	db, err := sql.Open("sqlite", "file:"+filepath.Join(dir, "bare.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
 	if err != nil {
 		return load{}, err

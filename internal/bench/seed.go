@@ -48,10 +48,21 @@ func (s shape) seed(ctx context.Context, path string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(s.fill(ctx, storage), storage.Close()); err != nil {
+	if err := errors.Join(s.fill(ctx, storage), awaitRest(unfinished), storage.Close()); err != nil {
 		return err
 	}
 	return os.Rename(unfinished, path)
+}
+
+// awaitRest lets the store merge what filling left in its search tables, as a server does once it is idle.
+func awaitRest(database string) error {
+	for {
+		log, err := os.Stat(database + "-wal")
+		if err != nil || time.Since(log.ModTime()) > 2*time.Second {
+			return err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 func (s shape) fill(ctx context.Context, storage *store.Store) error {
