@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,10 @@ wb tui -w papers --ascii`,
 	return cmd
 }
 
+// cockpitGCPercent spends some memory on keys. The cockpit's heap is so small that Go would
+// otherwise collect it every few frames, and a frame that meets a collection is late.
+const cockpitGCPercent = 400
+
 func (a *app) openCockpit(ctx context.Context, ascii bool) (err error) {
 	if err := a.agent.refuse("the cockpit"); err != nil {
 		return fmt.Errorf("%w. An agent starts with `wb brief`", err)
@@ -45,6 +50,7 @@ func (a *app) openCockpit(ctx context.Context, ascii bool) (err error) {
 		return err
 	}
 	config.Client = a.connection
+	debug.SetGCPercent(cockpitGCPercent)
 	ctx, stop := untilSignal(ctx)
 	defer stop()
 	return tui.Run(ctx, config)

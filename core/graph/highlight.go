@@ -34,12 +34,14 @@ func reachable(edges adjacency, start, size int32) []bool {
 	seen := make([]bool, size)
 	seen[start] = true
 	// Breadth first: the next tasks are known early, so the processor fetches their edges meanwhile.
-	queue := append(make([]int32, 0, len(edges.start)), start)
-	for i := 0; i < len(queue); i++ {
-		for _, next := range edges.of(queue[i]) {
-			if !seen[next] {
-				seen[next] = true
-				queue = append(queue, next)
+	var found []int32
+	for level := []int32{start}; len(level) > 0; level, found = found, level[:0] {
+		for _, task := range level {
+			for _, next := range edges.of(task) {
+				if !seen[next] {
+					seen[next] = true
+					found = append(found, next)
+				}
 			}
 		}
 	}

@@ -53,6 +53,8 @@ type Picture struct {
 	rows    []core.GraphRow
 	lanes   int
 	columns columns
+	// drawn holds the lines of each row that has been asked for.
+	drawn [][]string
 }
 
 // Graph measures a window of the graph.
@@ -71,7 +73,7 @@ func (p Painter) picture(rows []core.GraphRow, lanes int, flat bool) *Picture {
 	if p.Width <= 0 {
 		p.Width = defaultWidth
 	}
-	picture := &Picture{Painter: p, rows: rows, lanes: lanes}
+	picture := &Picture{Painter: p, rows: rows, lanes: lanes, drawn: make([][]string, len(rows))}
 	picture.columns.flat = flat
 	picture.Width = max(p.Width, picture.gutter()+minText)
 	picture.measure()
@@ -79,8 +81,16 @@ func (p Painter) picture(rows []core.GraphRow, lanes int, flat bool) *Picture {
 }
 
 // Row draws row i. That takes one line, and more only to name undrawn prerequisites.
+// A row is drawn once, so the caller must not change the lines.
 func (p *Picture) Row(i int) []string {
-	switch row := p.rows[i]; {
+	if p.drawn[i] == nil {
+		p.drawn[i] = p.draw(p.rows[i])
+	}
+	return p.drawn[i]
+}
+
+func (p *Picture) draw(row core.GraphRow) []string {
+	switch {
 	case row.Task != nil:
 		return p.taskLines(row)
 	case row.Version != nil:

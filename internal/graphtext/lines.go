@@ -16,6 +16,9 @@ const (
 	asciiCells   = " |||-'.+-'.+-'.+"
 )
 
+// cellBytes is room for the two glyphs of a cell, with their styles.
+const cellBytes = 36
+
 // gutter is the width of the trunk and the lanes: two columns each.
 func (p *Picture) gutter() int {
 	if p.columns.flat {
@@ -27,6 +30,7 @@ func (p *Picture) gutter() int {
 // lines draws the trunk and the cells of a row, two columns each.
 func (p *Picture) lines(row core.GraphRow) string {
 	var out strings.Builder
+	out.Grow(cellBytes * (1 + len(row.Cells)))
 	stroke := p.Theme.Good
 	if row.Highlight == graph.Dimmed {
 		stroke = p.Theme.Faint

@@ -47,40 +47,6 @@ func unsafe(r rune) bool {
 	return unicode.IsControl(r) || r >= 0x061c && (r == '\u2028' || r == '\u2029' || unicode.Is(unicode.Bidi_Control, r))
 }
 
-// Width counts the columns of one line. Like all that measures here, it skips styling.
-// Most lines hold nothing that can join its neighbour, and need no search for grapheme clusters.
-func Width(line string) (width int) {
-	var last rune
-	var lastWidth int
-	for rest := line; rest != ""; {
-		r, size := utf8.DecodeRuneInString(rest)
-		switch {
-		case r >= ' ' && r <= '~':
-			width++
-		case strings.HasPrefix(rest, "\x1b["):
-			afterNumbers := strings.TrimLeft(rest[2:], "0123456789;")
-			if !strings.HasPrefix(afterNumbers, "m") {
-				return ansi.StringWidth(line)
-			}
-			size = len(rest) - len(afterNumbers) + 1
-		case !standsAlone(r):
-			return ansi.StringWidth(line)
-		default:
-			if r != last {
-				last, lastWidth = r, ansi.StringWidth(rest[:size])
-			}
-			width += lastWidth
-		}
-		rest = rest[size:]
-	}
-	return width
-}
-
-// standsAlone is true of common punctuation, of arrows, lines, shapes and marks, and of most Chinese characters.
-func standsAlone(r rune) bool {
-	return r == '·' || r >= '‐' && r <= '‧' || r >= '←' && r <= '➿' || r >= '一' && r <= '鿿'
-}
-
 // Pad adds spaces after a line until it has width columns.
 func Pad(line string, width int) string {
 	return line + strings.Repeat(" ", max(width-Width(line), 0))
@@ -104,7 +70,12 @@ func (t *Theme) Truncate(line string, width int) string {
 }
 
 // Fit truncates or pads a line to exactly width columns.
-func (t *Theme) Fit(line string, width int) string { return Pad(t.Truncate(line, width), width) }
+func (t *Theme) Fit(line string, width int) string {
+	if spare := width - Width(line); spare >= 0 {
+		return line + strings.Repeat(" ", spare)
+	}
+	return Pad(t.Truncate(line, width), width)
+}
 
 // Spread sets left and right at the two ends of width columns. Left is cut first.
 func (t *Theme) Spread(left, right string, width int) string {

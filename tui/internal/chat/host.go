@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -28,7 +29,7 @@ func (t *tab) needing(s core.Session, name core.AbilityName, action ui.Action) u
 
 // hostActions are what a session's host can be asked. None of them is in the footer.
 func (t *tab) hostActions(s core.Session, c *conversation.Conversation) (actions []ui.Action) {
-	active, turns := s.Status == core.SessionActive, c.Turns()
+	active, turns := s.Status == core.SessionActive, c.Turns(1)
 	offer := func(when bool, needs core.AbilityName, action ui.Action, run func(core.Session) tea.Cmd) {
 		if action.Writes, action.Quiet, action.Run = true, true, func() tea.Cmd { return run(s) }; when {
 			actions = append(actions, t.needing(s, needs, action))
@@ -39,7 +40,7 @@ func (t *tab) hostActions(s core.Session, c *conversation.Conversation) (actions
 	offer(len(c.Files) > 0, "", ui.Action{Label: "host.detach"}, func(core.Session) tea.Cmd { c.Files = nil; return nil })
 	offer(active, core.AbilityModels, ui.Action{Key: "M", Label: "host.pick_model"}, t.askModel)
 	offer(rewinds, core.AbilityRewind, ui.Action{Key: "E", Label: "host.resend"}, func(s core.Session) tea.Cmd { return t.askResend(s, turns[0]) })
-	offer(rewinds, core.AbilityRewind, ui.Action{Key: "z", Label: "host.rewind"}, func(s core.Session) tea.Cmd { return t.askRewind(s, turns) })
+	offer(rewinds, core.AbilityRewind, ui.Action{Key: "z", Label: "host.rewind"}, func(s core.Session) tea.Cmd { return t.askRewind(s, c.Turns(math.MaxInt)) })
 	offer(rewinds, core.AbilityRewind, ui.Action{Label: "host.regenerate"}, func(s core.Session) tea.Cmd { return t.askRegenerate(s, turns[0]) })
 	offer(active, core.AbilityFork, ui.Action{Key: "F", Label: "host.fork"}, t.askFork)
 	offer(active, core.AbilityOpen, ui.Action{Key: "o", Label: "host.open"}, t.askOpen)

@@ -55,10 +55,17 @@ func (c *Conversation) Running() bool {
 	return slices.ContainsFunc(c.messages, func(m core.Message) bool { return m.Status.Pending() })
 }
 
-// Turns gives the loaded messages that had a turn of their own and are over, newest first.
-func (c *Conversation) Turns() (turns []core.Message) {
+func hadTurn(m core.Message) bool {
+	return !mayChange(m) && m.Into == 0 && (m.Status == core.MessageAnswered || !m.DeliveredAt.IsZero())
+}
+
+// Turns gives up to limit of the loaded messages that had a turn of their own and are over, newest first.
+func (c *Conversation) Turns(limit int) (turns []core.Message) {
 	for _, m := range slices.Backward(c.messages) {
-		if !mayChange(m) && m.Into == 0 && (m.Status == core.MessageAnswered || !m.DeliveredAt.IsZero()) {
+		if len(turns) == limit {
+			break
+		}
+		if hadTurn(m) {
 			turns = append(turns, m)
 		}
 	}
@@ -90,11 +97,15 @@ func (c *Conversation) Load() tea.Cmd {
 
 // merge keeps the earlier messages only if the page joins them and they cannot be out of date.
 func (c *Conversation) merge(page core.List[core.Message]) tea.Cmd {
+	for i := range page.Items {
+		delete(c.settled, page.Items[i].ID)
+	}
 	joint := slices.IndexFunc(c.messages, func(m core.Message) bool { return len(page.Items) > 0 && m.ID == page.Items[0].ID })
 	if joint > 0 && !slices.ContainsFunc(c.messages[:joint], mayChange) {
 		c.messages = append(c.messages[:joint], page.Items...)
 	} else {
 		c.messages, c.earlier = page.Items, page.Next
+		clear(c.settled)
 	}
 	return nil
 }

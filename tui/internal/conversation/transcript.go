@@ -25,6 +25,16 @@ type transcript struct {
 	starts             []int
 	top, total, height int
 	bodies             map[core.MessageID]body
+	// settled holds the lines of messages that are over, until they are fetched again or settledLook changes.
+	settled     map[core.MessageID][]string
+	settledLook look
+}
+
+// look is all, besides the message, that the lines of a settled one depend on.
+type look struct {
+	ui.Look
+	name, today string
+	unfolded    bool
 }
 
 // body is a message's wrapped text and reply, kept until what they were drawn from changes.
@@ -59,36 +69,62 @@ func (c *Conversation) Height() int { return c.height }
 
 // View draws the messages in view. name is what to call the session.
 func (c *Conversation) View(name string, width, height int) []string {
-	e, lines, live := c.env, []string(nil), c.env.Live[c.Session]
+	e := c.env
 	if !c.latest.Loaded {
 		return e.Waiting(&c.latest, width, height).Lines
 	}
+	if now := (look{e.Look(width), name, e.Now().Format(time.DateOnly), c.Unfolded}); now != c.settledLook {
+		c.settled, c.settledLook = map[core.MessageID][]string{}, now
+	}
+	c.ids, c.starts, c.total = c.ids[:0], c.starts[:0], 0
 	if c.earlier != "" {
-		lines = append(lines, e.Muted.Render(e.T("chat.earlier")))
+		c.total++
 	}
-	c.ids, c.starts = c.ids[:0], c.starts[:0]
-	for i, m := range c.messages {
+	blocks := make([][]string, len(c.messages))
+	for i := range c.messages {
 		if i > 0 {
-			lines = append(lines, "")
+			c.total++ // An empty line.
 		}
-		if m.Status.Pending() && live.Message == m.ID && len(live.Text) > len(m.Reply) {
-			m.Reply = live.Text
-		}
-		if m.Status.Pending() && live.Message == m.ID && len(live.Steps) >= len(m.Steps) {
-			m.Steps = live.Steps
-		}
-		c.ids, c.starts = append(c.ids, m.ID), append(c.starts, len(lines))
-		lines = c.drawMessage(lines, name, m, width)
+		blocks[i] = c.lines(name, &c.messages[i], width)
+		c.ids, c.starts = append(c.ids, c.messages[i].ID), append(c.starts, c.total)
+		c.total += len(blocks[i])
 	}
-	c.total, c.height, c.top = len(lines), height, max(len(lines)-height, 0)
+	c.height, c.top = height, max(c.total-height, 0)
 	if i := slices.Index(c.ids, c.anchor); i >= 0 {
 		c.top = min(max(c.starts[i]+c.offset, 0), c.top)
 	}
-	shown := lines[c.top:min(c.top+height, len(lines))]
-	if below := len(lines) - c.top - height; below > 0 && height > 1 {
+	shown := make([]string, min(height, c.total-c.top))
+	if c.earlier != "" && c.top == 0 && height > 0 {
+		shown[0] = e.Muted.Render(e.T("chat.earlier"))
+	}
+	for i, block := range blocks {
+		if y := c.starts[i] - c.top; y < len(shown) && y+len(block) > 0 {
+			copy(shown[max(y, 0):], block[max(-y, 0):])
+		}
+	}
+	if below := c.total - c.top - height; below > 0 && height > 1 {
 		shown[height-1] = term.PadLeft(e.Accent.Render(e.T("chat.below", below+1)), width)
 	}
 	return shown
+}
+
+// lines draws a message, with as much of its reply as has come.
+func (c *Conversation) lines(name string, stored *core.Message, width int) []string {
+	if lines, drawn := c.settled[stored.ID]; drawn {
+		return lines
+	}
+	m, live := *stored, c.env.Live[c.Session]
+	if m.Status.Pending() && live.Message == m.ID && len(live.Text) > len(m.Reply) {
+		m.Reply = live.Text
+	}
+	if m.Status.Pending() && live.Message == m.ID && len(live.Steps) >= len(m.Steps) {
+		m.Steps = live.Steps
+	}
+	lines := c.drawMessage(name, m, width)
+	if !mayChange(m) {
+		c.settled[m.ID] = lines
+	}
+	return lines
 }
 
 func (c *Conversation) body(m core.Message, width int) body {
@@ -141,7 +177,7 @@ func (c *Conversation) bar(m core.Message) string {
 	return c.env.Accent.Render(c.env.Glyph("┃ ", "> "))
 }
 
-func (c *Conversation) drawMessage(lines []string, name string, m core.Message, width int) []string {
+func (c *Conversation) drawMessage(name string, m core.Message, width int) (lines []string) {
 	e, b := c.env, c.body(m, width)
 	heading := func(name string, style term.Style, at time.Time) string {
 		if at.IsZero() {

@@ -4,6 +4,7 @@ package overview
 
 import (
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -24,6 +25,16 @@ type tab struct {
 	moved bool
 	// lines are those last laid out.
 	lines []line
+	// sections are the overview in words, as it looks in worded.
+	sections []section
+	worded   look
+}
+
+// look is all, besides the overview, that its words depend on.
+type look struct {
+	ui.Look
+	today    string
+	canWrite bool
 }
 
 // line is one line of the tab. Only one with a key can be selected.
@@ -46,7 +57,7 @@ func New(env *ui.Env) ui.Tab { return &tab{env: env} }
 
 func (t *tab) Load() tea.Cmd {
 	return t.loader.Fetch(t.env, ui.Call(api.Overview, core.OverviewQuery{}, func(overview core.Overview) tea.Cmd {
-		t.overview = overview
+		t.overview, t.worded = overview, look{}
 		return nil
 	}))
 }
@@ -107,7 +118,10 @@ func (t *tab) View(width, height int) (frame ui.Frame) {
 		return e.Empty(width, height, e.T("overview.empty"), e.Muted.Render(e.T("overview.empty_explain")),
 			e.Hint("4", e.T("overview.empty_chat"))+"\n"+e.Hint("2", e.T("overview.empty_tasks")), e.Muted.Render(e.T("overview.empty_demo")))
 	}
-	t.lines = t.layOut(rows{e, o, width - 3}.sections(), width, height)
+	if now := (look{e.Look(width), e.Now().Format(time.DateOnly), e.CanWrite()}); now != t.worded {
+		t.sections, t.worded = rows{e, o, width - 3}.sections(), now
+	}
+	t.lines = t.layOut(t.sections, width, height)
 	keys := make([]string, len(t.lines))
 	for i, l := range t.lines {
 		keys[i] = l.key

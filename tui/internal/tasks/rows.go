@@ -172,6 +172,7 @@ func (r *rows) anchor() int {
 
 // unlight takes off a highlight that no longer is the selection's, and cannot be fetched anew.
 func (r *rows) unlight() {
+	r.drawn = measured{}
 	for i := range r.Rows {
 		row := &r.Rows[i]
 		row.Highlight = graph.Plain

@@ -29,7 +29,7 @@ type look struct {
 
 func (t *tab) look(width int) look { return look{t.env.Look(width), t.env.Now().Truncate(time.Minute)} }
 
-// measured keeps the columns of the fetched rows from one frame to the next.
+// measured keeps the fetched rows, as far as they are drawn, from one frame to the next.
 type measured struct {
 	look    look
 	picture *graphtext.Picture
