@@ -90,8 +90,10 @@ func (r *root) update(msg tea.Msg) tea.Cmd {
 	case tea.BackgroundColorMsg:
 		r.setLight(!msg.IsDark())
 	case tea.KeyPressMsg:
+		r.env.Screen.Expect()
 		return r.key(msg)
 	case tea.MouseMsg:
+		r.env.Screen.Expect()
 		return r.mouse(msg)
 	case tea.PasteMsg:
 		if r.dialog != nil {

@@ -3,6 +3,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -54,10 +55,11 @@ func Run(ctx context.Context, config Config) error {
 	look := term.Detect(env.Getenv)
 	look.ASCII = look.ASCII || config.ASCII
 	env.Theme, env.Words = term.New(look), i18n.New(i18n.Detect(config.Language, env.Getenv))
+	env.Screen.File = cmp.Or(config.Terminal, os.Stdout)
 	// A key is painted at the next tick, and 120 a second is the most that Bubble Tea gives.
-	options := []tea.ProgramOption{tea.WithEnvironment(config.Environ), tea.WithFPS(120)}
+	options := []tea.ProgramOption{tea.WithEnvironment(config.Environ), tea.WithFPS(120), tea.WithOutput(&env.Screen)}
 	if config.Terminal != nil {
-		options = append(options, tea.WithInput(config.Terminal), tea.WithOutput(config.Terminal))
+		options = append(options, tea.WithInput(config.Terminal))
 	}
 	program := tea.NewProgram(newRoot(env, config.Setup, notifies(env.Getenv)), options...)
 	defer context.AfterFunc(ctx, program.Quit)()

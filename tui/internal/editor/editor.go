@@ -61,7 +61,8 @@ func plainName(name string) string {
 func (d *draft) open() tea.Cmd {
 	e := d.env
 	command := shell.Editor(e.Context, e.Getenv, d.file)
-	command.Env = e.Environ
+	// Bubble Tea would hand over the Screen, which is no file, and so give the editor a pipe.
+	command.Env, command.Stdout = e.Environ, e.Screen.File
 	return tea.ExecProcess(command, func(ended error) tea.Msg {
 		text, unread := os.ReadFile(d.file)
 		if unread == nil && string(text) == d.original {

@@ -139,7 +139,13 @@ func (l *Loader) Fetch(e *Env, request Request) tea.Cmd {
 	if first {
 		e.firstLoads++
 	}
-	return e.run(request, "", func(err error) tea.Cmd {
+	afterTheFrame := func(ctx context.Context, c *client.Client) (Step, error) {
+		if !first {
+			e.Screen.awaitFrame()
+		}
+		return request(ctx, c)
+	}
+	return e.run(afterTheFrame, "", func(err error) tea.Cmd {
 		if first {
 			e.firstLoads--
 		}

@@ -21,6 +21,7 @@ type Env struct {
 	Words   *i18n.Words
 	Context context.Context
 	Client  *client.Client
+	Screen  Screen
 	Status  core.Status
 	// Agents are what a session can be started from.
 	Agents []core.Agent
