@@ -32,8 +32,10 @@ func (r *root) View() tea.View {
 	screen.Add(append(notice, r.hints())...)
 	for i, line := range screen.Lines {
 		if term.Width(line) > r.width {
-			screen.Lines[i] = ansi.Truncate(line, r.width, "")
+			line = ansi.Truncate(line, r.width, "")
 		}
+		// The renderer would parse padding cell by cell, to draw what a cleared screen has already.
+		screen.Lines[i] = strings.TrimRight(line, " ")
 	}
 	view.Content, view.Cursor = strings.Join(screen.Lines, "\n"), screen.Cursor
 	return view
@@ -173,7 +175,7 @@ func (r *root) hints() string {
 	size := func(action ui.Action) int { return term.Width(e.Hint(action.Key, e.T(action.Label))) + 2 }
 	left, right, room := "", "", r.width
 	if !r.typing() {
-		always := r.globalActions()[len(tabLabels):][:2]
+		always := r.findingActions()
 		room -= size(always[0]) + size(always[1])
 		right = add(add("", room, always[0]), room, always[1])
 	}

@@ -36,15 +36,18 @@ func (r *root) tabActions() []ui.Action {
 	return actions
 }
 
+// findingActions lead to all the others.
+func (r *root) findingActions() []ui.Action {
+	return []ui.Action{{Key: ":", Label: "shell.commands", Run: r.openPalette}, {Key: "?", Label: "shell.help", Run: r.openHelp}}
+}
+
 // globalActions start with those that open each tab, in order.
 func (r *root) globalActions() []ui.Action {
 	var actions []ui.Action
 	for i, label := range tabLabels {
 		actions = append(actions, ui.Action{Key: strconv.Itoa(i + 1), Label: label, Run: func() tea.Cmd { return r.open(ui.TabID(i)) }})
 	}
-	actions = append(actions,
-		ui.Action{Key: ":", Label: "shell.commands", Run: r.openPalette},
-		ui.Action{Key: "?", Label: "shell.help", Run: r.openHelp},
+	actions = append(append(actions, r.findingActions()...),
 		ui.Action{Label: "shell.theme", Run: func() tea.Cmd { r.setLight(!r.env.Light); return nil }},
 		ui.Action{Label: "shell.language", Run: r.switchLanguage},
 		ui.Action{Key: "q", Label: "shell.quit", Run: r.quit},
