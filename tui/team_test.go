@@ -134,7 +134,7 @@ func TestADefinitionIsCreatedEditedAndDeleted(t *testing.T) {
 	t.Parallel()
 	c, shelf := openChat(t), t.TempDir()
 	library, file := definition.Library{Shelves: []definition.Shelf{{Scope: core.ScopeProject, Dir: shelf}}}, filepath.Join(shelf, "agents", "critic", "AGENT.md")
-	c.Screen = start(t, Config{Client: c.Owner}, "EDITOR=echo 严格一点 >>", "TMPDIR="+t.TempDir())
+	c.Screen = start(t, Config{Client: c.Owner}, "EDITOR=test -t 1 && echo 严格一点 >>", "TMPDIR="+t.TempDir())
 	c.Type("4[")
 	c.See("No definitions")
 	c.Type("ncritic\t\tFinds faults\r")
