@@ -117,10 +117,10 @@ func (t *tab) openFiles(session core.Session) (cmd tea.Cmd) {
 
 func (t *tab) Typing() bool {
 	session, _ := t.selected()
-	return t.typing && t.canSend(session)
+	return t.typing && canSend(session)
 }
 
-func (t *tab) canSend(s core.Session) bool { return t.env.CanWrite() && s.Status == core.SessionActive }
+func canSend(s core.Session) bool { return slices.Contains(s.Verbs, "send") }
 
 // Unsent reports whether any session has a draft.
 func (t *tab) Unsent() bool {
@@ -164,7 +164,7 @@ func (t *tab) Update(msg tea.Msg) tea.Cmd {
 	}
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
-		if t.typing = t.canSend(session); t.typing {
+		if t.typing = canSend(session); t.typing {
 			return c.Draft.Update(msg)
 		}
 	case tea.MouseClickMsg:

@@ -91,7 +91,7 @@ func (t *tab) askEdit(s core.Session) tea.Cmd {
 		Title: e.T("chat.edit_title", term.Line(s.Name)),
 		Fields: []ui.Field{
 			{Name: "name", Label: e.T("chat.name"), Value: s.Name},
-			{Name: "role", Label: e.T("chat.role"), Value: string(s.Role), Choices: t.roles()},
+			ui.ChoiceField("role", e.T("chat.role"), string(s.Role), t.roles()),
 			{Name: "handover", Label: e.T("chat.handover"), Choices: []ui.Choice{{Label: e.T("chat.handover_no")}, {Value: "yes", Label: e.T("chat.handover_yes")}}},
 		},
 		Submit: func(v ui.Values) ui.Request {

@@ -3,7 +3,6 @@ package chat
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -13,50 +12,8 @@ import (
 	"wb/internal/api"
 	"wb/internal/shell"
 	"wb/internal/term"
-	"wb/tui/internal/conversation"
 	"wb/tui/internal/ui"
 )
-
-// needing marks an action as unsupported if the server says so of the session's host.
-func (t *tab) needing(s core.Session, name core.AbilityName, action ui.Action) ui.Action {
-	for _, ability := range t.abilities[s.ID] {
-		if ability.Name == name && !ability.Supported {
-			action.Unsupported = term.Line(ability.Why)
-		}
-	}
-	return action
-}
-
-// hostActions are what a session's host can be asked. None of them is in the footer.
-func (t *tab) hostActions(s core.Session, c *conversation.Conversation) (actions []ui.Action) {
-	active, turns := s.Status == core.SessionActive, c.Turns(1)
-	offer := func(when bool, needs core.AbilityName, action ui.Action, run func(core.Session) tea.Cmd) {
-		if action.Writes, action.Quiet, action.Run = true, true, func() tea.Cmd { return run(s) }; when {
-			actions = append(actions, t.needing(s, needs, action))
-		}
-	}
-	rewinds := active && len(turns) > 0
-	offer(active, core.AbilityAttachments, ui.Action{Key: "a", Label: "host.attach_file"}, func(core.Session) tea.Cmd { return c.Attach() })
-	offer(len(c.Files) > 0, "", ui.Action{Label: "host.detach"}, func(core.Session) tea.Cmd { c.Files = nil; return nil })
-	offer(active, core.AbilityModels, ui.Action{Key: "M", Label: "host.pick_model"}, t.askModel)
-	offer(rewinds, core.AbilityRewind, ui.Action{Key: "E", Label: "host.resend"}, func(s core.Session) tea.Cmd { return t.askResend(s, turns[0]) })
-	offer(rewinds, core.AbilityRewind, ui.Action{Key: "z", Label: "host.rewind"}, func(s core.Session) tea.Cmd { return t.askRewind(s, c.Turns(math.MaxInt)) })
-	offer(rewinds, core.AbilityRewind, ui.Action{Label: "host.regenerate"}, func(s core.Session) tea.Cmd { return t.askRegenerate(s, turns[0]) })
-	offer(active, core.AbilityFork, ui.Action{Key: "F", Label: "host.fork"}, t.askFork)
-	offer(active, core.AbilityOpen, ui.Action{Key: "o", Label: "host.open"}, t.askOpen)
-	offer(active, core.AbilityCompact, ui.Action{Label: "host.compact"}, t.compact)
-	offer(active, "", ui.Action{Label: "host.test"}, t.testLink)
-	offer(active, "", ui.Action{Label: "host.move"}, t.askMove)
-	steps := ui.Action{Label: "host.show_steps"}
-	if s.ShowSteps {
-		steps.Label = "host.hide_steps"
-	}
-	offer(active && s.Mode == core.ModeAttached, "", steps, func(s core.Session) tea.Cmd {
-		return t.env.Do(ui.Call(api.SessionEdit, core.SessionEdit{ID: s.ID.String(), ShowSteps: new(!s.ShowSteps)}, nil))
-	})
-	offer(true, core.AbilityDelete, ui.Action{Label: "host.delete"}, t.askDelete)
-	return actions
-}
 
 func ref(s core.Session) core.Ref { return core.Ref{ID: s.ID.String()} }
 
@@ -66,6 +23,10 @@ func (t *tab) title(label string, s core.Session) string {
 
 func (t *tab) compact(s core.Session) tea.Cmd {
 	return t.env.Do(ui.CallHost(api.SessionCompact, ref(s), func(core.Session) tea.Cmd { return ui.Say(t.env.T("host.compacted", s.Name)) }))
+}
+
+func (t *tab) toggleSteps(s core.Session) tea.Cmd {
+	return t.env.Do(ui.Call(api.SessionEdit, core.SessionEdit{ID: s.ID.String(), ShowSteps: new(!s.ShowSteps)}, nil))
 }
 
 func (t *tab) askFork(s core.Session) tea.Cmd {

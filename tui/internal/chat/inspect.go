@@ -62,7 +62,7 @@ func (t *tab) usageRule(s core.Session, width int) string {
 // inspect shows what wb knows of a session at once, and what its host says when that comes.
 func (t *tab) inspect(s core.Session) tea.Cmd {
 	e, form := t.env, &ui.Form{Title: t.title("host.inspect", s)}
-	switch reason := t.needing(s, core.AbilityInspect, ui.Action{}).Unsupported; {
+	switch reason := unsupported(s, "inspect"); {
 	case reason != "":
 		form.Note = t.inspection(s, nil, e.T("host.unsupported", reason))
 	case !e.CanWrite():

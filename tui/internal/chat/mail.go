@@ -111,14 +111,8 @@ func (t *tab) cardView(s core.Session, width, height int) ui.Frame {
 	return e.Box(e.Warning().Label(d.ID.String())+" "+term.Line(d.Title), ui.Frame{Lines: lines}, e.Warn, width)
 }
 
-func (t *tab) pause(s core.Session) ui.Action {
-	endpoint, label := api.Pause, "chat.pause"
-	if s.Paused {
-		endpoint, label = api.Resume, "chat.resume"
-	}
-	return ui.Action{Key: "p", Label: label, Writes: true, Run: func() tea.Cmd {
-		return t.env.Do(ui.Call(endpoint, core.PauseScope{Session: s.ID.String()}, nil))
-	}}
+func (t *tab) setPaused(s core.Session, endpoint api.Endpoint[core.PauseScope, core.Pauses]) func() tea.Cmd {
+	return func() tea.Cmd { return t.env.Do(ui.Call(endpoint, core.PauseScope{Session: s.ID.String()}, nil)) }
 }
 
 func (t *tab) askTarget(s core.Session, target core.Target) tea.Cmd {

@@ -104,7 +104,7 @@ func (t *tab) pane(session core.Session, c *conversation.Conversation, width, he
 	frame := ui.Frame{Lines: append(head, t.usageRule(session, width))}
 	t.inputTop = height - len(input.Lines)
 	switch room := max(t.inputTop-len(frame.Lines), 0); {
-	case c.Empty() && t.canSend(session) && session.Mode == core.ModeManaged:
+	case c.Empty() && canSend(session) && session.Mode == core.ModeManaged:
 		frame.Add(e.Empty(width, room, e.T("chat.no_message"), e.Muted.Render(e.T("chat.no_message_explain"))).Lines...)
 	case c.Empty():
 		frame.Add(e.Empty(width, room, e.T("chat.no_message")).Lines...)
@@ -153,7 +153,7 @@ func (t *tab) head(s core.Session, c *conversation.Conversation, width int) []st
 	if line := t.mailLine(s); line != "" {
 		lines = append(lines, term.Wrap(line, width)...)
 	}
-	if unknown := len(c.Stuck(core.MessageUnknown)); unknown > 0 {
+	if unknown := c.Unknown(); unknown > 0 {
 		lines = append(lines, e.Message(core.MessageUnknown).Label(e.N("chat.unknown_count", unknown)))
 	}
 	return lines
@@ -179,7 +179,7 @@ func (t *tab) waitLine(s core.Session) string {
 
 func (t *tab) input(s core.Session, c *conversation.Conversation, width, height int) ui.Frame {
 	e := t.env
-	if !t.canSend(s) && c.Draft.Value() == "" {
+	if !canSend(s) && c.Draft.Value() == "" {
 		return t.cardView(s, width, height)
 	}
 	placeholder := e.T("chat.press_enter", term.Line(s.Name))

@@ -10,7 +10,6 @@ import (
 	"wb/core"
 	"wb/internal/api"
 	"wb/internal/clustertext"
-	"wb/internal/term"
 	"wb/tui/internal/ui"
 )
 
@@ -122,28 +121,4 @@ func (t *tab) View(width, height int) (frame ui.Frame) {
 		frame.Add(e.Row(t.lines[i].Text, i == t.list.Index() && (t.lines[i].Job != nil || len(t.lines) > height), width))
 	}
 	return frame
-}
-
-func jobActions(e *ui.Env, job core.Job) []ui.Action {
-	id := term.Line(job.ID)
-	if job.Task == 0 {
-		return []ui.Action{{Key: "l", Label: "cluster.link", Writes: true, Run: func() tea.Cmd {
-			return e.Open(&ui.Form{
-				Title: e.T("cluster.link_title", id), Verb: e.T("cluster.link"), Fields: []ui.Field{{Name: "task", Label: e.T("cluster.task"), Hint: "T-14"}},
-				Submit: func(v ui.Values) ui.Request {
-					return ui.Call(api.JobLink, core.JobLink{ID: job.ID, Task: v["task"]}, nil)
-				},
-			})
-		}}}
-	}
-	actions := []ui.Action{{Key: "t", Label: "cluster.go_task", Run: func() tea.Cmd { return ui.Send(ui.Show{Tab: ui.Tasks, Task: job.Task}) }}}
-	if job.Status.Live() {
-		actions = append(actions, ui.Action{Key: "x", Label: "cluster.cancel", Writes: true, Run: func() tea.Cmd {
-			return e.Open(&ui.Form{
-				Title: e.T("cluster.cancel_title", id), Note: term.Line(job.Name), Verb: e.T("cluster.cancel"),
-				Submit: func(ui.Values) ui.Request { return ui.Call(api.JobCancel, core.Ref{ID: job.ID}, nil) },
-			})
-		}})
-	}
-	return actions
 }

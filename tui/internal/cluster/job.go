@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -61,4 +62,27 @@ func (p *jobPage) view(width, height int) (frame ui.Frame) {
 		frame.Add("  " + line)
 	}
 	return frame
+}
+
+func jobActions(e *ui.Env, job core.Job) (actions []ui.Action) {
+	id := term.Line(job.ID)
+	offer := func(verb, key string, form ui.Form) {
+		if form.Title, form.Verb = e.T("cluster."+verb+"_title", id), e.T("cluster."+verb); slices.Contains(job.Verbs, verb) {
+			actions = append(actions, ui.Action{Key: key, Label: "cluster." + verb, Writes: true, Run: func() tea.Cmd { return e.Open(&form) }})
+		}
+	}
+	if job.Task != 0 {
+		actions = append(actions, ui.Action{Key: "t", Label: "cluster.go_task", Run: func() tea.Cmd { return ui.Send(ui.Show{Tab: ui.Tasks, Task: job.Task}) }})
+	}
+	offer("link", "l", ui.Form{
+		Fields: []ui.Field{{Name: "task", Label: e.T("cluster.task"), Hint: "T-14"}},
+		Submit: func(v ui.Values) ui.Request {
+			return ui.Call(api.JobLink, core.JobLink{ID: job.ID, Task: v["task"]}, nil)
+		},
+	})
+	offer("cancel", "x", ui.Form{
+		Note:   term.Line(job.Name),
+		Submit: func(ui.Values) ui.Request { return ui.Call(api.JobCancel, core.Ref{ID: job.ID}, nil) },
+	})
+	return actions
 }

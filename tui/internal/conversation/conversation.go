@@ -55,17 +55,18 @@ func (c *Conversation) Running() bool {
 	return slices.ContainsFunc(c.messages, func(m core.Message) bool { return m.Status.Pending() })
 }
 
-func hadTurn(m core.Message) bool {
-	return !mayChange(m) && m.Into == 0 && (m.Status == core.MessageAnswered || !m.DeliveredAt.IsZero())
+// Stoppable reports whether a turn runs that the caller may stop.
+func (c *Conversation) Stoppable() bool {
+	return slices.ContainsFunc(c.messages, func(m core.Message) bool { return m.Status != core.MessageQueued && slices.Contains(m.Verbs, "cancel") })
 }
 
-// Turns gives up to limit of the loaded messages that had a turn of their own and are over, newest first.
+// Turns gives up to limit of the loaded messages that the session can be rewound to, newest first.
 func (c *Conversation) Turns(limit int) (turns []core.Message) {
 	for _, m := range slices.Backward(c.messages) {
 		if len(turns) == limit {
 			break
 		}
-		if hadTurn(m) {
+		if slices.Contains(m.Verbs, "rewind") {
 			turns = append(turns, m)
 		}
 	}
@@ -127,7 +128,17 @@ func (c *Conversation) Scroll(lines int) tea.Cmd {
 	}))
 }
 
-// Stuck gives the queued or the unknown messages, newest first.
-func (c *Conversation) Stuck(status core.MessageStatus) []core.Message {
-	return slices.DeleteFunc(slices.Clone(c.stuck), func(m core.Message) bool { return m.Status != status })
+// StuckFor gives the queued and unknown messages that take a verb, newest first.
+func (c *Conversation) StuckFor(verb string) []core.Message {
+	return slices.DeleteFunc(slices.Clone(c.stuck), func(m core.Message) bool { return !slices.Contains(m.Verbs, verb) })
+}
+
+// Unknown counts the messages whose outcome is unknown.
+func (c *Conversation) Unknown() (count int) {
+	for _, m := range c.stuck {
+		if m.Status == core.MessageUnknown {
+			count++
+		}
+	}
+	return count
 }

@@ -39,7 +39,7 @@ func (t *tab) Actions() (actions []ui.Action) {
 	consult := func() tea.Cmd { return t.open(consultPane) }
 	offer(d.can("consult"), ui.Action{Key: "c", Label: "decisions.ask", Writes: true, Run: consult})
 	offer(d.can("consult") && t.opened != 0 && d.pane == consultPane, ui.Action{Key: "enter", Label: "chat.write", Writes: true, Quiet: true, Run: consult})
-	offer(d.talk.Running(), ui.Action{Key: "s", Label: "chat.stop", Writes: true, Run: d.talk.Stop})
+	offer(d.talk.Stoppable(), ui.Action{Key: "s", Label: "chat.stop", Writes: true, Run: d.talk.Stop})
 	offer(t.opened != 0, ui.Action{Key: "tab", Label: "decisions.next_pane", Run: d.nextPane})
 	offer(t.opened != 0, ui.Action{Key: "esc", Label: "tasks.back", Run: func() tea.Cmd { t.opened = 0; return t.loadCurrent() }})
 	actions = append(actions, d.verbs()...)

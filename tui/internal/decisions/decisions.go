@@ -14,7 +14,7 @@ import (
 	"wb/tui/internal/ui"
 )
 
-// pageSize is how many of the latest cards are listed besides the undecided ones, at first.
+// pageSize is how many of the closed cards are listed at first.
 const pageSize = 50
 
 type tab struct {
@@ -23,7 +23,7 @@ type tab struct {
 	// rows holds one entry a line, and list the selection among them.
 	rows []row
 	list ui.List
-	// latest is how many of the latest cards to list; more says that there are earlier ones.
+	// latest is how many of the closed cards to list; more says that there are earlier ones.
 	latest int
 	more   bool
 	// details keeps each card that was looked at, and with it its draft.
@@ -54,20 +54,18 @@ func (t *tab) current() *detail {
 func (t *tab) Load() tea.Cmd {
 	limit := t.latest
 	return t.loader.Fetch(t.env, func(ctx context.Context, c *client.Client) (ui.Step, error) {
-		undecided, err := client.Call(ctx, c, api.DecisionList, core.DecisionList{Page: core.Page{Limit: new(0)}})
+		current, err := client.Call(ctx, c, api.DecisionList, core.DecisionList{Page: core.Page{Limit: new(0)}, Closed: new(false)})
 		if err != nil {
 			return nil, err
 		}
-		latest, err := client.Call(ctx, c, api.DecisionList, core.DecisionList{Page: core.Page{Limit: &limit}, All: true})
+		closed, err := client.Call(ctx, c, api.DecisionList, core.DecisionList{Page: core.Page{Limit: &limit}, Closed: new(true)})
 		return func() tea.Cmd {
-			cards := latest.Items
-			for _, d := range undecided.Items {
-				if !slices.ContainsFunc(latest.Items, func(listed core.Decision) bool { return listed.ID == d.ID }) {
-					cards = append(cards, d)
-				}
-			}
-			t.more = latest.Next != ""
-			t.setRows(cards)
+			// A card that was closed between the two calls is in both.
+			cards := slices.DeleteFunc(current.Items, func(d core.Decision) bool {
+				return slices.ContainsFunc(closed.Items, func(later core.Decision) bool { return later.ID == d.ID })
+			})
+			t.more = closed.Next != ""
+			t.setRows(append(cards, closed.Items...))
 			return t.loadCurrent()
 		}, err
 	})

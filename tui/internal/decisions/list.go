@@ -18,28 +18,18 @@ type row struct {
 	second  bool
 }
 
-func group(d core.Decision) string {
-	switch {
-	case d.Status == core.DecisionOpen && d.WithPerson:
-		return "decisions.for_you"
-	case d.Status == core.DecisionOpen || d.Status == core.DecisionSubmitted || d.Status == core.DecisionAccepted:
-		return "decisions.under_way"
-	}
-	return "decisions.closed"
-}
-
 // setRows takes cards newest first. Those that wait for the person are listed oldest first, as a queue.
 func (t *tab) setRows(cards []core.Decision) {
 	var keys []string
 	t.rows = nil
-	for i, heading := range []string{"decisions.for_you", "decisions.under_way", "decisions.closed"} {
-		members := slices.DeleteFunc(slices.Clone(cards), func(d core.Decision) bool { return group(d) != heading })
-		if i == 0 {
+	for _, group := range []core.DecisionGroup{core.DecisionsForYou, core.DecisionsUnderWay, core.DecisionsClosed} {
+		members := slices.DeleteFunc(slices.Clone(cards), func(d core.Decision) bool { return d.Group != group })
+		if group == core.DecisionsForYou {
 			slices.Reverse(members)
 		} else if len(members) == 0 {
 			continue
 		}
-		t.rows, keys = append(t.rows, row{heading: heading, count: len(members)}), append(keys, "")
+		t.rows, keys = append(t.rows, row{heading: "decisions." + string(group), count: len(members)}), append(keys, "")
 		for _, d := range members {
 			t.rows, keys = append(t.rows, row{card: &d}, row{card: &d, second: true}), append(keys, d.ID.String(), d.ID.String())
 		}

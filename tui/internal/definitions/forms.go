@@ -34,7 +34,7 @@ func (t *tab) startForm(d core.Definition) tea.Cmd {
 		Title: e.T("definitions.start_title", term.Line(d.Name)), Verb: e.T("chat.start"),
 		Fields: []ui.Field{{Name: "name", Label: e.T("chat.name"), Hint: term.Line(d.Name)}, t.hostField(), t.directoryField()},
 		Submit: func(v ui.Values) ui.Request {
-			in := core.SessionNew{Agent: d.Name, Name: strings.TrimSpace(v["name"]), Host: v["host"], Directory: strings.TrimSpace(v["directory"])}
+			in := core.SessionNew{Agent: d.Name, Bridge: d.Bridge, Name: strings.TrimSpace(v["name"]), Host: v["host"], Directory: strings.TrimSpace(v["directory"])}
 			return ui.Call(api.SessionNew, in, func(s core.Session) tea.Cmd { return ui.Send(ui.Show{Tab: ui.Chat, Session: s.ID}) })
 		},
 	})
@@ -46,7 +46,7 @@ func (t *tab) upForm(d core.Definition) tea.Cmd {
 		Title: e.T("definitions.up_title", term.Line(d.Name)), Note: e.Muted.Render(e.T("definitions.up_note")), Verb: e.T("definitions.up"),
 		Fields: []ui.Field{t.hostField(), t.directoryField()},
 		Submit: func(v ui.Values) ui.Request {
-			return ui.Call(api.CrewUp, core.CrewUp{ID: d.Name, Host: v["host"], Directory: strings.TrimSpace(v["directory"])}, func(crew core.Crew) tea.Cmd {
+			return ui.Call(api.CrewUp, core.CrewUp{ID: d.Name, Bridge: d.Bridge, Host: v["host"], Directory: strings.TrimSpace(v["directory"])}, func(crew core.Crew) tea.Cmd {
 				seats := make([]string, len(crew.Members))
 				for i, seat := range crew.Members {
 					seats[i] = seat.Session.Name + " " + ui.Name(e, "definitions.seat", seat.Status)
