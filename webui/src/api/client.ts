@@ -102,10 +102,12 @@ export const post = writer('post')
 export const patch = writer('patch')
 export const put = writer('put')
 
-/** Gives the file as a message or a report names it. */
+/** Gives the file as a message or a report names it. A refusal names it too, since several may go at once. */
 export async function upload(file: File): Promise<Schema['Attachment']> {
-  const { id } = await json<Schema['Attachment']>(await request('/api/v1/uploads', { method: 'POST', body: file }))
-  return { id, name: file.name }
+  const response = await request('/api/v1/uploads', { method: 'POST', body: file }).catch((refusal: Refusal) => {
+    throw new Refusal(refusal.code, `${file.name}: ${refusal.message}`)
+  })
+  return { id: (await json<Schema['Attachment']>(response)).id, name: file.name }
 }
 
 export async function download(id: string): Promise<Blob> {

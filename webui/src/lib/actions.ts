@@ -50,7 +50,7 @@ export function useAllowed(actions: Actions): Action[] {
 export function useActions(actions: Actions, layer: Layer = 'tab'): Action[] {
   const id = useId()
   const allowed = useAllowed(actions)
-  const look = allowed.map((action) => `${action.key} ${action.label} ${action.unsupported}`).join('\n')
+  const look = allowed.map((action) => `${action.key} ${action.label} ${action.unsupported} ${action.held}`).join('\n')
   useLayoutEffect(() => void declared.set(id, { layer, actions: allowed }))
   useLayoutEffect(() => () => void declared.delete(id), [id])
   useEffect(() => {

@@ -38,7 +38,7 @@ function Keys({ title, actions }: { title: string; actions: Action[] }): ReactNo
 /** The keys that do something now, as many as fit on a line. */
 export function Hints(): ReactNode {
   useStore(actionsChanged)
-  const hinted = currentActions(['panel', 'tab']).filter((action, i, all) => action.key && !action.quiet && !action.unsupported && all.findIndex((other) => other.key === action.key) === i)
+  const hinted = currentActions(['panel', 'tab']).filter((action, i, all) => action.key && !action.quiet && !action.unsupported && !action.held && all.findIndex((other) => other.key === action.key) === i)
   const hint = (key: string, label: string): ReactNode => (
     <span key={key} className="flex h-8 items-center gap-1.5 whitespace-nowrap"><Kbd>{key}</Kbd>{label}</span>
   )

@@ -68,15 +68,16 @@ export const looks = {
 /** Marks an event as the state that it led to is marked. */
 export function eventLook(kind: string): Look {
   const [noun, verb = ''] = kind.split('.')
-  const states: Record<string, string> = { added: 'todo', unclaimed: 'todo', reopened: 'todo', ready: 'ready', claimed: 'doing', unblocked: 'doing', blocked: 'blocked', reported: 'done', accepted: 'accepted', integrated: 'accepted', cancelled: 'cancelled' }
+  const states: Record<string, string> = { added: 'todo', unclaimed: 'todo', reopened: 'todo', ready: 'ready', claimed: 'doing', unblocked: 'doing', blocked: 'blocked', reported: 'done', accepting: 'done', accepted: 'accepted', integrated: 'accepted', cancelled: 'cancelled' }
   if (noun === 'task' && states[verb]) return task(states[verb])
   if (/^(task\.(rejected|stale|flagged|eta_passed)|session\.problem|bridge\.offline|\w+\.escalated|decision\.(added|returned|relayed)|budget\.warning)$/.test(kind)) return warning
   if (/^(incident\.raised|budget\.spent|channel\.dropped|decision\.(undelivered|consult_archive_failed))$/.test(kind)) return failure
   if (/^decision\.(submitted|accepted|implemented|answered|approved|refused|withdrawn|expired)$/.test(kind)) return looks.decision(verb)
-  if (/^version\.(added|released)$/.test(kind)) return looks.version(verb)
+  if (/^version\.(added|released|landed)$/.test(kind)) return looks.version(verb === 'added' ? 'planned' : 'released')
   if (/^(pipeline|dispatch)\.(completed|failed|cancelled|unknown)$/.test(kind)) return looks.run(verb)
   if (/^message\.(failed|unknown)$/.test(kind)) return looks.message(verb)
-  return kind === 'incident.recovered' ? holds : kind === 'session.paused' ? looks.paused : ['dot', 'muted']
+  if (/^(incident\.recovered|task\.checked|spec\.(approved|completed))$/.test(kind)) return holds
+  return verb === 'paused' ? paused : ['dot', 'muted']
 }
 
 /** A status's shape, 14 pixels square. Inside another SVG, place it with x and y. Put its word beside it. */

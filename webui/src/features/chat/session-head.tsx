@@ -9,6 +9,7 @@ import type { Actions } from '@/lib/actions'
 import { moment, time, useNow } from '@/lib/time'
 import { actorName, joined, nameOf, sentence } from '@/lib/words'
 import { resolveAction } from './message-actions'
+import { Phrase } from './phrase'
 import { restartAction } from './queue-actions'
 import { filesAction, inspectAction, noticesAction, pauseAction } from './session-actions'
 import { Back } from '@/components/ui/split'
@@ -85,7 +86,7 @@ function Note({ look, text, action }: { look: Look; text: string; action?: Actio
   return (
     <div className="flex min-h-7 items-center gap-1.5">
       <Mark look={look} />
-      <span title={text} className="mr-1 line-clamp-3 min-w-0 wrap-anywhere">{sentence(text)}</span>
+      <span title={text} className="mr-1 line-clamp-3 min-w-0 wrap-anywhere"><Phrase>{sentence(text)}</Phrase></span>
       <ActionButton action={action} size="sm" />
     </div>
   )

@@ -27,7 +27,7 @@ export function Evidence({ review, report }: { review: Schema['Review']; report:
       <Checks check={review.check} runs={review.checks ?? []} />
       {!!review.linked_jobs?.length && (
         <Section title={t('cluster.task_jobs')} aside={review.linked_jobs.length}>
-          <div className="divide-y overflow-hidden rounded-lg border">{review.linked_jobs.map((job) => <JobRow key={job.id} job={job} />)}</div>
+          <div className="divide-y overflow-hidden rounded-lg border">{review.linked_jobs.map((job) => <JobRow key={job.id} job={{ ...job, task: undefined }} />)}</div>
         </Section>
       )}
       {!!report.attachments?.length && (

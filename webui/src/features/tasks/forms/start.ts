@@ -6,7 +6,6 @@ import { t } from '../words'
 
 async function start(id: string, host: string | undefined): Promise<void> {
   const { worktree } = await post('/tasks/{id}/start', { id, host })
-  if (worktree?.status === 'failed') throw new Error(worktree.why)
   toast(worktree?.status === 'making' ? t('tasks.setting_up', id) : t('tasks.started', id, worktree?.executor ?? ''))
 }
 
