@@ -64,7 +64,8 @@ func TestARuleMeansTheSameHoweverItIsTyped(t *testing.T) {
 	c := newLoneController(t)
 	for want, spellings := range map[string][]core.ScheduleTiming{
 		"12-30 01:00": {
-			{At: "2026-12-30 09:00", Zone: "Asia/Shanghai"}, {At: " 30 Dec 2026 9 am\r\n", Zone: "asia/shanghai"}, {At: "2026年12月30日 9:00", Zone: "ASIA/SHANGHAI"},
+			{At: "2026-12-30 09:00", Zone: "Asia/Shanghai"}, {At: "2026-12-30, 09:00", Zone: "Asia/Shanghai"}, {At: "2026-12-30\u00a009:00", Zone: "Asia/Shanghai"},
+			{At: " 30 Dec 2026 9 am\r\n", Zone: "asia/shanghai"}, {At: "2026年12月30日 9:00", Zone: "ASIA/SHANGHAI"},
 			{At: "2026-12-30t01:00:00z", Zone: "Europe/Berlin"}, {At: "2026-12-30T09:00:00+08:00"}, {At: "12/30/2026 1AM", Zone: "utc"},
 			{At: "2026/12/29 20:00", Zone: "america/new york"},
 		},

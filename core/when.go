@@ -22,7 +22,7 @@ var patterns = sync.OnceValue(func() timePatterns {
 // parseDay reads a calendar day in any common spelling that has one meaning.
 func parseDay(field, text string, zone *time.Location) (time.Time, error) {
 	text = strings.TrimSpace(text)
-	spelled := strings.Join(strings.Fields(strings.ReplaceAll(patterns().ordinal.ReplaceAllString(text, "$1"), ",", " ")), " ")
+	spelled := plainlySpaced(text)
 	if m := patterns().yearFirst.FindStringSubmatch(text); m != nil {
 		spelled = m[1] + "-" + m[2] + "-" + m[3]
 	}
@@ -44,6 +44,11 @@ func parseDay(field, text string, zone *time.Location) (time.Time, error) {
 		}
 	}
 	return time.Time{}, Errorf(Invalid, "%s %q is not a date; write it as 2026-12-30 or 30 Dec 2026", field, clip(text, 40))
+}
+
+// plainlySpaced parts a date's words by single spaces, with no commas and no "th".
+func plainlySpaced(text string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(patterns().ordinal.ReplaceAllString(text, "$1"), ",", " ")), " ")
 }
 
 // ParseSpan reads a length of time above zero, such as 2h, 1d 12h or 90 minutes. Every flag, field and
@@ -97,7 +102,7 @@ func parseMoment(field, text string, now time.Time) (time.Time, error) {
 		}
 	}
 	for _, layout := range []string{time.RFC3339, "2006-1-2T15:04:05", "2006-1-2T15:04", "2006-1-2 15:04:05", "2006-1-2 15:04", "2006/1/2 15:04"} {
-		if t, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+		if t, err := time.ParseInLocation(layout, plainlySpaced(text), now.Location()); err == nil {
 			return stored(t), nil
 		}
 	}
