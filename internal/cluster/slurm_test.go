@@ -59,7 +59,7 @@ func TestJobsOnARealSlurm(t *testing.T) {
 		failed:    "is failed, exit code 3, ran ",
 		array:     "3 completed, 1 failed",
 		cancelled: "is cancelled",
-		timedOut:  "is timed out, ran ",
+		timedOut:  "is timed out (TIMEOUT), ran ",
 		stuck:     "can never start: Partition",
 	} {
 		if !slices.ContainsFunc(told(), func(text string) bool { return strings.HasPrefix(text, "job "+id+" ") && strings.Contains(text, want) }) {
