@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 )
@@ -42,8 +43,8 @@ func edgeOf(source, target int32) edge { return edge(source)<<32 | edge(target) 
 
 // cut divides sections into stretches. The task itself says whether one starts there, so a task
 // that comes or goes leaves the other stretches as they were.
-func cut(sections []section, tasks int) []stretch {
-	stretches, first := make([]stretch, 0, tasks/stretchTasks+3*len(sections)), int32(0)
+func cut(sections []section, tasks int, average uint64) []stretch {
+	stretches, first := make([]stretch, 0, tasks/int(average)+3*len(sections)), int32(0)
 	for i, s := range sections {
 		head := stretch{section: section{version: s.version}, heading: RowVersion, first: first}
 		if s.version == none {
@@ -53,7 +54,7 @@ func cut(sections []section, tasks int) []stretch {
 		stretches = append(stretches, head)
 		for rest := s.tasks; len(rest) > 0; {
 			n := 1
-			for n < len(rest) && scatter(rest[n])%stretchTasks != 0 {
+			for n < len(rest) && scatter(rest[n])%average != 0 {
 				n++
 			}
 			stretches = append(stretches, stretch{section: section{s.version, rest[:n]}, first: first})
@@ -65,8 +66,9 @@ func cut(sections []section, tasks int) []stretch {
 
 // route runs through the whole picture, but takes over from an earlier course of the same plan,
 // which may be nil, every passage that would come out the same.
-func route(s *seating, maxLanes int, earlier *course) *course {
-	c := &course{seating: s, stretches: cut(s.sections, len(s.order)), maxLanes: maxLanes}
+func route(s *seating, o Options, earlier *course) *course {
+	maxLanes := o.lanes()
+	c := &course{seating: s, stretches: cut(s.sections, len(s.order), cmp.Or(o.stretchTasks, stretchTasks)), maxLanes: maxLanes}
 	at := &cursor{lanes: make([]lane, maxLanes)}
 	r := &router{seating: s, cursor: at.copied(), scratch: make([]drawnCell, maxLanes)}
 	routed := at // The copy of where r stands.

@@ -39,6 +39,8 @@ type Options struct {
 	All bool
 	// MaxLanes caps the lanes, at 32 or fewer. Zero means 6.
 	MaxLanes int
+	// stretchTasks lets a test put the ends of stretches everywhere.
+	stretchTasks uint64
 }
 
 func (o Options) lanes() int {
@@ -66,7 +68,7 @@ func New(versions []Version, tasks []Task, o Options) *Layout {
 	p := newPlan(versions, tasks)
 	s := newSeating(p, arrange(p, versions, homes(p, l.open, o.All), o.All, nil))
 	s.merged = merged
-	l.course = route(&s, o.lanes(), nil)
+	l.course = route(&s, o, nil)
 	return l
 }
 
@@ -84,7 +86,7 @@ func (l *Layout) Restated(changed []Task, o Options) *Layout {
 		s = newSeating(s.plan, arrange(s.plan, l.versions, home, o.All, &s.arrangement))
 	}
 	s.merged = merged
-	next.course = route(&s, o.lanes(), l.course)
+	next.course = route(&s, o, l.course)
 	return next
 }
 

@@ -29,10 +29,10 @@ func TestAWindowAnywhereInALongPictureIsASliceOfIt(t *testing.T) {
 	}
 }
 
-// randomPlan has up to 600 tasks, whose edges are short in some plans and long in others.
+// randomPlan has up to 100 tasks, whose edges are short in some plans and long in others.
 func randomPlan(random *rand.Rand) ([]graph.Version, []graph.Task) {
-	reach, most := 1+random.Int64N(1<<random.IntN(10)), 2+random.IntN(4)
-	versions, tasks := shape(10+random.Int64N(590), func(id int64) (needs []int64) {
+	reach, most := 1+random.Int64N(1<<random.IntN(7)), 2+random.IntN(4)
+	versions, tasks := shape(10+random.Int64N(90), func(id int64) (needs []int64) {
 		for range random.IntN(most) {
 			needs = append(needs, id-1-random.Int64N(min(id-1, reach)))
 		}
@@ -44,19 +44,19 @@ func randomPlan(random *rand.Rand) ([]graph.Version, []graph.Task) {
 		}
 	}
 	versions[0].Released, versions[1].Released = true, true
-	return versions[:random.IntN(len(versions))], tasks
+	return versions[:1<<random.IntN(4)], tasks
 }
 
 func TestARestatedLayoutIsTheOneThatNewGives(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(25) {
+	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		versions, tasks := randomPlan(random)
 		o := graph.Options{MaxLanes: 1 + random.IntN(9)}
-		first, selected := graph.New(versions, tasks, o), 1+random.Int64N(int64(len(tasks)))
+		first, selected := graph.New(versions, tasks, o.InStretchesOf(1+seed%3)), 1+random.Int64N(int64(len(tasks)))
 		got, firstPicture := first, first.Window(0, first.Len(), selected)
 		for step := range 12 {
-			changed := make([]graph.Task, 1<<random.IntN(6))
+			changed := make([]graph.Task, 1<<random.IntN(4))
 			for i := range changed {
 				task := &tasks[random.IntN(len(tasks))]
 				task.Open, task.Merged = !task.Open, task.Open && random.IntN(3) > 0
@@ -66,7 +66,7 @@ func TestARestatedLayoutIsTheOneThatNewGives(t *testing.T) {
 				o = graph.Options{All: !o.All, MaxLanes: o.MaxLanes + random.IntN(2)}
 			}
 
-			got = got.Restated(changed, o)
+			got = got.Restated(changed, o.InStretchesOf(1+seed%3))
 
 			want := graph.New(versions, tasks, o)
 			whole := want.Window(0, want.Len(), selected)
@@ -74,8 +74,8 @@ func TestARestatedLayoutIsTheOneThatNewGives(t *testing.T) {
 				t.Fatalf("seed %d, step %d: %d rows in %d lanes, want %d in %d", seed, step, got.Len(), got.Lanes(), want.Len(), want.Lanes())
 			}
 			// Each window starts from what was kept of its own part of the picture.
-			for from := 0; from < len(whole); from += 100 {
-				if !reflect.DeepEqual(got.Window(from, 100, selected), whole[from:min(from+100, len(whole))]) {
+			for from := 0; from < len(whole); from += 5 {
+				if !reflect.DeepEqual(got.Window(from, 5, selected), whole[from:min(from+5, len(whole))]) {
 					t.Fatalf("seed %d, step %d: the window from row %d differs from a new layout's", seed, step, from)
 				}
 			}
