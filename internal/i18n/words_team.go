@@ -45,7 +45,7 @@ var teamWords = []entry{
 	{"pipelines.goes_on", "go on", "继续"},
 	{"pipeline_until.done", "If one is done", "有人表示完成"},
 	{"pipeline_until.consensus", "If they agree", "达成一致"},
-	{"pipeline_until.no_progress", "If they pass", "无人再有补充"},
+	{"pipeline_until.no_progress", "If all is said", "无人再有补充"},
 	{"pipelines.field.timeout", "Timeout", "超时"},
 	{"pipelines.hint.step_timeout", "optional: for each step, such as 10m", "可不填；每一步的时限，如 10m"},
 	{"pipelines.hint.turn_timeout", "optional: of silence, such as 2m", "可不填；沉默多久算超时，如 2m"},
