@@ -50,7 +50,7 @@ func readSpecText(markdown string) (_ specText, err error) {
 		}
 		return ast.WalkContinue, nil
 	})
-	if tooDeep || yamltext.Depth(tasks.String()) > maxSpecNesting {
+	if tooDeep || yamltext.DeeperThan(maxSpecNesting, tasks.String()) {
 		return specText{}, Errorf(TooLarge, "the text nests its quotes, lists or tasks more than %d deep", maxSpecNesting)
 	}
 	if tasks.Len() == 0 {

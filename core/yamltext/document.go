@@ -9,7 +9,7 @@ import (
 // DecodeOne reads a file that holds one document. An error starts with name, and the line if it has
 // one. Shape says what the file should hold.
 func DecodeOne(name, text, shape string, target any) error {
-	if Depth(text) > MaxDepth {
+	if DeeperThan(MaxDepth, text) {
 		return fmt.Errorf("%s nests more than %d deep; %s", name, MaxDepth, shape)
 	}
 	decoder := NewDecoder(text)

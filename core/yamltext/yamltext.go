@@ -44,12 +44,22 @@ func (d Decoder) Decode(target any) (err error) {
 	return d.library.Decode(target)
 }
 
-// MaxDepth is a Depth that no file of wb's has reason to pass, and that is still cheap to decode.
+// MaxDepth is a depth that no file of wb's has reason to pass, and that is still cheap to decode.
 const MaxDepth = 64
 
-// Depth is how far a text's brackets, and the lists that open on one line, nest. Decoding takes
-// memory by its square.
-func Depth(text string) (deepest int) {
+// DeeperThan reports whether a text's brackets, and the lists that open on one line, nest past
+// limit. Decoding takes memory by the square of that depth.
+func DeeperThan(limit int, text string) bool {
+	// The lexer keeps every token, at some 200 bytes each, so ever longer beginnings are tried first.
+	for length := 16 << 10; length < len(text)/2; length *= 4 {
+		if depth(text[:length]) > limit {
+			return true
+		}
+	}
+	return depth(text) > limit
+}
+
+func depth(text string) (deepest int) {
 	brackets, lists := 0, 0
 	for _, t := range lexer.Tokenize(text) {
 		switch t.Type {

@@ -30,7 +30,7 @@ type excess struct {
 }
 
 // The files that excesses name lie in the run's folder, which holds each workbench's.
-const hugeFile, rowFile, rowsFile = "../huge", "../row.jsonl", "../rows.jsonl"
+const hugeFile, deepFile, rowFile, rowsFile = "../huge", "../deep.yaml", "../row.jsonl", "../rows.jsonl"
 
 func excesses() []excess {
 	version := `{"version":{"id":"v1","status":"planned","goal":"%s"}}` + "\n"
@@ -41,6 +41,7 @@ func excesses() []excess {
 		{name: "1,001 prerequisites", says: "1,000", args: []string{"task", "add", "A", "--needs", strings.Join(many(1001, "1"), ",")}},
 		{name: "an endless text", says: "1 MiB", args: []string{"task", "add", "A", "--body", "-"}, repeat: "x"},
 		{name: "an endless plan", says: "16 MiB", args: []string{"apply", "-"}, repeat: "x"},
+		{name: "a plan of 15 MiB of brackets", says: "64 deep", args: []string{"apply", deepFile}},
 		{name: "an attachment of 2 GiB", says: "64 MiB", args: []string{"task", "report", "1", "--summary", "Done", "--attach", hugeFile}},
 		{name: "21 attachments", says: "at most 20", args: append([]string{"task", "report", "1", "--summary", "Done"}, many(21, "--attach", "home/config.toml")...)},
 		{name: "an import of 2 GiB", says: "1 GiB", args: []string{"import", hugeFile}},
@@ -60,6 +61,7 @@ func (r *run) measureLimits(ctx context.Context) error {
 	path := func(name string) string { return filepath.Join(r.dir, filepath.Base(name)) }
 	err = cmp.Or(err,
 		os.WriteFile(path(hugeFile), nil, 0o600), os.Truncate(path(hugeFile), 2<<30),
+		os.WriteFile(path(deepFile), bytes.Repeat([]byte("["), 15<<20), 0o600),
 		os.WriteFile(path(rowFile), fmt.Appendf(nil, `{"id":"a","title":"%s"}`, strings.Repeat("x", 32<<20)), 0o600),
 		os.WriteFile(path(rowsFile), bytes.Repeat([]byte(`{"id":"a","title":"A"}`+"\n"), core.MaxImportRows+1), 0o600))
 	if err != nil {

@@ -50,7 +50,7 @@ func readPage(file, text string) *page {
 	}
 	p.body = strings.TrimSpace(strings.Join(lines[p.offset+length+1:], "\n"))
 	front := strings.Join(lines[p.offset:p.offset+length], "\n") + "\n"
-	if len(front) > maxFrontBytes || yamltext.Depth(front) > maxFrontDepth {
+	if len(front) > maxFrontBytes || yamltext.DeeperThan(maxFrontDepth, front) {
 		p.fault(p.offset, "front matter is limited to %d KiB, and to a depth of %d", maxFrontBytes>>10, maxFrontDepth)
 		return p
 	}

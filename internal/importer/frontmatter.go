@@ -60,7 +60,7 @@ func parseDocument(path, text string) (d document, err error) {
 }
 
 func parseFields(path, text string, linesAbove int) (fields, error) {
-	if yamltext.Depth(text) > deepestYAML {
+	if yamltext.DeeperThan(deepestYAML, text) {
 		return nil, core.Errorf(core.TooLarge, "%s nests more than %d deep", path, deepestYAML)
 	}
 	file, err := parser.ParseBytes([]byte(text), 0)
