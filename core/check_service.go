@@ -20,6 +20,7 @@ type CheckTable interface {
 	Open() ([]CheckRun, error)
 	// Merged gives one run for each bridge and repository in which work reached a branch.
 	Merged(branch string) ([]CheckRun, error)
+	AnyMerged(branch string) (bool, error)
 	// Judged reports whether any of a task's runs came to a verdict on a check.
 	Judged(TaskID) (bool, error)
 

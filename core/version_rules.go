@@ -20,8 +20,8 @@ func (tx *tx) permitOnVersion(verb string, v *Version) error {
 		}
 		return errOpenTasks
 	}
-	merged, err := tx.Checks.Merged(integrationBranch(v.ID))
-	if err == nil && len(merged) == 0 {
+	merged, err := tx.Checks.AnyMerged(integrationBranch(v.ID))
+	if err == nil && !merged {
 		err = Errorf(Conflict, "wb has merged no work into %s, so there is nothing to land", integrationBranch(v.ID))
 	}
 	return err

@@ -33,6 +33,10 @@ func (s checks) Merged(branch string) ([]core.CheckRun, error) {
 	return every(s.conn, "check_runs", checkRunColumns, "status = 'merged' AND branch = ? GROUP BY bridge, repo ORDER BY bridge, repo", branch)
 }
 
+func (s checks) AnyMerged(branch string) (bool, error) {
+	return scalar[bool](s.conn, "SELECT EXISTS (SELECT 1 FROM check_runs WHERE status = 'merged' AND branch = ?)", branch)
+}
+
 func (s checks) Judged(task core.TaskID) (bool, error) {
 	const query = `SELECT EXISTS (SELECT 1 FROM check_runs WHERE task = ? AND check_name != '' AND status IN ('passed', 'merged', 'failed', 'timed_out'))`
 	return scalar[bool](s.conn, query, task)
