@@ -2442,8 +2442,9 @@ export interface components {
             defined: boolean;
             description: string;
             host: string;
-            name: string;
-            online: boolean;
+            id: string;
+            /** @enum {string} */
+            status: "online" | "offline";
             sticky_sessions?: components["schemas"]["StickySession"][];
         };
         Answer: {
@@ -2476,7 +2477,7 @@ export interface components {
             kind: string;
             notice?: components["schemas"]["Notice"];
             relay?: components["schemas"]["Relay"];
-            session?: string;
+            session_id?: string;
             subject: string;
             title: string;
         };
@@ -2484,9 +2485,9 @@ export interface components {
             hosts: components["schemas"]["Host"][] | null;
             id: string;
             machine: string;
-            /** Format: date-time */
-            since?: string;
             status: string;
+            /** Format: date-time */
+            status_at?: string;
             version: string;
         };
         Brief: {
@@ -2504,7 +2505,7 @@ export interface components {
             /** Format: int64 */
             review_total: number;
             role?: string;
-            session?: string;
+            session_id?: string;
             submitted?: string[];
             tasks: components["schemas"]["TaskBrief"][] | null;
             /** Format: int64 */
@@ -2534,7 +2535,7 @@ export interface components {
             kind: string;
             name: string;
             role?: string;
-            session?: string;
+            session_id?: string;
         };
         Card: {
             context?: string;
@@ -2562,9 +2563,9 @@ export interface components {
             up?: string;
         };
         Changes: {
-            latest: components["schemas"]["Event"][] | null;
             /** Format: int64 */
-            since: number;
+            after: number;
+            latest: components["schemas"]["Event"][] | null;
             /** Format: int64 */
             total: number;
         };
@@ -2573,21 +2574,21 @@ export interface components {
             failures: number;
             format?: string;
             id: string;
-            problem?: string;
             /** @enum {string} */
             status: "untried" | "working" | "retrying" | "failing";
             /** @enum {string} */
             via?: "server" | "bridge";
             /** Format: int64 */
             waiting: number;
+            why?: string;
             /** Format: date-time */
             worked_at?: string;
         };
         ChannelTrial: {
             id: string;
-            problem?: string;
             /** @enum {string} */
             status: "passed" | "failed";
+            why?: string;
         };
         CheckOutcome: {
             branch?: string;
@@ -2647,7 +2648,7 @@ export interface components {
         };
         Consult: {
             archive?: components["schemas"]["Stamp"];
-            session?: string;
+            session_id?: string;
             status: string;
             why?: string;
         };
@@ -2682,6 +2683,8 @@ export interface components {
             context?: string;
             /** Format: date-time */
             expires_at?: string;
+            /** @enum {string} */
+            group: "for_you" | "under_way" | "closed";
             id: string;
             impact?: string;
             implementation?: components["schemas"]["Stamp"];
@@ -2714,6 +2717,8 @@ export interface components {
             context?: string;
             /** Format: date-time */
             expires_at?: string;
+            /** @enum {string} */
+            group: "for_you" | "under_way" | "closed";
             history: components["schemas"]["DecisionRecord"][] | null;
             id: string;
             impact?: string;
@@ -2895,6 +2900,7 @@ export interface components {
         };
         Error: {
             code: string;
+            login_needed?: boolean;
             message: string;
             storage?: boolean;
         };
@@ -2913,7 +2919,7 @@ export interface components {
             kind: string;
             /** Format: int64 */
             seq: number;
-            session?: string;
+            session_id?: string;
             subject: string;
             summary: string;
             task?: string;
@@ -2932,6 +2938,8 @@ export interface components {
             context?: string;
             /** Format: date-time */
             expires_at?: string;
+            /** @enum {string} */
+            group: "for_you" | "under_way" | "closed";
             history: components["schemas"]["DecisionRecord"][] | null;
             id: string;
             impact?: string;
@@ -3256,7 +3264,7 @@ export interface components {
             /** Format: date-time */
             revoked_at?: string;
             secret?: string;
-            session?: string;
+            session_id?: string;
             status: string;
         };
         Job: {
@@ -3293,6 +3301,7 @@ export interface components {
                 [key: string]: number;
             };
             task?: string;
+            verbs?: string[];
         };
         JobBrief: {
             id: string;
@@ -3567,14 +3576,14 @@ export interface components {
         };
         LiveReply: {
             message: string;
-            session: string;
+            session_id: string;
             steps?: components["schemas"]["Step"][];
             text: string;
         };
         LoadHistory: {
-            cpu: (number | null)[] | null;
             /** Format: date-time */
-            end?: string;
+            at?: string;
+            cpu: (number | null)[] | null;
             gpu: (number | null)[] | null;
             memory: (number | null)[] | null;
             network: (number | null)[] | null;
@@ -3618,6 +3627,7 @@ export interface components {
             text: string;
             usage?: components["schemas"]["TurnUsage"];
             uuid: string;
+            verbs?: string[];
             wait?: string;
             wake_up?: boolean;
             why?: string;
@@ -3676,13 +3686,13 @@ export interface components {
             from_id?: string;
             id: string;
             kind: string;
+            moved_into?: string;
             possibly_seen?: boolean;
             relay?: components["schemas"]["Relay"];
             /** Format: date-time */
             settled_at?: string;
             status: string;
             subject: string;
-            summary?: string;
             text: string;
             title: string;
             to: string;
@@ -3701,8 +3711,6 @@ export interface components {
             effort?: string;
             facts: components["schemas"]["Facts"];
             guest?: boolean;
-            /** Format: date-time */
-            held_until?: string;
             host?: string;
             id: string;
             in_flight?: string;
@@ -3720,15 +3728,19 @@ export interface components {
             prompt?: string;
             /** Format: int64 */
             queued: number;
+            /** Format: date-time */
+            resets_at?: string;
             role: string;
             show_steps?: boolean;
             status: string;
             tasks: string[] | null;
             usage: components["schemas"]["TurnUsage"];
+            verbs?: string[];
             wait?: string;
             /** Format: date-time */
             wake_at?: string;
             why?: string;
+            withheld?: components["schemas"]["Withheld"][];
         };
         Option: {
             consequence?: string;
@@ -3787,7 +3799,7 @@ export interface components {
             id?: string;
             instructions?: string;
             /** Format: date-time */
-            mirror_from?: string;
+            mirror_start_at?: string;
             mode: string;
             model?: string;
             name: string;
@@ -3862,7 +3874,7 @@ export interface components {
             prompt?: string;
             result?: string;
             reused?: boolean;
-            session?: string;
+            session_id?: string;
             /** Format: date-time */
             started_at?: string;
             status: string;
@@ -3921,8 +3933,8 @@ export interface components {
         };
         PostError: {
             final?: boolean;
-            /** Format: int64 */
-            retry_after_nanoseconds?: number;
+            /** Format: double */
+            retry_after_seconds?: number;
             why: string;
         };
         PostOrder: {
@@ -4055,7 +4067,7 @@ export interface components {
             key: string;
             message?: string;
             reply: string;
-            session?: string;
+            session_id?: string;
             started: components["schemas"]["Stamp"];
             status: string;
             steps?: components["schemas"]["Step"][];
@@ -4148,8 +4160,6 @@ export interface components {
             effort?: string;
             facts: components["schemas"]["Facts"];
             guest?: boolean;
-            /** Format: date-time */
-            held_until?: string;
             host?: string;
             id: string;
             in_flight?: string;
@@ -4167,15 +4177,19 @@ export interface components {
             prompt?: string;
             /** Format: int64 */
             queued: number;
+            /** Format: date-time */
+            resets_at?: string;
             role: string;
             show_steps?: boolean;
             status: string;
             tasks: string[] | null;
             usage: components["schemas"]["TurnUsage"];
+            verbs?: string[];
             wait?: string;
             /** Format: date-time */
             wake_at?: string;
             why?: string;
+            withheld?: components["schemas"]["Withheld"][];
         };
         Signoff: {
             digest: string;
@@ -4201,7 +4215,7 @@ export interface components {
             at?: string;
             detail?: string;
             /** Format: date-time */
-            failing_since?: string;
+            first_failed_at?: string;
             name: string;
             status: string;
         };
@@ -4559,7 +4573,7 @@ export interface components {
             kind: string;
             /** Format: date-time */
             revoked_at?: string;
-            session?: string;
+            session_id?: string;
             status: string;
         };
         TransferRow: {
@@ -4626,6 +4640,7 @@ export interface components {
             progress: components["schemas"]["TaskCounts"];
             release?: components["schemas"]["Stamp"];
             status: string;
+            verbs?: string[];
         };
         VersionAdd: {
             before?: string;
@@ -4640,6 +4655,11 @@ export interface components {
             name: string;
             secret?: string;
             url?: string;
+        };
+        Withheld: {
+            code: string;
+            verb: string;
+            why: string;
         };
         Worktree: {
             agent: string;
@@ -5402,6 +5422,7 @@ export interface operations {
         parameters: {
             query?: {
                 all?: boolean;
+                closed?: boolean;
                 cursor?: string;
                 kind?: string;
                 limit?: number;
@@ -6081,10 +6102,11 @@ export interface operations {
     "get-dispatches": {
         parameters: {
             query?: {
+                all?: boolean;
                 cursor?: string;
                 limit?: number;
-                open?: boolean;
                 session?: string;
+                status?: string[] | null;
             };
             header?: never;
             path?: never;
@@ -7183,7 +7205,7 @@ export interface operations {
     "get-overview": {
         parameters: {
             query?: {
-                since?: number;
+                after?: number;
             };
             header?: never;
             path?: never;
@@ -7289,6 +7311,7 @@ export interface operations {
     "get-pipelines": {
         parameters: {
             query?: {
+                all?: boolean;
                 cursor?: string;
                 limit?: number;
                 status?: string[] | null;

@@ -1,1 +1,0 @@
-import{L as e}from"./part-ij96jdoK.js";import{r as t}from"./part-D0febzKJ.js";var n=t();function r({look:t,children:r}){return n.jsxs(`div`,{className:`flex gap-2 py-0.5`,children:[n.jsx(e,{look:t,className:`mt-0.75`}),n.jsx(`div`,{className:`min-w-0 flex-1 wrap-anywhere`,children:r})]})}export{r as t};

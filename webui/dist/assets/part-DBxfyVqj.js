@@ -1,1 +1,0 @@
-function e(e){return e.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu,e=>`\\u${e.codePointAt(0)?.toString(16).padStart(4,`0`)}`)}export{e as t};

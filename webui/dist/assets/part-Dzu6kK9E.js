@@ -1,0 +1,1 @@
+function e(e){return{value:e,label:e}}function t(t,n,r,i){return{name:t,label:n,value:r,options:i.some(e=>e.value===r)?i:[...i,e(r)]}}function n(e,t){let n=e.filter(e=>t[e.name]!==(e.value??``));return Object.fromEntries(n.map(({name:e})=>[e,t[e]]))}export{t as n,e as r,n as t};
