@@ -72,7 +72,7 @@ func (tx *tx) exportTasks(ctx context.Context, put func(TransferRow) error) erro
 
 func (tx *tx) exportDecision(decision Decision, put func(TransferRow) error) (err error) {
 	d := &ExportedDecision{Decision: decision}
-	d.Origin = new(originOf(d.Origin, d.ID.String(), d.Asked.At))
+	d.Origin, d.Group = new(originOf(d.Origin, d.ID.String(), d.Asked.At)), d.group()
 	if d.Revisions, err = tx.Decisions.Revisions(d.ID); err != nil {
 		return err
 	}

@@ -75,6 +75,7 @@ func TestAnExportImportsUnchangedAndOnlyOnce(t *testing.T) {
 	if strings.Contains(exported, `"S-`) {
 		t.Errorf("the export names sessions by their ids:\n%s", exported)
 	}
+	equal(source.world, "open cards in their group", strings.Count(exported, `"group":"for_you"`), 2)
 	target := openWorld(t)
 
 	result := target.importing(exported)
