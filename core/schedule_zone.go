@@ -80,15 +80,9 @@ func parseDueTime(text string, now time.Time) (time.Time, error) {
 	if at, err := time.Parse(time.RFC3339, upper); err == nil {
 		return stored(at), nil
 	}
-	from := wallClock(now)
 	if !strings.Contains(text, ":") && !strings.HasSuffix(upper, "M") {
 		return time.Time{}, Errorf(Invalid, "at %q names no time of day; write it as 2h, 17:30 or 2026-12-30 09:00", clip(text, 40))
 	}
-	wall, err := parseMoment("at", upper, from)
-	if i := strings.LastIndex(strings.TrimRight(text, " APMapm"), " "); err != nil && i > 0 {
-		if from, err = parseDay("at", text[:i], time.UTC); err == nil {
-			wall, err = parseMoment("at", text[i:], from)
-		}
-	}
+	wall, err := parseMoment("at", text, wallClock(now))
 	return firstInstant(wall, now.Location()), err
 }

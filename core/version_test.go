@@ -57,10 +57,12 @@ func TestDatesAndTimesAreReadAsPeopleWriteThem(t *testing.T) {
 	for eta, want := range map[string]string{
 		"2h": "12-01 11:00", "1H30M": "12-01 10:30", "1.5 days": "12-02 21:00", "2小时": "12-01 11:00", "17:30": "12-01 17:30", "8am": "12-02 08:00",
 		"2026-12-05": "12-05 23:59", "2026-12-05 14:00": "12-05 14:00", "2026-12-05T14:00:00+08:00": "12-05 06:00",
+		"5 Dec 2026 14:00": "12-05 14:00", "December 5th, 2026, 2 pm": "12-05 14:00", "20.12.2026 0:00": "12-20 00:00", "2026年12月5日 14:00": "12-05 14:00",
 	} {
 		equal(w, eta, do(w, w.Tasks.Add, w.owner, core.TaskAdd{Title: "a", ETA: eta}).ETA.Format("01-02 15:04"), want)
 	}
 	for _, eta := range []string{"2", "soon", "-2h", "3 months", "99999999999999w"} {
 		refused(w, w.Tasks.Add, w.owner, core.TaskAdd{Title: "a", ETA: eta}, core.Invalid, "not a time")
 	}
+	refused(w, w.Tasks.Add, w.owner, core.TaskAdd{Title: "a", ETA: "01/02/2027 14:00"}, core.Invalid, "2027-01-02 or 2027-02-01")
 }

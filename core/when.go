@@ -92,18 +92,23 @@ func parseMoment(field, text string, now time.Time) (time.Time, error) {
 	if span, ok := ParseSpan(text); ok {
 		return stored(now.Add(span)), nil
 	}
-	for _, layout := range []string{"15:04", "3:04PM", "3:04 PM", "3PM", "3 PM"} {
-		if t, err := time.Parse(layout, strings.ToUpper(text)); err == nil {
-			t = time.Date(now.Year(), now.Month(), now.Day(), t.Hour(), t.Minute(), 0, 0, now.Location())
-			if t.Before(now) {
-				t = t.AddDate(0, 0, 1)
-			}
+	spelled := plainlySpaced(text)
+	if clock, ok := parseClock(spelled); ok {
+		t := onDay(now, clock)
+		if t.Before(now) {
+			t = t.AddDate(0, 0, 1)
+		}
+		return stored(t), nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-1-2T15:04:05", "2006-1-2T15:04"} {
+		if t, err := time.ParseInLocation(layout, strings.ToUpper(spelled), now.Location()); err == nil {
 			return stored(t), nil
 		}
 	}
-	for _, layout := range []string{time.RFC3339, "2006-1-2T15:04:05", "2006-1-2T15:04", "2006-1-2 15:04:05", "2006-1-2 15:04", "2006/1/2 15:04"} {
-		if t, err := time.ParseInLocation(layout, plainlySpaced(text), now.Location()); err == nil {
-			return stored(t), nil
+	if i := strings.LastIndex(strings.TrimRight(spelled, " APMapm"), " "); i > 0 {
+		if clock, ok := parseClock(spelled[i+1:]); ok {
+			day, err := parseDay(field, spelled[:i], now.Location())
+			return stored(onDay(day, clock)), err
 		}
 	}
 	day, err := parseDay(field, text, now.Location())
@@ -111,4 +116,18 @@ func parseMoment(field, text string, now time.Time) (time.Time, error) {
 		err = Errorf(Invalid, "%s %q is not a time; write it as 2h, 1d, 17:30 or 2026-12-30", field, clip(text, 40))
 	}
 	return stored(day.AddDate(0, 0, 1).Add(-time.Minute)), err
+}
+
+// parseClock reads a time of day.
+func parseClock(text string) (time.Time, bool) {
+	for _, layout := range []string{"15:04", "15:04:05", "3:04PM", "3:04 PM", "3PM", "3 PM"} {
+		if clock, err := time.Parse(layout, strings.ToUpper(text)); err == nil {
+			return clock, true
+		}
+	}
+	return time.Time{}, false
+}
+
+func onDay(day, clock time.Time) time.Time {
+	return time.Date(day.Year(), day.Month(), day.Day(), clock.Hour(), clock.Minute(), clock.Second(), 0, day.Location())
 }
