@@ -46,8 +46,7 @@ type body struct {
 type bodySource struct {
 	text, reply string
 	unfolded    bool
-	width       int
-	look        term.Options
+	look        ui.Look
 }
 
 // move scrolls, and reports whether the start is then near.
@@ -129,7 +128,7 @@ func (c *Conversation) lines(name string, stored *core.Message, width int) []str
 
 func (c *Conversation) body(m core.Message, width int) body {
 	e := c.env
-	b, from := c.bodies[m.ID], bodySource{m.Text, m.Reply, c.Unfolded, width, e.Options}
+	b, from := c.bodies[m.ID], bodySource{m.Text, m.Reply, c.Unfolded, e.Look(width)}
 	if b.from == from {
 		return b
 	}

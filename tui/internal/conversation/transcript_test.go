@@ -18,6 +18,7 @@ func TestADrawnMessageFollowsTheServerTheLanguageAndTheDay(t *testing.T) {
 	first := core.Message{ID: 1, Status: core.MessageAnswered, From: "owner", Text: "Go on", Reply: "Done", CreatedAt: now}
 	second := first
 	second.ID = 2
+	first.WakeUp, first.Text = true, strings.Repeat("N-1 a notice\n", 8)+"N-2 the last"
 	c := New(env, 1)
 	c.messages, c.latest.Loaded = []core.Message{first, second}, true
 	fetched := func(reply string, page ...core.Message) func() {
@@ -34,6 +35,7 @@ func TestADrawnMessageFollowsTheServerTheLanguageAndTheDay(t *testing.T) {
 		{fetched("Replaced", first, second), "Replaced"},
 		{func() { now = now.AddDate(0, 0, 1) }, env.Words.Day(now, now)},
 		{func() { env.Words = i18n.New(i18n.Chinese) }, "你"},
+		{func() { env.Words = i18n.New(i18n.English) }, env.T("overview.more", 5)},
 	} {
 		before := strings.Join(c.View("lead", 80, 40), "\n")
 		step.change()
