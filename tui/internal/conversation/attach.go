@@ -2,9 +2,6 @@ package conversation
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -23,28 +20,11 @@ func (c *Conversation) Attach() tea.Cmd {
 		Submit: func(v ui.Values) ui.Request {
 			path := e.Path(v["path"])
 			return func(ctx context.Context, server *client.Client) (ui.Step, error) {
-				data, err := readAttachment(path)
-				if err != nil {
-					return nil, err
-				}
-				file, err := server.Upload(ctx, filepath.Base(path), data)
+				file, err := ui.Upload(ctx, server, path)
 				return func() tea.Cmd { c.Files = append(c.Files, file); return nil }, err
 			}
 		},
 	})
-}
-
-// readAttachment looks before it reads: a pipe or a device might never end.
-func readAttachment(path string) ([]byte, error) {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, fmt.Errorf("read the file: %w", err)
-	case !info.Mode().IsRegular():
-		return nil, core.Errorf(core.Invalid, "%s is not a regular file", path)
-	case info.Size() > core.MaxUploadBytes:
-		return nil, core.Errorf(core.TooLarge, "%s is over the limit of %d MiB", path, core.MaxUploadBytes>>20)
-	}
-	return os.ReadFile(path)
 }
 
 func (c *Conversation) attached(files []core.Attachment) string {

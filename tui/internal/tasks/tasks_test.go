@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -136,6 +137,35 @@ func TestEachVerbChangesTheSelectedTask(t *testing.T) {
 	}
 	c.Type("o")
 	c.See(`"reopen" is not available for T-1 (done).`)
+}
+
+func TestAReportTakesFilesAndWaitsForOneThatIsMissing(t *testing.T) {
+	t.Parallel()
+	b, home := testbench.New(t), t.TempDir()
+	write := func(name string) {
+		if err := os.WriteFile(filepath.Join(home, name), []byte(name), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("loss, last.csv")
+	testbench.Call(t, b.Owner, api.TaskAdd, core.TaskAdd{Title: "Train"})
+	testbench.Call(t, b.Owner, api.TaskClaim, core.Ref{ID: "1"})
+	c := open(t, b.Owner, 80, 24, "HOME="+home)
+	c.selects("doing")
+
+	c.Type("d", "Trained", tab, tab, "~/loss, last.csv\n\n~/run.log", enter)
+	c.See("read the file")
+	write("run.log")
+	c.Type(enter)
+
+	c.selects("done")
+	var names []string
+	for _, file := range show(t, b, "1").Report.Attachments {
+		names = append(names, file.Name)
+	}
+	if want := []string{"loss, last.csv", "run.log"}; !slices.Equal(names, want) {
+		t.Errorf("the report's files = %q, want %q", names, want)
+	}
 }
 
 func TestFromNothingToARelease(t *testing.T) {

@@ -1,12 +1,14 @@
 package tasks
 
 import (
+	"context"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"wb/core"
 	"wb/internal/api"
+	"wb/internal/client"
 	"wb/internal/term"
 	"wb/tui/internal/ui"
 )
@@ -132,10 +134,27 @@ func (t *tab) claimForm(task core.TaskBrief) tea.Cmd {
 func (t *tab) reportForm(task core.TaskBrief) tea.Cmd {
 	e := t.env
 	return t.verbForm(task, "report", "", func(v ui.Values) ui.Request {
-		return ui.Call(api.TaskReport, core.TaskReport{ID: task.ID.String(), Summary: v["summary"], Commit: v["commit"]}, t.changed)
+		var paths []string
+		for line := range strings.Lines(v["files"]) {
+			if path := e.Path(line); path != "" {
+				paths = append(paths, path)
+			}
+		}
+		return func(ctx context.Context, server *client.Client) (ui.Step, error) {
+			report := core.TaskReport{ID: task.ID.String(), Summary: v["summary"], Commit: v["commit"]}
+			for _, path := range paths {
+				file, err := ui.Upload(ctx, server, path)
+				if err != nil {
+					return nil, err
+				}
+				report.Attachments = append(report.Attachments, file)
+			}
+			return ui.Call(api.TaskReport, report, t.changed)(ctx, server)
+		}
 	},
 		ui.Field{Name: "summary", Label: e.T("tasks.field.summary"), Multiline: true},
-		ui.Field{Name: "commit", Label: e.T("tasks.field.commit"), Hint: e.T("tasks.hint.optional")})
+		ui.Field{Name: "commit", Label: e.T("tasks.field.commit"), Hint: e.T("tasks.hint.optional")},
+		ui.Field{Name: "files", Label: e.T("tasks.field.files"), Hint: e.T("tasks.hint.files"), Multiline: true})
 }
 
 func (t *tab) noteForm(task core.TaskBrief) tea.Cmd {
