@@ -14,6 +14,7 @@ import (
 	"wb/core"
 	"wb/internal/api"
 	"wb/internal/testbench"
+	"wb/skill"
 	"wb/tui/internal/tuitest"
 )
 
@@ -230,22 +231,28 @@ func TestFirstRunShowsEveryChangeWithoutScrolling(t *testing.T) {
 	for _, name := range []string{"claude", "opencode", "qwen", "gemini", "kiro"} {
 		setup.Hosts = append(setup.Hosts, core.Host{Name: name, Why: "it is not on the bridge's PATH; install it with its own installer, or name it in config.toml: " + name})
 	}
-	for _, host := range []string{".claude", ".codex"} {
-		for _, file := range []string{"SKILL", "references/consult", "references/controller", "references/deputy", "references/executor", "references/jobs", "references/liaison"} {
-			setup.Files = append(setup.Files, "/home/user/"+host+"/skills/project-agent-control/"+file+".md")
-		}
+	user := t.TempDir()
+	files, err := skill.Files(func(name string) string { return map[string]string{"HOME": user}[name] })
+	if err != nil {
+		t.Fatal(err)
 	}
-	setup.Files = append(setup.Files, "/home/user/.codex/rules/wb.rules", "/home/user/.local/state/wb/app/config.toml")
+	for _, file := range files {
+		setup.Files = append(setup.Files, "/home/user"+strings.TrimPrefix(file.Path, user))
+	}
+	const config = "/home/user/.local/state/wb/app/config.toml"
+	setup.Files = append(setup.Files, config)
 	screen := start(t, Config{Client: testbench.New(t).Owner, Setup: setup})
-	shown := screen.See("codex  0.130.0", "kiro", "/src/app", setup.Files[0], setup.Files[7], setup.Files[14], setup.Files[15])
-	if strings.Count(shown, "references/{consult,controller,deputy,executor,jobs,liaison}.md") != 2 {
-		t.Errorf("the reference pages are not named for both hosts:\n%s", shown)
-	}
+	screen.See("codex  0.130.0", "kiro", "/src/app", "/home/user/{.claude,.codex}/skills/call-agents/SKILL.md",
+		"/home/user/{.claude,.codex}/skills/project-agent-control/SKILL.md", "references/{", "/home/user/.codex/rules/wb.rules", config)
 	screen.Type("G")
 	screen.See("config.toml: kiro")
 
 	bare := &Setup{Directory: setup.Directory, Files: setup.Files, Hosts: setup.Hosts[1:]}
-	start(t, Config{Client: testbench.New(t).Owner, Setup: bare}).See("No agent program was found", setup.Files[15])
+	start(t, Config{Client: testbench.New(t).Owner, Setup: bare}).See("No agent program was found", config)
+
+	loginNode := *bare
+	loginNode.Connect = "wb connect ssh://login1/app"
+	start(t, Config{Client: testbench.New(t).Owner, Setup: &loginNode}).See(loginNode.Connect)
 }
 
 func TestOverviewGivesTitlesTheRoomThatNamesDoNotNeed(t *testing.T) {

@@ -91,11 +91,14 @@ func (d *setupDialog) changes(width int, spaced bool) ui.Frame {
 	body.Add(pack(hosts, width)...)
 	if d.noHost() {
 		addItem(&body, e.Warning().String(), e.T("chat.no_host"), width)
+		if d.setup.Connect != "" {
+			addItem(&body, " ", e.T("setup.connect")+"\n"+e.Code.Render(term.Line(d.setup.Connect)), width)
+		}
 	}
 	heading(e.T("setup.directory"))
 	addItem(&body, " ", term.Line(d.setup.Directory), width)
 	heading(e.T("setup.files"))
-	for _, line := range foldPaths(d.setup.Files) {
+	for _, line := range mergeTwins(foldPaths(d.setup.Files)) {
 		addItem(&body, " ", term.Line(line), width)
 	}
 	return body
@@ -108,9 +111,6 @@ func (d *setupDialog) noHost() bool {
 // advice says what to do about the agent programs that cannot be used.
 func (d *setupDialog) advice(width int) (body ui.Frame) {
 	e := d.env
-	if d.noHost() && d.setup.Connect != "" {
-		addItem(&body, " ", e.T("setup.connect")+"\n"+e.Code.Render(term.Line(d.setup.Connect)), width)
-	}
 	for _, host := range d.setup.Hosts {
 		if host.Why != "" {
 			addItem(&body, e.Fact(host.Available).String(), term.Line(host.Name)+"  "+e.Muted.Render(term.Line(host.Why)), width)
@@ -154,6 +154,36 @@ func foldPaths(paths []string) (lines []string) {
 		lines, above = append(lines, folder+strings.Join(names, ", ")), folder
 	}
 	return lines
+}
+
+// mergeTwins writes lines that differ only in one folder as one, since each host gets the same files.
+func mergeTwins(lines []string) (merged []string) {
+next:
+	for _, line := range lines {
+		for i, earlier := range merged {
+			if both, ok := asOne(earlier, line); ok {
+				merged[i] = both
+				continue next
+			}
+		}
+		merged = append(merged, line)
+	}
+	return merged
+}
+
+func asOne(a, b string) (string, bool) {
+	left, right := strings.Split(a, "/"), strings.Split(b, "/")
+	if len(left) != len(right) {
+		return "", false
+	}
+	for i := range len(left) - 1 {
+		if left[i] != right[i] {
+			plain := !strings.ContainsAny(left[i]+right[i], "{,")
+			left[i] = "{" + left[i] + "," + right[i] + "}"
+			return strings.Join(left, "/"), plain && slices.Equal(left[i+1:], right[i+1:])
+		}
+	}
+	return "", false
 }
 
 // braced writes file names as a shell does, with an extension that all share written once.
