@@ -134,6 +134,9 @@ func TestConnectThenBridgeIsTheWholeSetUp(t *testing.T) {
 	crowd.Wait()
 	terminal := s.laptop.onTerminal(s.laptop.command("tui"))
 	readUntil(t, terminal, "Overview")
+	if shown := readUntil(t, s.node.onTerminal(s.node.command("tui")), "Overview"); strings.Contains(shown, "wb connect") {
+		t.Errorf("the node's cockpit asks for a workstation, though one is connected: %q", shown)
+	}
 
 	status := object[core.Status](s.node, "status")
 	if status.Tasks.Todo != 15 || s.sshd.Connections(t) != 1 {

@@ -75,7 +75,31 @@ func TestAnUnknownRepositoryIsOfferedANewWorkbenchOrAnother(t *testing.T) {
 	}
 }
 
-func readUntil(t *testing.T, terminal io.Reader, want string) {
+func TestUpSaysWhenARepositoryBorrowsTheOnlyWorkbench(t *testing.T) {
+	t.Parallel()
+	m := newWorkbench(t)
+	project := m.Project(t, "second")
+	warns := func(dir string, args ...string) bool {
+		t.Helper()
+		out, err := m.Command(dir, "wb", args...).CombinedOutput()
+		if err != nil {
+			t.Fatalf("wb %s: %v\n%s", args, err, out)
+		}
+		return bytes.Contains(out, []byte("`wb init -w default` joins"))
+	}
+
+	if !warns(project, "up", "--no-bridge") {
+		t.Error("up used another project's workbench, and did not say so")
+	}
+	if warns(m.Home, "up", "--no-bridge") || warns(project, "up", "--no-bridge", "-w", "default") {
+		t.Error("up warned outside a repository, or of a workbench that was named")
+	}
+	if warns(project, "init", "-w", "default") || warns(project, "up", "--no-bridge") {
+		t.Error("wb warned in a repository that has joined")
+	}
+}
+
+func readUntil(t *testing.T, terminal io.Reader, want string) string {
 	t.Helper()
 	var shown []byte
 	for buffer := make([]byte, 4096); !bytes.Contains(shown, []byte(want)); {
@@ -84,4 +108,5 @@ func readUntil(t *testing.T, terminal io.Reader, want string) {
 			t.Fatalf("the terminal showed %q and closed, want %q", shown, want)
 		}
 	}
+	return string(shown)
 }

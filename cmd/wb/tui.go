@@ -84,6 +84,9 @@ func (a *app) prepareCockpit(ctx context.Context, config *tui.Config) error {
 		return nil
 	}
 	if !running(h, bridgeProcess) && !h.Connected() && !slices.ContainsFunc(findHosts(ctx, h), func(host core.Host) bool { return installed(h, host) }) {
+		if status, err := call(ctx, a, api.Status, core.None{}); err != nil || hasAgents(status.Bridges) {
+			return err
+		}
 		warn("no agent program is installed here, so no bridge was started. Where your agents are, run:\n  %s\n  wb bridge", connectLine(h))
 		if config.Setup = firstRun(ctx, h, project); config.Setup != nil {
 			config.Setup.Connect = connectLine(h)

@@ -59,6 +59,13 @@ func (a *app) askWorkbench(project home.Project, survey home.Survey) (*home.Home
 	}
 }
 
+// hasAgents reports whether a bridge, online or not, has brought an agent program.
+func hasAgents(bridges []core.Bridge) bool {
+	return slices.ContainsFunc(bridges, func(bridge core.Bridge) bool {
+		return slices.ContainsFunc(bridge.Hosts, func(host core.Host) bool { return host.Available })
+	})
+}
+
 // firstRun gives the set-up to offer, or nil once it has been done for this repository.
 func firstRun(ctx context.Context, h *home.Home, project home.Project) *tui.Setup {
 	marker := filepath.Join(h.Dir, "set-up")

@@ -30,6 +30,8 @@ wb up --no-bridge`,
 		h, err := a.home()
 		if core.CodeOf(err) == core.Unreachable {
 			h, err = a.initHome(home.Changes{})
+		} else if err == nil {
+			a.warnIfBorrowed(h)
 		}
 		if err != nil {
 			return err
@@ -40,6 +42,21 @@ wb up --no-bridge`,
 		return a.showStatus(cmd.Context())
 	}
 	return cmd
+}
+
+// warnIfBorrowed speaks up when a repository gets h only because there is no other workbench,
+// since its tasks would otherwise join another project's unnoticed.
+func (a *app) warnIfBorrowed(h *home.Home) {
+	if named, _ := home.Named(a.workbench); named != "" || a.json {
+		return
+	}
+	project, err := home.ProjectAt(".")
+	if err != nil || !project.Repository {
+		return
+	}
+	if survey, err := home.Look(project); err == nil && survey.Match == nil {
+		warn("this repository belongs to no workbench, so the only one, %s, is used; `wb init` gives it its own, and `%s` joins it to that one", h.Name(), h.Command("init"))
+	}
 }
 
 func (a *app) downCommand() *cobra.Command {
