@@ -65,11 +65,18 @@ func warn(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "wb:", term.Text(fmt.Sprintf(format, args...)))
 }
 
-// untilSignal is for commands that run until they are stopped. A second signal ends the process.
+// untilSignal is for commands that run until they are stopped. A second signal ends the
+// process, unless it is a hang-up.
 func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	// A terminal that closes hangs up twice, and the second must not cut the tidying short.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	return ctx, func() {
+		stop()
+		signal.Stop(hangUps)
+	}
 }
 
 func buildVersion() string {
