@@ -33,7 +33,7 @@ func Owner() Actor { return Actor{Caller: Caller{Kind: string(TokenOwner), Name:
 func system() Actor { return Actor{Caller: Caller{Kind: kindSystem, Name: SystemName}} }
 
 func (s *Session) caller() Caller {
-	return Caller{Kind: string(TokenSession), Name: s.Name, Session: s.ID, Role: s.Role, Directory: s.Directory, Decision: s.Decision}
+	return Caller{Kind: string(TokenSession), Name: s.Name, SessionID: s.ID, Role: s.Role, Directory: s.Directory, Decision: s.Decision}
 }
 
 // access is a right. From mayRead to mayOwn each includes those before it.
@@ -87,7 +87,7 @@ func (a Actor) require(need access, action string) error {
 		return Errorf(Forbidden, "%s may not %s; a consult can only read and revise %s", a.Name, action, a.Decision)
 	}
 	who := "a " + a.Kind + " token"
-	if a.Session != 0 {
+	if a.SessionID != 0 {
 		who = a.Name + " (" + string(a.Role) + ")"
 	}
 	return Errorf(Forbidden, "%s may not %s; that takes %s", who, action, need.holders())
@@ -115,8 +115,8 @@ func (a Actor) keyScope() string {
 	if a.nativeID != "" {
 		return a.host + ":" + a.nativeID
 	}
-	if a.Session != 0 {
-		return a.Session.String()
+	if a.SessionID != 0 {
+		return a.SessionID.String()
 	}
 	return a.Kind + ":" + a.Name
 }

@@ -66,7 +66,7 @@ func (tx *tx) briefWork(brief *Brief) error {
 }
 
 func (tx *tx) briefReview(brief *Brief) error {
-	others := TaskFilter{Statuses: []TaskStatus{TaskDone}, NotAssigneeID: tx.actor.Session, AwaitsReview: true}
+	others := TaskFilter{Statuses: []TaskStatus{TaskDone}, NotAssigneeID: tx.actor.SessionID, AwaitsReview: true}
 	done, err := tx.tasks(others, Window{Limit: briefRows})
 	brief.Review, brief.ReviewTotal = appendBriefly(brief.Review, done.Items), done.Total
 	return err
@@ -76,7 +76,7 @@ func (tx *tx) briefMail(brief *Brief) error {
 	if !tx.actor.may(mayNote) {
 		return nil
 	}
-	waiting, err := tx.Notices.List(NoticeFilter{To: &tx.actor.Session, Statuses: []NoticeStatus{NoticePending}}, Window{Limit: 1})
+	waiting, err := tx.Notices.List(NoticeFilter{To: &tx.actor.SessionID, Statuses: []NoticeStatus{NoticePending}}, Window{Limit: 1})
 	if brief.Inbox = waiting.Total; err != nil || !tx.actor.may(mayJudge) {
 		return err
 	}
@@ -102,7 +102,7 @@ func (tx *tx) cardForPerson() (DecisionID, error) {
 // questionHeld gives the oldest question whose way up stops at the actor, or 0. Its notice may
 // have been handled long ago.
 func (tx *tx) questionHeld() (held DecisionID, err error) {
-	if tx.actor.Session == 0 || !tx.actor.may(mayPlan) {
+	if tx.actor.SessionID == 0 || !tx.actor.may(mayPlan) {
 		return 0, nil
 	}
 	t, err := tx.team()
@@ -115,7 +115,7 @@ func (tx *tx) questionHeld() (held DecisionID, err error) {
 		}
 		latest, err := tx.Notices.List(NoticeFilter{Subjects: []string{d.ID.String()}, Kind: NoticeQuestion, Newest: true}, Window{Limit: 1})
 		for _, n := range latest.Items {
-			if to, _ := route(n, t); to == tx.actor.Session {
+			if to, _ := route(n, t); to == tx.actor.SessionID {
 				held = d.ID
 			}
 		}

@@ -115,7 +115,7 @@ func (tx *tx) completeAcceptance(t *Task, intent *Intent, run *CheckRun) ([]Task
 func (tx *tx) recordAs(author Stamp, t *Task, kind, text string) error {
 	actor := tx.actor
 	defer func() { tx.actor = actor }()
-	tx.actor = Actor{Caller: Caller{Kind: string(TokenSession), Name: author.By, Session: author.ByID}}
+	tx.actor = Actor{Caller: Caller{Kind: string(TokenSession), Name: author.By, SessionID: author.ByID}}
 	if author.By == OwnerName {
 		tx.actor = Owner()
 	}

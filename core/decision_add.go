@@ -83,7 +83,7 @@ func (tx *tx) mayAskPerson() (bool, error) {
 		return true, nil
 	}
 	// This finds a turn that wb delivered, and one that the person typed in the host itself.
-	turns, err := tx.Messages.List(MessageFilter{Session: tx.actor.Session, From: OwnerName, Statuses: []MessageStatus{MessageSending, MessageDelivered}}, Window{Limit: 1})
+	turns, err := tx.Messages.List(MessageFilter{Session: tx.actor.SessionID, From: OwnerName, Statuses: []MessageStatus{MessageSending, MessageDelivered}}, Window{Limit: 1})
 	return len(turns.Items) > 0, err
 }
 
@@ -124,7 +124,7 @@ func (tx *tx) passUp(d *Decision, remark string) error {
 	if remark != "" {
 		n.Text += ". " + tx.actor.Name + " adds: " + remark
 	}
-	n.From, n.FromID, n.Level = tx.actor.Name, tx.actor.Session, tx.actor.Role.level().above()
+	n.From, n.FromID, n.Level = tx.actor.Name, tx.actor.SessionID, tx.actor.Role.level().above()
 	return tx.sendUp(&n)
 }
 

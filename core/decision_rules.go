@@ -12,7 +12,7 @@ func decisionVerbs() []string {
 // permitOnDecision refuses a verb that the actor may not use on the decision as it stands.
 func (tx *tx) permitOnDecision(verb string, d *Decision) error {
 	actor, choice := tx.actor, d.Kind == DecisionChoice
-	asker := actor.Session != 0 && actor.Session == d.Asked.ByID
+	asker := actor.SessionID != 0 && actor.SessionID == d.Asked.ByID
 	need, from, fits := mayJudge, []DecisionStatus{DecisionOpen}, choice
 	switch verb {
 	case "answer":

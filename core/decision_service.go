@@ -144,7 +144,7 @@ func (s DecisionService) Implemented(ctx context.Context, actor Actor, in Decisi
 func (s DecisionService) Forward(ctx context.Context, actor Actor, in DecisionReason) (Decision, error) {
 	return s.useVerbWithRemark(ctx, actor, "forward", in, func(tx *tx, d *Decision, why string) error {
 		err := tx.eachNotice(NoticeFilter{Subjects: []string{d.ID.String()}, Kind: NoticeQuestion}, func(n *Notice) error {
-			if n.FromID == actor.Session && !actor.may(mayJudge) && n.Level != LevelDeputy {
+			if n.FromID == actor.SessionID && !actor.may(mayJudge) && n.Level != LevelDeputy {
 				return Errorf(Conflict, "you have passed %s up already; the controller takes it from there", d.ID)
 			}
 			if n.Status == NoticeHandled || n.Status == NoticeClosed {

@@ -110,7 +110,7 @@ func (d *Dispatch) outcome() string {
 
 // tellSender tells the person in place of a sender that is gone, and also when the rounds are used up.
 func (tx *tx) tellSender(d *Dispatch, text string) error {
-	if tx.actor.Kind != kindSystem && tx.actor.Session == d.FromID {
+	if tx.actor.Kind != kindSystem && tx.actor.SessionID == d.FromID {
 		return nil
 	}
 	t, err := tx.team()

@@ -39,7 +39,7 @@ func (s DispatchService) Add(ctx context.Context, actor Actor, in DispatchAdd) (
 
 func (tx *tx) draftDispatch(in DispatchAdd) (_ *Dispatch, err error) {
 	d := &Dispatch{
-		Status: DispatchRunning, From: tx.actor.Name, FromID: tx.actor.Session, Agent: strings.ToLower(strings.TrimSpace(in.Agent)),
+		Status: DispatchRunning, From: tx.actor.Name, FromID: tx.actor.SessionID, Agent: strings.ToLower(strings.TrimSpace(in.Agent)),
 		NeedsSpec: in.NeedsSpec, CreatedAt: tx.now,
 	}
 	if d.Agent == "" {
@@ -174,7 +174,7 @@ func (s DispatchService) Show(ctx context.Context, actor Actor, in Ref) (Dispatc
 func (s DispatchService) Cancel(ctx context.Context, actor Actor, in Ref) (Dispatch, error) {
 	return write(ctx, s.engine, actor, mayPlan, "cancel a dispatch", in, func(tx *tx) (Dispatch, error) {
 		d, err := tx.findDispatch(in.ID)
-		if err == nil && d.FromID != actor.Session {
+		if err == nil && d.FromID != actor.SessionID {
 			err = actor.require(mayOwn, "cancel another's dispatch")
 		}
 		if err != nil {

@@ -18,7 +18,7 @@ const (
 // one from below the deputy goes on to the controller as soon as the deputy is out of contact.
 func (s NoticeService) Escalate(ctx context.Context, actor Actor, in Escalate) (Notice, error) {
 	return write(ctx, s.engine, actor, mayWork, "escalate", in, func(tx *tx) (Notice, error) {
-		if actor.Session == 0 {
+		if actor.SessionID == 0 {
 			return Notice{}, Errorf(Invalid, "nobody is above the person; to reach the controller use `wb request`")
 		}
 		n, err := tx.escalation(in)
@@ -67,7 +67,7 @@ func (tx *tx) escalation(in Escalate) (_ *Notice, err error) {
 		n.Avoid = n.About
 	}
 	e.Correlation = cmp.Or(e.Correlation, strings.ToLower(rand.Text()[:8]))
-	n.Escalation, n.From, n.FromID, n.Level = e, tx.actor.Name, tx.actor.Session, tx.actor.Role.level().above()
+	n.Escalation, n.From, n.FromID, n.Level = e, tx.actor.Name, tx.actor.SessionID, tx.actor.Role.level().above()
 	n.Once = "escalation " + e.Correlation + " by " + n.FromID.String()
 	return &n, nil
 }

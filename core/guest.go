@@ -50,7 +50,7 @@ func (tx *tx) requireCaller(action string) error {
 	if tx.actor.may(mayPlan) {
 		return nil
 	}
-	session, err := tx.session(tx.actor.Session)
+	session, err := tx.session(tx.actor.SessionID)
 	if err == nil && session.Mode != ModeAttached {
 		err = Errorf(Forbidden, "%s may not %s; that takes the person, the controller, the deputy or an attached session", session.Name, action)
 	}
@@ -59,5 +59,5 @@ func (tx *tx) requireCaller(action string) error {
 
 // steers reports whether the actor may stop or change what someone started.
 func (a Actor) steers(started Stamp) bool {
-	return a.may(mayJudge) || (a.may(mayWork) && a.Session == started.ByID)
+	return a.may(mayJudge) || (a.may(mayWork) && a.SessionID == started.ByID)
 }

@@ -40,7 +40,7 @@ func (s IncidentService) Raise(ctx context.Context, actor Actor, in IncidentRais
 		if err != nil {
 			return Incident{}, err
 		}
-		if actor.Session != 0 && level.rung() > actor.Role.level().above().rung() {
+		if actor.SessionID != 0 && level.rung() > actor.Role.level().above().rung() {
 			return Incident{}, Errorf(Forbidden, "%s may start an incident no higher than the %s; it rises by itself if it lasts", actor.Name, actor.Role.level().above())
 		}
 		return valueOf(tx.raiseIncident(name, detail, level))

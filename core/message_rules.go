@@ -20,7 +20,7 @@ func (tx *tx) permitOnMessage(verb string, m *Message, session *Session) error {
 
 func (tx *tx) requireCancellable(m *Message, session *Session) error {
 	need, action := mayNote, "cancel a message"
-	if m.FromID != tx.actor.Session {
+	if m.FromID != tx.actor.SessionID {
 		need, action = mayOwn, "cancel another's message"
 	}
 	switch err := tx.actor.require(need, action); {

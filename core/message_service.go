@@ -60,7 +60,7 @@ func (s MessageService) Show(ctx context.Context, actor Actor, in Ref) (Message,
 // Send queues text for a session, or for the controller if none is named.
 func (s MessageService) Send(ctx context.Context, actor Actor, in MessageSend) (Message, error) {
 	return write(ctx, s.engine, actor, mayNote, "send a message", in, func(tx *tx) (Message, error) {
-		if in.Wait && actor.Session != 0 {
+		if in.Wait && actor.SessionID != 0 {
 			return Message{}, Errorf(Forbidden, "a session cannot wait for a reply, since two could wait for each other; send without --wait and end your turn")
 		}
 		text, err := requiredText("the message", in.Text)
@@ -74,7 +74,7 @@ func (s MessageService) Send(ctx context.Context, actor Actor, in MessageSend) (
 		if err := tx.speakTo(target); err != nil {
 			return Message{}, err
 		}
-		message := Message{From: actor.Name, FromID: actor.Session, Text: text}
+		message := Message{From: actor.Name, FromID: actor.SessionID, Text: text}
 		if message.Attachments, err = tx.attachments(target, in.Attachments); err != nil {
 			return Message{}, err
 		}

@@ -17,7 +17,7 @@ func rank(role Role) int {
 }
 
 func (tx *tx) requireAddressable(target *Session) error {
-	switch speaker := tx.actor.Session; {
+	switch speaker := tx.actor.SessionID; {
 	case speaker == target.ID:
 		return Errorf(Invalid, "%s is you; a session cannot message itself", target.Name)
 	case speaker != 0 && target.Role == RoleConsult:
@@ -33,10 +33,10 @@ func (tx *tx) speakTo(target *Session) error {
 	if err := tx.requireAddressable(target); err != nil {
 		return err
 	}
-	if actor.Session == 0 {
+	if actor.SessionID == 0 {
 		return tx.Rounds.Reset(target.ID, 0, rank(RoleController))
 	}
-	rounds, err := tx.Rounds.Add(actor.Session, target.ID, max(rank(actor.Role), rank(target.Role)))
+	rounds, err := tx.Rounds.Add(actor.SessionID, target.ID, max(rank(actor.Role), rank(target.Role)))
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (tx *tx) startRoundsAfresh(id SessionID) error {
 // sendUp places a matter that the actor takes one level up. Past 16 with no work reported and no
 // word from further above, the two are going in circles, and it goes to the person instead.
 func (tx *tx) sendUp(n *Notice) error {
-	rounds, err := tx.Rounds.Add(tx.actor.Session, thePerson, rank(RoleDeputy))
+	rounds, err := tx.Rounds.Add(tx.actor.SessionID, thePerson, rank(RoleDeputy))
 	if err != nil {
 		return err
 	}

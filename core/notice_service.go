@@ -41,7 +41,7 @@ func (s NoticeService) Inbox(ctx context.Context, actor Actor, in Page) (List[No
 		if err != nil {
 			return list, err
 		}
-		if _, err := tx.firstThatMatter(NoticeFilter{To: &actor.Session, Statuses: []NoticeStatus{NoticePending}}, window.Limit); err != nil {
+		if _, err := tx.firstThatMatter(NoticeFilter{To: &actor.SessionID, Statuses: []NoticeStatus{NoticePending}}, window.Limit); err != nil {
 			return list, err
 		}
 		list, err = tx.Notices.List(tx.inbox(), window)
@@ -56,7 +56,7 @@ func (s NoticeService) Inbox(ctx context.Context, actor Actor, in Page) (List[No
 }
 
 func (tx *tx) inbox() NoticeFilter {
-	return NoticeFilter{To: new(tx.actor.Session), Statuses: unsettledStatuses()}
+	return NoticeFilter{To: new(tx.actor.SessionID), Statuses: unsettledStatuses()}
 }
 
 // Ack marks notices of the caller's as handled. One that is settled already is passed over.
@@ -86,7 +86,7 @@ func (s NoticeService) Ack(ctx context.Context, actor Actor, in InboxAck) (Inbox
 			}
 		}
 		if acked.Handled > 0 {
-			tx.emit(Event{Kind: "notice.handled", Subject: actor.Name, SessionID: actor.Session, Summary: fmt.Sprint(acked.Handled)})
+			tx.emit(Event{Kind: "notice.handled", Subject: actor.Name, SessionID: actor.SessionID, Summary: fmt.Sprint(acked.Handled)})
 		}
 		return acked, nil
 	})
@@ -102,7 +102,7 @@ func (tx *tx) ownNoticeIDs(texts []string) (ids []NoticeID, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if n == nil || n.ToID != tx.actor.Session {
+		if n == nil || n.ToID != tx.actor.SessionID {
 			return nil, Errorf(NotFound, "%s is not in your inbox; see `wb inbox`", id)
 		}
 		ids = append(ids, id)

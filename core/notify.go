@@ -24,7 +24,7 @@ type routing struct {
 
 // notify routes a notice of the actor's action when the transaction ends.
 func (tx *tx) notify(n Notice) {
-	n.From, n.FromID = cmp.Or(n.From, tx.actor.Name), tx.actor.Session
+	n.From, n.FromID = cmp.Or(n.From, tx.actor.Name), tx.actor.SessionID
 	if n.From == SystemName {
 		n.FromID = 0
 	}

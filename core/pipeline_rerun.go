@@ -56,7 +56,7 @@ func (tx *tx) requireKnownOutcomes(p *Pipeline) error {
 			return err
 		case message.Status.Pending():
 			return Errorf(Conflict, "step %d of %s was sent again as %s; wait for it, and a rerun then goes on after it", step.Number, p.ID, message.ID)
-		case tx.actor.Session != 0:
+		case tx.actor.SessionID != 0:
 			return Errorf(Forbidden, "step %d of %s may have done its work, so only the person reruns it; they have been asked to settle %s", step.Number, p.ID, message.ID)
 		}
 	}

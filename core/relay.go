@@ -30,7 +30,7 @@ func (s DecisionService) Relay(ctx context.Context, actor Actor, in RelayAdd) (N
 		if words.CreatedAt.Before(since) {
 			return Notice{}, Errorf(Conflict, "the person wrote %s before %s was as it is now, so it cannot be their answer; ask them", words.ID, n.Subject)
 		}
-		n.Relay, n.Text, n.From, n.FromID, n.Level = relay, relay.Says, actor.Name, actor.Session, LevelPerson
+		n.Relay, n.Text, n.From, n.FromID, n.Level = relay, relay.Says, actor.Name, actor.SessionID, LevelPerson
 		err = tx.place(&n)
 		return n, err
 	})
@@ -43,7 +43,7 @@ func isTaskID(text string) bool {
 // personsWords finds a message that wb saw the person write to the actor.
 func (tx *tx) personsWords(name string) (*Message, error) {
 	if strings.TrimSpace(name) == "" {
-		latest, err := tx.Messages.List(MessageFilter{Session: tx.actor.Session, From: OwnerName}, Window{Limit: 1})
+		latest, err := tx.Messages.List(MessageFilter{Session: tx.actor.SessionID, From: OwnerName}, Window{Limit: 1})
 		if err != nil || len(latest.Items) == 0 {
 			return nil, cmp.Or(err, Errorf(Conflict, "wb has seen no message from the person to %s, so there is nothing to relay", tx.actor.Name))
 		}
@@ -54,7 +54,7 @@ func (tx *tx) personsWords(name string) (*Message, error) {
 		return nil, err
 	}
 	message, err := tx.message(id)
-	if err == nil && (!tx.decides(message.From) || message.SessionID != tx.actor.Session) {
+	if err == nil && (!tx.decides(message.From) || message.SessionID != tx.actor.SessionID) {
 		err = Errorf(Forbidden, "%s is not a message from the person to %s, so it cannot be relayed", id, tx.actor.Name)
 	}
 	return message, err

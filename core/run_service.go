@@ -79,7 +79,7 @@ func (in *RunStart) clean() error {
 }
 
 func (tx *tx) sendRun(run *Run, session *Session, in RunStart) (_ Run, err error) {
-	message := carrier(tx.actor.Name, tx.actor.Session)
+	message := carrier(tx.actor.Name, tx.actor.SessionID)
 	if message.Text = in.Text; !in.Job {
 		message.From = tx.actor.Name // Its caller waits for it, as for any message of theirs.
 	}

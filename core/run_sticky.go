@@ -39,7 +39,7 @@ func (s *StickySession) is(agent, key string) bool {
 // ownStickies gives the actor's scope and its sticky sessions, the latest first. Two tokens of
 // the person's share none, and a token keeps its own when it is rotated.
 func (tx *tx) ownStickies() (scope string, _ []StickySession, _ error) {
-	if scope = tx.actor.Session.String(); tx.actor.Session == 0 {
+	if scope = tx.actor.SessionID.String(); tx.actor.SessionID == 0 {
 		token, err := tx.Tokens.ByHash(tx.actor.tokenHash)
 		if err != nil {
 			return "", nil, err

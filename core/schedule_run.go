@@ -16,7 +16,7 @@ func (s Schedule) newRun(due time.Time) *ScheduleRun {
 func (tx *tx) runScheduleNow(s *Schedule) error {
 	run := s.newRun(tx.now)
 	run.AskedBy = tx.actor.Name
-	if tx.actor.Session != 0 && tx.actor.Session != s.SessionID {
+	if tx.actor.SessionID != 0 && tx.actor.SessionID != s.SessionID {
 		session, err := tx.session(s.SessionID)
 		if err == nil {
 			err = tx.speakTo(session)

@@ -116,7 +116,7 @@ func (tx *tx) scheduleToChange(verb, id string) (*Schedule, error) {
 // the creator's name.
 func (tx *tx) permitOnSchedule(verb string, s *Schedule) error {
 	need := mayOwn
-	if creator := s.Created.ByID; creator != 0 && creator == tx.actor.Session {
+	if creator := s.Created.ByID; creator != 0 && creator == tx.actor.SessionID {
 		need = mayWork
 		// One who has lost the right to schedule for others can still stop what they set up.
 		if s.SessionID != creator && verb != "pause" && verb != "remove" {

@@ -29,14 +29,14 @@ func (tx *tx) aimSchedule(s *Schedule, in ScheduleTarget) (err error) {
 		s.Agent, s.Directory, s.Why = agent, directory, ""
 		_, err = tx.startScheduleSession(s)
 		return err
-	case name == "" && tx.actor.Session != 0:
-		name = tx.actor.Session.String()
+	case name == "" && tx.actor.SessionID != 0:
+		name = tx.actor.SessionID.String()
 	}
 	session, err := tx.addressee(name)
 	if err != nil {
 		return err
 	}
-	if session.ID != tx.actor.Session {
+	if session.ID != tx.actor.SessionID {
 		err = tx.actor.require(mayPlan, "schedule work for another session")
 	}
 	if session.Role == RoleConsult {

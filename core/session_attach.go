@@ -16,7 +16,7 @@ func (s SessionService) Attach(ctx context.Context, actor Actor, in SessionAttac
 		need = mayAskStatus
 	}
 	return write(ctx, s.engine, actor, need, "attach", in, func(tx *tx) (Session, error) {
-		if actor.Session == 0 && (actor.Kind != kindUnattached || actor.nativeID == "") {
+		if actor.SessionID == 0 && (actor.Kind != kindUnattached || actor.nativeID == "") {
 			return Session{}, Errorf(Invalid, "attach works only inside a conversation whose agent program gives its id, such as Codex or Claude Code; "+
 				"elsewhere the person runs `wb session register NAME`, and the agent passes `--as NAME`")
 		}
@@ -66,8 +66,8 @@ func (s SessionService) Adopt(ctx context.Context, actor Actor, in SessionAdopt)
 
 // attached finds the caller's session, which another request may have made since it was authenticated.
 func (tx *tx) attached() (*Session, error) {
-	if tx.actor.Session != 0 {
-		return tx.session(tx.actor.Session)
+	if tx.actor.SessionID != 0 {
+		return tx.session(tx.actor.SessionID)
 	}
 	return tx.Sessions.ByNativeID(tx.actor.host, tx.actor.nativeID)
 }

@@ -31,7 +31,7 @@ func (tx *tx) editSession(session *Session, in SessionEdit) (err error) {
 		if err := tx.giveRole(session, *in.Role, in.Handover); err != nil {
 			return err
 		}
-		if before.Guest && session.ID == tx.actor.Session && before.Role == RoleExecutor && session.Role != RoleExecutor {
+		if before.Guest && session.ID == tx.actor.SessionID && before.Role == RoleExecutor && session.Role != RoleExecutor {
 			return Errorf(Forbidden, "%s was started to answer requests, and takes no other role by itself; the person or the controller can give it one", before.Name)
 		}
 	}

@@ -98,7 +98,7 @@ func (tx *tx) permitOnHost(verb string, s *Session, host Host) error {
 		return err
 	}
 	need := rule.others
-	if s.ID == tx.actor.Session {
+	if s.ID == tx.actor.SessionID {
 		need = rule.own
 	}
 	if err := tx.actor.require(need, rule.action+" "+s.Name); err != nil {

@@ -27,7 +27,7 @@ func try[In, Out any](s *simulation, run useCase[In, Out], actor core.Actor, in 
 
 // say gives the mark of a new word. One that is refused never arrives, so each says when it is owed.
 func (s *simulation) say(author core.Actor) (*word, string) {
-	w := &word{author: author.Session, owed: func() bool { return false }, taken: map[core.SessionID]bool{}, glimpsed: map[core.SessionID]bool{}}
+	w := &word{author: author.SessionID, owed: func() bool { return false }, taken: map[core.SessionID]bool{}, glimpsed: map[core.SessionID]bool{}}
 	s.words = append(s.words, w)
 	return w, fmt.Sprintf("#%d#", len(s.words)-1)
 }
@@ -37,10 +37,10 @@ func (s *simulation) actor(id core.SessionID) core.Actor {
 	if i < 0 {
 		return s.owner
 	}
-	return core.Actor{Caller: core.Caller{Kind: string(core.TokenSession), Name: s.sessions[i].Name, Session: id, Role: s.sessions[i].Role}}
+	return core.Actor{Caller: core.Caller{Kind: string(core.TokenSession), Name: s.sessions[i].Name, SessionID: id, Role: s.sessions[i].Role}}
 }
 
-func (s *simulation) active(id core.SessionID) bool { return s.actor(id).Session != 0 }
+func (s *simulation) active(id core.SessionID) bool { return s.actor(id).SessionID != 0 }
 
 // leader is the holder of a role, or with none the person.
 func (s *simulation) leader(role core.Role) core.Actor {
@@ -139,7 +139,7 @@ func (s *simulation) speak(someone core.Actor) {
 		w, mark := s.say(s.owner)
 		card := do(s.world, s.Decisions.Add, someone, core.DecisionAdd{Card: core.Card{Title: "may I?", Operation: "rm"}})
 		try(s, s.Decisions.Answer, s.owner, core.DecisionAnswer{ID: card.ID.String(), Response: core.Response{Verdict: core.VerdictRefuse, Text: mark}})
-		w.owed = func() bool { return s.active(someone.Session) }
+		w.owed = func() bool { return s.active(someone.SessionID) }
 	case 3:
 		w, mark := s.say(s.owner)
 		id := do(s.world, s.Decisions.Add, s.leader(core.RoleController), twoOptions()).ID.String()
@@ -169,8 +169,8 @@ func (s *simulation) changeTeam(someone core.Actor) {
 	case 4:
 		if len(s.sessions) > 1 {
 			try(s, s.Sessions.Archive, s.owner, core.Ref{ID: someone.Name})
-			s.sessions = slices.DeleteFunc(s.sessions, func(session core.Session) bool { return session.ID == someone.Session })
-			s.turns = slices.DeleteFunc(s.turns, func(t *simulatedTurn) bool { return t.Session.ID == someone.Session })
+			s.sessions = slices.DeleteFunc(s.sessions, func(session core.Session) bool { return session.ID == someone.SessionID })
+			s.turns = slices.DeleteFunc(s.turns, func(t *simulatedTurn) bool { return t.Session.ID == someone.SessionID })
 		}
 	case 5:
 		try(s, s.Notices.Pause, s.owner, core.PauseScope{Session: pick(s, "", someone.Name, someone.Name)})

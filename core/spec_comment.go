@@ -73,11 +73,11 @@ func (tx *tx) tellOfComment(n Notice) error {
 	}
 	session, err := tx.session(n.About)
 	switch {
-	case err != nil || session.ID == tx.actor.Session:
+	case err != nil || session.ID == tx.actor.SessionID:
 		return err
 	case session.Status != SessionActive:
 		n.Level = LevelController
-	case tx.actor.Session != 0:
+	case tx.actor.SessionID != 0:
 		err = tx.speakTo(session)
 	}
 	tx.notify(n)

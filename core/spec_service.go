@@ -136,7 +136,7 @@ func (tx *tx) specToChange(name string) (*Spec, error) {
 
 func (tx *tx) permitSpecChange(spec *Spec) error {
 	need := mayPlan
-	if spec.Author.ByID != 0 && spec.Author.ByID == tx.actor.Session {
+	if spec.Author.ByID != 0 && spec.Author.ByID == tx.actor.SessionID {
 		need = mayWork
 	}
 	if err := tx.actor.require(need, "change "+spec.ID.String()+", which "+spec.Author.By+" wrote"); err != nil {

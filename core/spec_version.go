@@ -18,7 +18,7 @@ func (tx *tx) rewriteSpec(spec *Spec, text specText) error {
 	if spec.Status != SpecDraft {
 		*spec = Spec{Kind: spec.Kind, Name: spec.Name, Version: spec.Version + 1, Author: spec.Author, For: spec.For, Document: spec.Document}
 	}
-	if tx.actor.Session != 0 {
+	if tx.actor.SessionID != 0 {
 		spec.Author = tx.stamp()
 	}
 	spec.Signoff, spec.SignoffStatus = 0, ""

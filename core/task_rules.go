@@ -54,7 +54,7 @@ func (t *Task) started() bool { return t.Status != TaskTodo && t.Status != TaskC
 func (t *Task) underWay() bool { return t.Status == TaskTodo || t.Status.claimed() }
 
 func (t *Task) assignedTo(a Actor) bool {
-	return t.Assignee != "" && t.AssigneeID == a.Session && (a.Session != 0 || a.isOwner())
+	return t.Assignee != "" && t.AssigneeID == a.SessionID && (a.SessionID != 0 || a.isOwner())
 }
 
 func (t *Task) moveTo(status TaskStatus, now time.Time) {
@@ -148,7 +148,7 @@ func (tx *tx) permit(v verb, t *Task) error {
 	case verbClaim.name:
 		return t.claimableBy(actor)
 	case verbAccept.name:
-		if actor.Session != 0 && (t.AssigneeID == actor.Session || t.Report.ByID == actor.Session) {
+		if actor.SessionID != 0 && (t.AssigneeID == actor.SessionID || t.Report.ByID == actor.SessionID) {
 			return Errorf(Forbidden, "%s is %s's own work, and no session accepts its own; the person will review it", t.ID, actor.Name)
 		}
 	case verbReopen.name:

@@ -99,17 +99,17 @@ func (tx *tx) claimable(limit int) ([]Task, int, error) {
 }
 
 func (tx *tx) ownTasks() TaskFilter {
-	if tx.actor.Session == 0 {
+	if tx.actor.SessionID == 0 {
 		return TaskFilter{Assignee: OwnerName}
 	}
-	return TaskFilter{AssigneeID: tx.actor.Session}
+	return TaskFilter{AssigneeID: tx.actor.SessionID}
 }
 
 func (tx *tx) claim(t *Task) error {
 	if err := tx.permit(verbClaim, t); err != nil {
 		return err
 	}
-	t.Assignee, t.AssigneeID = tx.actor.Name, tx.actor.Session
+	t.Assignee, t.AssigneeID = tx.actor.Name, tx.actor.SessionID
 	t.Attempt++
 	t.moveTo(TaskDoing, tx.now)
 	return tx.record(t, "claimed", "")
@@ -273,9 +273,9 @@ func (tx *tx) endedAttempt(t *Task, attempt int) (int, error) {
 		return 0, Errorf(Invalid, "%s has had no attempt %d; see `wb task show %s`", t.ID, attempt, t.ID)
 	}
 	holds := t.assignedTo(tx.actor) && t.Status != TaskTodo
-	if attempt == 0 && (!holds || tx.actor.Waited > 0) && tx.actor.Session != 0 {
+	if attempt == 0 && (!holds || tx.actor.Waited > 0) && tx.actor.SessionID != 0 {
 		var err error
-		if attempt, err = tx.Tasks.LastAttemptBy(t.ID, tx.actor.Session, tx.now.Add(-tx.actor.Waited)); err != nil {
+		if attempt, err = tx.Tasks.LastAttemptBy(t.ID, tx.actor.SessionID, tx.now.Add(-tx.actor.Waited)); err != nil {
 			return 0, err
 		}
 	}

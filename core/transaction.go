@@ -100,7 +100,7 @@ func (e *engine) commit(ctx context.Context, actor Actor, do func(*tx) error) er
 			return err
 		}
 		if actor.Role == RoleDeputy {
-			if err := tx.Sessions.MarkHeard(actor.Session, tx.now); err != nil {
+			if err := tx.Sessions.MarkHeard(actor.SessionID, tx.now); err != nil {
 				return err
 			}
 		}
@@ -128,12 +128,12 @@ func (e *engine) commit(ctx context.Context, actor Actor, do func(*tx) error) er
 
 // emit adds an event by the transaction's actor.
 func (tx *tx) emit(event Event) {
-	event.At, event.Actor, event.ActorID = tx.now, tx.actor.Name, tx.actor.Session
+	event.At, event.Actor, event.ActorID = tx.now, tx.actor.Name, tx.actor.SessionID
 	event.Summary = clip(event.Summary, maxSummaryChars)
 	tx.events = append(tx.events, event)
 }
 
-func (tx *tx) stamp() Stamp { return Stamp{By: tx.actor.Name, ByID: tx.actor.Session, At: tx.now} }
+func (tx *tx) stamp() Stamp { return Stamp{By: tx.actor.Name, ByID: tx.actor.SessionID, At: tx.now} }
 
 func (tx *tx) afterCommit(do func()) { tx.committed = append(tx.committed, do) }
 

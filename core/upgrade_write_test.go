@@ -166,7 +166,7 @@ func (c *crew) keepChatRecords() {
 	plot := c.task("1").Report.Attachments[0]
 	c.ok(c.store.Write(c.ctx, func(tables core.Tables) error {
 		return errors.Join(
-			tables.Topics.Put(&core.Topic{Place: place, Session: c.boss.Session}),
+			tables.Topics.Put(&core.Topic{Place: place, Session: c.boss.SessionID}),
 			tables.Topics.Link("T-1", place.Topic),
 			tables.Topics.InsertCard(&core.TopicCard{Subject: "D-1", Place: place, UUID: "card", Revision: 1}),
 			tables.Channels.Put(core.Channel{ID: "hook"}),

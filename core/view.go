@@ -33,10 +33,10 @@ type Status struct {
 // Caller is who the server takes a request to come from.
 type Caller struct {
 	// Kind is a TokenKind, or "unattached" for an agent that has no session yet.
-	Kind    string    `json:"kind"`
-	Name    string    `json:"name"`
-	Session SessionID `json:"session_id,omitzero"`
-	Role    Role      `json:"role,omitempty"`
+	Kind      string    `json:"kind"`
+	Name      string    `json:"name"`
+	SessionID SessionID `json:"session_id,omitzero"`
+	Role      Role      `json:"role,omitempty"`
 	// Directory is the session's; inside an agent wb reads files only under it.
 	Directory string `json:"directory,omitempty"`
 	// Decision is the one that a consult is bound to.

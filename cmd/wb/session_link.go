@@ -29,7 +29,7 @@ wb session test lead --result`,
 		if err != nil {
 			return err
 		}
-		waits := !*onlyResult && status.Caller.Session == 0
+		waits := !*onlyResult && status.Caller.SessionID == 0
 		if !*onlyResult {
 			if err := a.startLinkTest(ctx, session, waits, timeout); err != nil {
 				return err

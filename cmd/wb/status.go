@@ -136,8 +136,8 @@ func (p *printer) statusFields(s core.Status) {
 
 func describeCaller(c core.Caller) string {
 	switch {
-	case c.Session != 0:
-		return fmt.Sprintf("%s (%s, %s)", c.Name, c.Session, c.Role)
+	case c.SessionID != 0:
+		return fmt.Sprintf("%s (%s, %s)", c.Name, c.SessionID, c.Role)
 	case c.Name == "" || c.Name == c.Kind:
 		return c.Kind
 	}

@@ -52,7 +52,7 @@ wb web --port 9000`,
 		switch {
 		case err != nil:
 			return err
-		case status.Caller.Session != 0:
+		case status.Caller.SessionID != 0:
 			return core.Errorf(core.Forbidden, "only a person can log a browser in; drop --as and WB_SESSION")
 		case linked(h):
 			return a.serveWeb(cmd.Context(), h, *port)
