@@ -50,13 +50,15 @@ func requiredText(field, text string) (string, error) {
 	return text, err
 }
 
+var lineEndsToSpaces = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
+
 // cleanLine gives text as one line of bounded length.
 func cleanLine(field, text string) (string, error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	if n := utf8.RuneCountInString(text); n > maxTitleChars {
 		return "", Errorf(TooLarge, "%s is %d characters; the limit is %d", field, n, maxTitleChars)
 	}
-	return strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ").Replace(text), nil
+	return lineEndsToSpaces.Replace(text), nil
 }
 
 // cleanLines cleans each item, and drops blank and repeated ones.

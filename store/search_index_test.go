@@ -14,7 +14,7 @@ func TestAnIdleWriterMergesWhatALargeCommitLeft(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "wb.db"))
 	const rows, countSegments = 2000, "SELECT count(DISTINCT id >> 37) FROM event_search_data WHERE id > 10"
 	// Small pages and a small buffer give a few rows the shape of a large import.
-	inWriter(t, s, "INSERT INTO event_search (event_search, rank) VALUES ('pgsz', 64), ('hashsize', 12000)")
+	inWriter(t, s, "INSERT INTO event_search (event_search, rank) VALUES ('pgsz', 64), ('hashsize', 5000)")
 	var segments int
 	err := s.Write(t.Context(), func(tables core.Tables) (err error) {
 		for i := 0; err == nil && i < rows; i++ {
@@ -28,7 +28,7 @@ func TestAnIdleWriterMergesWhatALargeCommitLeft(t *testing.T) {
 		}
 		return err
 	})
-	if err != nil || segments < 8 {
+	if err != nil || segments < 16 {
 		t.Fatalf("the commit left %d segments (%v), want enough to call for a merge", segments, err)
 	}
 

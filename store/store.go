@@ -20,6 +20,10 @@ import (
 
 const readers = 4
 
+// Every commit rewrites the same few last pages, and a checkpoint copies each only once. So the log
+// grows to 16 MiB, four times SQLite's default, before it is copied into the database.
+const checkpointPages = "wal_autocheckpoint(4000)"
+
 // Store is an open database. It implements core.Storage.
 type Store struct {
 	path    string
@@ -48,7 +52,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	}
 	// As durable as fsync, and quicker, since it leaves out the file's times. Where it is refused, fsync stays.
 	_, _ = sqlite.Fdatasync(true)
-	db, err := sql.Open("sqlite", dsn(path, "rw", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)", "temp_store(MEMORY)"))
+	db, err := sql.Open("sqlite", dsn(path, "rw", "journal_mode(WAL)", "synchronous(FULL)", checkpointPages, "foreign_keys(ON)", "temp_store(MEMORY)"))
 	if err != nil {
 		return nil, fmt.Errorf("open the database %s: %w", path, err)
 	}

@@ -22,7 +22,7 @@ type bareWrite struct {
 // with no HTTP, rules, indexes, search, history or idempotency.
 func bareInserts(ctx context.Context, dir string) (_ load, err error) {
 	_, _ = sqlite.Fdatasync(true)
-	db, err := sql.Open("sqlite", "file:"+filepath.Join(dir, "bare.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
+	db, err := sql.Open("sqlite", "file:"+filepath.Join(dir, "bare.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=wal_autocheckpoint(4000)")
 	if err != nil {
 		return load{}, err
 	}

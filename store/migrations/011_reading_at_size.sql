@@ -2,9 +2,9 @@
 CREATE VIRTUAL TABLE event_words USING fts5vocab (event_search, instance);
 
 -- By itself FTS5 merges segments in bursts, which hold up one commit in 64. search_index.go merges a little in each.
-INSERT INTO task_search (task_search, rank) VALUES ('automerge', 0), ('usermerge', 8), ('crisismerge', 32);
-INSERT INTO message_search (message_search, rank) VALUES ('automerge', 0), ('usermerge', 8), ('crisismerge', 32);
-INSERT INTO event_search (event_search, rank) VALUES ('automerge', 0), ('usermerge', 8), ('crisismerge', 32);
+INSERT INTO task_search (task_search, rank) VALUES ('automerge', 0), ('usermerge', 16), ('crisismerge', 32);
+INSERT INTO message_search (message_search, rank) VALUES ('automerge', 0), ('usermerge', 16), ('crisismerge', 32);
+INSERT INTO event_search (event_search, rank) VALUES ('automerge', 0), ('usermerge', 16), ('crisismerge', 32);
 
 -- The sums of spending by task and by version, so that a report adds nothing up.
 CREATE TABLE task_spending (
