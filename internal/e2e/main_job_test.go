@@ -14,8 +14,8 @@ import (
 // merge is the stroke from a task into the trunk.
 const merge = "┣━"
 
+// It runs alone: its dashboard needs the port that the first run finds free, which another's first run could take.
 func TestAnAgentPlansAndReportsAndOnlyThePersonsAcceptanceDrawsTheMerge(t *testing.T) {
-	t.Parallel()
 	d := newDesk(t)
 	planning, working, reporting := fakemodel.NewGate(), fakemodel.NewGate(), fakemodel.NewGate()
 	firstTask := func(outputs []string) string { return regexp.MustCompile(`T-\d+`).FindString(outputs[2]) }
