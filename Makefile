@@ -48,10 +48,10 @@ soak: $(agents)
 	go test ./core -count=1 -run TestASeededSimulation -simulation.runs 1000
 	go test ./internal/soak -v -count=1 -timeout 60m -run TestSoak -kills 200 -seed $(or $(SEED),0)
 
-# Each fuzz target in turn, for FUZZTIME.
+# Each fuzz target in turn, for FUZZTIME. Shrinking a long stream that found a new path would otherwise take all of it.
 fuzz:
 	git grep -E '^func Fuzz' -- '*_test.go' | sed -E 's|/[^/]*:func (\w+).*| \1|' | while read -r dir name; do \
-		go test ./$$dir -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),10s) || exit; done
+		go test ./$$dir -run '^$$' -fuzz "^$$name$$" -fuzzminimizetime 20x -fuzztime $(or $(FUZZTIME),10s) || exit; done
 
 # The README's picture, taken from `wb demo` in a terminal emulator.
 picture: $(agents)
