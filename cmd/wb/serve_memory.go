@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -14,15 +13,11 @@ const (
 	restingBytes = 1 << 20
 	// worthReturning is how much must have been allocated before memory is given back again.
 	worthReturning = 16 << 20
-	// headroom is how much more garbage a burst of work may make between two collections.
-	headroom = 32 << 20
 )
 
 // returnMemoryAtRest gives the system back what a burst of work left unused. By itself Go keeps up
 // to twice what is live, and a server on a shared login node is at rest for most of its life.
 func returnMemoryAtRest(ctx context.Context) {
-	// The collector paces itself by what is live. This counts as live but is never touched, so it is not resident.
-	defer runtime.KeepAlive(make([]byte, headroom))
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	var atLastLook, atLastReturn uint64
 	for {
