@@ -77,9 +77,23 @@ func TestEachLimitTakesItsLargestValueAndRefusesOneMore(t *testing.T) {
 
 func errorOf[T any](_ T, err error) error { return err }
 
-func TestAPlanThatNestsDeeplyIsRefusedBeforeItIsDecoded(t *testing.T) {
+func TestAPlanThatIsTooDeepOrTooFullIsRefusedBeforeItIsDecoded(t *testing.T) {
 	t.Parallel()
-	if _, err := core.ParsePlan("plan", "tasks: "+strings.Repeat("[", 100_000)); core.CodeOf(err) != core.TooLarge || !strings.Contains(err.Error(), "64 deep") {
-		t.Errorf("ParsePlan = %.200v, want a too_large that names the depth", err)
+	for says, text := range map[string]string{"64 deep": strings.Repeat("[", 100_000), "250,000": "[" + strings.Repeat("x,", 250_000)} {
+		if _, err := core.ParsePlan("plan", "tasks: "+text); core.CodeOf(err) != core.TooLarge || !strings.Contains(err.Error(), says) {
+			t.Errorf("ParsePlan = %.200v, want a too_large that says %s", err, says)
+		}
+	}
+}
+
+func TestOnlyEntriesOutsideTextCountInJSON(t *testing.T) {
+	t.Parallel()
+	const six = `{"a,[": ["x\",{", {"b": [ ], "c": "\\"}], "d": [`
+	full := six + strings.Repeat("1,", 1_000_000-7) + "1"
+	if err := core.CheckJSONEntries([]byte(full + "]}")); err != nil {
+		t.Errorf("at the limit: %v", err)
+	}
+	if err := core.CheckJSONEntries([]byte(full + ",1]}")); core.CodeOf(err) != core.TooLarge || !strings.Contains(err.Error(), "1,000,000") {
+		t.Errorf("past the limit: %v, want a too_large that names it", err)
 	}
 }

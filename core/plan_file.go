@@ -46,8 +46,8 @@ const planShape = "a plan has versions (name, goal, due, before) and tasks (key,
 // ParsePlan reads YAML, of which JSON is a part, joining its documents if it has several. A fault is
 // an Invalid error that starts with name and the line.
 func ParsePlan(name, text string) (Plan, error) {
-	if yamltext.DeeperThan(yamltext.MaxDepth, text) {
-		return Plan{}, Errorf(TooLarge, "%s nests more than %d deep; %s", name, yamltext.MaxDepth, planShape)
+	if err := yamltext.CheckLimits(text); err != nil {
+		return Plan{}, Errorf(TooLarge, "%s %v; %s", name, err, planShape)
 	}
 	var whole Plan
 	decoder := yamltext.NewDecoder(text)

@@ -10,8 +10,6 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-
-	"wb/core/yamltext"
 )
 
 const maxSpecNesting = 64
@@ -50,8 +48,8 @@ func readSpecText(markdown string) (_ specText, err error) {
 		}
 		return ast.WalkContinue, nil
 	})
-	if tooDeep || yamltext.DeeperThan(maxSpecNesting, tasks.String()) {
-		return specText{}, Errorf(TooLarge, "the text nests its quotes, lists or tasks more than %d deep", maxSpecNesting)
+	if tooDeep {
+		return specText{}, Errorf(TooLarge, "the text nests its quotes or lists more than %d deep", maxSpecNesting)
 	}
 	if tasks.Len() == 0 {
 		return read, nil

@@ -48,6 +48,9 @@ func eachImportLine(from io.Reader, do func(line []byte) error) error {
 		if len(line) > MaxImportRowBytes {
 			return ImportRowTooLarge(rowName(rows))
 		}
+		if err := CheckJSONEntries(line); err != nil {
+			return refuseRow(rowName(rows), err)
+		}
 		if err := do(line); err != nil {
 			return err
 		}

@@ -167,6 +167,7 @@ func TestAnImportIsReceivedUpToItsLimitsAndOnlyFromThePerson(t *testing.T) {
 		{strings.Repeat("{}\n", core.MaxImportRows+1), "1,000,000 rows"},
 		{longest + "\r\n{}", "<nil>"},
 		{"{}\n" + longest + "x\n", "row 2: a row is limited to 16 MiB"},
+		{"{}\n[" + strings.Repeat("1,", 1_000_000) + "1]\n", "row 2: 1000001 fields and list items"},
 		{"{}\n" + longest + "xyz\n", "row 2: a row is limited to 16 MiB"},
 	} {
 		if err := c.Transfers.Receive(c.owner, io.Discard, strings.NewReader(try.lines)); !strings.Contains(fmt.Sprint(err), try.says) {

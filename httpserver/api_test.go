@@ -158,6 +158,7 @@ func TestBadRequestsAreRefusedByName(t *testing.T) {
 		{"GET", "/tasks?limit=many", "", 400, "many"},
 		{"GET", "/tasks?status=finished", "", 400, "accepted"},
 		{"GET", "/tasks?cursor=x", "", 400, "cursor"},
+		{"POST", "/tasks", `{"labels":[` + strings.Repeat(`"",`, 1_000_000) + `""]}`, 413, "1,000,000"},
 		{"GET", "/tasks/T-99", "", 404, "T-99"},
 		{"GET", "/tasks/banana", "", 400, "T-12"},
 		{"GET", "/versions/a%2Fb", "", 404, "a/b"},

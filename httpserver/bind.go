@@ -2,7 +2,6 @@ package httpserver
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -52,28 +51,35 @@ func decodeQuery(c *gin.Context, in any) error {
 	return nil
 }
 
-// decodeBody refuses a field that the use case does not have, so that a typo is never ignored.
-func decodeBody(c *gin.Context, in any) error {
+// readBody gives a body that is within the limits on a request, with no byte order mark.
+func readBody(c *gin.Context) ([]byte, error) {
 	tooLarge := core.Errorf(core.TooLarge, "the request is over the limit of 16 MiB; send it in parts")
 	if c.Request.ContentLength > core.MaxRequestBytes {
-		return tooLarge
+		return nil, tooLarge
 	}
-	body := transform.NewReader(http.MaxBytesReader(c.Writer, c.Request.Body, core.MaxRequestBytes), unicode.BOMOverride(transform.Nop))
-	decoder := json.NewDecoder(body)
+	body, err := io.ReadAll(transform.NewReader(http.MaxBytesReader(c.Writer, c.Request.Body, core.MaxRequestBytes), unicode.BOMOverride(transform.Nop)))
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return nil, tooLarge
+	}
+	if err != nil {
+		return nil, core.Errorf(core.Invalid, "the request broke off: %v", err)
+	}
+	return body, core.CheckJSONEntries(body)
+}
+
+// decodeBody refuses a field that the use case does not have, so that a typo is never ignored.
+func decodeBody(c *gin.Context, in any) error {
+	body, err := readBody(c)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(in)
-	if err == nil {
-		// The decoder would take time by the square of the blank space that it has to pass.
-		var rest []byte
-		if rest, err = io.ReadAll(io.MultiReader(decoder.Buffered(), body)); len(bytes.TrimSpace(rest)) > 0 {
-			err = cmp.Or(err, errors.New("more follows the first value"))
-		}
+	if err = decoder.Decode(in); err == nil && len(bytes.TrimSpace(body[decoder.InputOffset():])) > 0 {
+		err = errors.New("more follows the first value")
 	}
 	if err == nil || errors.Is(err, io.EOF) {
 		return nil
-	}
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return tooLarge
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
 		return core.Errorf(core.Invalid, "the field %s cannot be a JSON %.40s; see /api/v1/openapi.json", wrong.Field, wrong.Value)

@@ -9,8 +9,8 @@ import (
 // DecodeOne reads a file that holds one document. An error starts with name, and the line if it has
 // one. Shape says what the file should hold.
 func DecodeOne(name, text, shape string, target any) error {
-	if DeeperThan(MaxDepth, text) {
-		return fmt.Errorf("%s nests more than %d deep; %s", name, MaxDepth, shape)
+	if err := CheckLimits(text); err != nil {
+		return fmt.Errorf("%s %w; %s", name, err, shape)
 	}
 	decoder := NewDecoder(text)
 	if err := decoder.Decode(target); errors.Is(err, io.EOF) {

@@ -8,8 +8,6 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/token"
 )
 
 // Decoder reads the documents of a text, and refuses a field that its target lacks.
@@ -42,39 +40,6 @@ func (d Decoder) Decode(target any) (err error) {
 		}
 	}()
 	return d.library.Decode(target)
-}
-
-// MaxDepth is a depth that no file of wb's has reason to pass, and that is still cheap to decode.
-const MaxDepth = 64
-
-// DeeperThan reports whether a text's brackets, and the lists that open on one line, nest past
-// limit. Decoding takes memory by the square of that depth.
-func DeeperThan(limit int, text string) bool {
-	// The lexer keeps every token, at some 200 bytes each, so ever longer beginnings are tried first.
-	for length := 16 << 10; length < len(text)/2; length *= 4 {
-		if depth(text[:length]) > limit {
-			return true
-		}
-	}
-	return depth(text) > limit
-}
-
-func depth(text string) (deepest int) {
-	brackets, lists := 0, 0
-	for _, t := range lexer.Tokenize(text) {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
-		case token.SequenceEntryType, token.MappingKeyType:
-			lists++
-		default:
-			lists = 0
-		}
-		deepest = max(deepest, brackets+lists)
-	}
-	return deepest
 }
 
 // Word is a value as it was spelled. Decoding into a string would turn version 1.10 into 1.1.

@@ -30,7 +30,15 @@ type excess struct {
 }
 
 // The files that excesses name lie in the run's folder, which holds each workbench's.
-const hugeFile, deepFile, rowFile, rowsFile = "../huge", "../deep.yaml", "../row.jsonl", "../rows.jsonl"
+const (
+	hugeFile, deepFile, fullFile   = "../huge", "../deep.yaml", "../full.yaml"
+	rowFile, fullRowFile, rowsFile = "../row.jsonl", "../full.jsonl", "../rows.jsonl"
+)
+
+// tinyValues fills a JSON list with millions of one value, in under 16 MiB.
+func tinyValues(value string) string {
+	return "[" + strings.Repeat(value+",", (15<<20)/(len(value)+1)) + value + "]"
+}
 
 func excesses() []excess {
 	version := `{"version":{"id":"v1","status":"planned","goal":"%s"}}` + "\n"
@@ -42,13 +50,16 @@ func excesses() []excess {
 		{name: "an endless text", says: "1 MiB", args: []string{"task", "add", "A", "--body", "-"}, repeat: "x"},
 		{name: "an endless plan", says: "16 MiB", args: []string{"apply", "-"}, repeat: "x"},
 		{name: "a plan of 15 MiB of brackets", says: "64 deep", args: []string{"apply", deepFile}},
+		{name: "a plan of 15 MiB of labels", says: "250,000", args: []string{"apply", fullFile}},
 		{name: "an attachment of 2 GiB", says: "64 MiB", args: []string{"task", "report", "1", "--summary", "Done", "--attach", hugeFile}},
 		{name: "21 attachments", says: "at most 20", args: append([]string{"task", "report", "1", "--summary", "Done"}, many(21, "--attach", "home/config.toml")...)},
 		{name: "an import of 2 GiB", says: "1 GiB", args: []string{"import", hugeFile}},
 		{name: "an endless import", says: "1 GiB", args: []string{"import", "-"}, repeat: `{"id":"a","title":"A"}` + "\n"},
 		{name: "an import with a row of 32 MiB", says: "16 MiB", args: []string{"import", rowFile}},
+		{name: "an import with a row of 15 MiB of links", says: "1,000,000", args: []string{"import", fullRowFile}},
 		{name: "an import of 1,000,001 rows", says: "1,000,000", args: []string{"import", rowsFile}},
 		{name: "API: an endless request", says: "16 MiB", route: api.TaskAdd.Path, start: `{"title":"`, repeat: "x"},
+		{name: "API: a request of 15 MiB of labels", says: "1,000,000", route: api.TaskAdd.Path, start: `{"labels":` + tinyValues(`""`) + "}"},
 		{name: "API: an endless upload", says: "64 MiB", route: api.PathUploads, repeat: "x"},
 		{name: "API: an endless row", says: "16 MiB", route: api.Import.Path, start: `{"version":{"goal":"`, repeat: "x"},
 		{name: "API: endless short rows", says: "1,000,000", route: api.Import.Path, repeat: fmt.Sprintf(version, "")},
@@ -62,6 +73,8 @@ func (r *run) measureLimits(ctx context.Context) error {
 	err = cmp.Or(err,
 		os.WriteFile(path(hugeFile), nil, 0o600), os.Truncate(path(hugeFile), 2<<30),
 		os.WriteFile(path(deepFile), bytes.Repeat([]byte("["), 15<<20), 0o600),
+		os.WriteFile(path(fullFile), []byte("tasks: [{title: A, labels: "+tinyValues("x")+"}]"), 0o600),
+		os.WriteFile(path(fullRowFile), []byte(`{"id":"a","dependencies":`+tinyValues("{}")+"}"), 0o600),
 		os.WriteFile(path(rowFile), fmt.Appendf(nil, `{"id":"a","title":"%s"}`, strings.Repeat("x", 32<<20)), 0o600),
 		os.WriteFile(path(rowsFile), bytes.Repeat([]byte(`{"id":"a","title":"A"}`+"\n"), core.MaxImportRows+1), 0o600))
 	if err != nil {
@@ -121,7 +134,7 @@ func (e excess) measure(ctx context.Context, r *run, peak string) (seen refusal,
 
 func (e excess) input() io.Reader {
 	if e.repeat == "" {
-		return nil
+		return strings.NewReader(e.start)
 	}
 	return io.MultiReader(strings.NewReader(e.start), &endless{piece: strings.Repeat(e.repeat, 1+(64<<10)/len(e.repeat))})
 }

@@ -15,7 +15,7 @@ import (
 	"wb/internal/textfile"
 )
 
-const maxFrontBytes, maxFrontDepth = 32 << 10, 32
+const maxFrontBytes = 32 << 10
 
 // page is a Markdown file with YAML front matter. Reading a key notes any fault in it.
 type page struct {
@@ -50,8 +50,12 @@ func readPage(file, text string) *page {
 	}
 	p.body = strings.TrimSpace(strings.Join(lines[p.offset+length+1:], "\n"))
 	front := strings.Join(lines[p.offset:p.offset+length], "\n") + "\n"
-	if len(front) > maxFrontBytes || yamltext.DeeperThan(maxFrontDepth, front) {
-		p.fault(p.offset, "front matter is limited to %d KiB, and to a depth of %d", maxFrontBytes>>10, maxFrontDepth)
+	if len(front) > maxFrontBytes {
+		p.fault(p.offset, "front matter is limited to %d KiB", maxFrontBytes>>10)
+		return p
+	}
+	if err := yamltext.CheckLimits(front); err != nil {
+		p.fault(p.offset, "the front matter %v", err)
 		return p
 	}
 	tree, err := parser.ParseBytes([]byte(front), 0)

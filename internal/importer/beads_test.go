@@ -110,4 +110,5 @@ func TestARowIsLimitedAndItsFileIsNot(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "issues")
 	wantRefusal(t, write(t, path, row(40)+row(core.MaxImportRowBytes)+"\n"+row(core.MaxImportRowBytes+1)), core.TooLarge, "line 4: a row is limited to 16 MiB")
 	wantRefusal(t, write(t, path, row(40)+strings.Repeat("\n", core.MaxImportRowBytes)), core.TooLarge, "16 MiB")
+	wantRefusal(t, write(t, path, row(40)+`{"id":"b","dependencies":[`+strings.Repeat("{},", 1_000_000)+"{}]}"), core.TooLarge, "line 2: 1000003 fields and list items")
 }

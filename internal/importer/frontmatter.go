@@ -15,9 +15,6 @@ import (
 	"wb/internal/textfile"
 )
 
-// The parser takes memory by the square of the depth.
-const deepestYAML = 64
-
 // fields are YAML's values as they were spelled, by their keys in lower case. A single value is a list of one.
 type fields map[string][]string
 
@@ -60,8 +57,8 @@ func parseDocument(path, text string) (d document, err error) {
 }
 
 func parseFields(path, text string, linesAbove int) (fields, error) {
-	if yamltext.DeeperThan(deepestYAML, text) {
-		return nil, core.Errorf(core.TooLarge, "%s nests more than %d deep", path, deepestYAML)
+	if err := yamltext.CheckLimits(text); err != nil {
+		return nil, core.Errorf(core.TooLarge, "%s %v", path, err)
 	}
 	file, err := parser.ParseBytes([]byte(text), 0)
 	if fault, ok := errors.AsType[yaml.Error](err); ok && fault.GetToken() != nil {

@@ -40,6 +40,9 @@ func (t translation) stream(from io.Reader, name string) error {
 		if raw[0] != '{' {
 			return core.Errorf(core.Invalid, "nothing was imported: %s, %s: %.40q is not a JSON object, as a Beads file and wb's export have on each line", name, where, raw)
 		}
+		if err := core.CheckJSONEntries(raw); err != nil {
+			return core.Errorf(core.TooLarge, "nothing was imported: %s, %s: %v", name, where, err)
+		}
 		if isExport {
 			if err := t.out.Encode(raw); err != nil {
 				return err
