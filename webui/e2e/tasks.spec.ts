@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Schema } from '../src/api/client'
 import { expect, expectAccessible, hostile, logIn, shoot, test } from './fixture'
-import { field, submit } from './forms'
+import { field, press, submit } from './forms'
 import type { Workbench } from './workbench'
 
 const row = (within: Page | Locator, id: string): Locator => within.locator(`[data-subject="task:${id}"]`)
@@ -247,4 +247,17 @@ test('imported work is marked as unverified in every view, and draws no merge', 
     await expect(row(page, 'T-1')).not.toContainText(/stated|checked/)
   }
   await shoot(page, 'tasks-imported')
+})
+
+test('the footer offers the verbs of the task under the cursor', async ({ page, wb }) => {
+  await wb.api('POST', '/apply', { tasks: [{ title: 'wanted' }, { title: 'dropped' }] })
+  await wb.api('POST', '/tasks/T-2/cancel', { why: 'not needed' })
+  await page.goto('/tasks/T-1')
+  await expect(page.getByRole('status', { name: 'live' })).toBeVisible()
+  const footer = page.locator('footer')
+  await expect(footer).toContainText('xcancel')
+  await press(page, 'h', 'history')
+  await row(page, 'T-2').click()
+  await expect(footer).toContainText('oreopen')
+  await expect(footer).not.toContainText('xcancel')
 })

@@ -50,7 +50,8 @@ export function useAllowed(actions: Actions): Action[] {
 export function useActions(actions: Actions, layer: Layer = 'tab'): Action[] {
   const id = useId()
   const allowed = useAllowed(actions)
-  const look = allowed.map((action) => `${action.key} ${action.label} ${action.unsupported} ${action.held}`).join('\n')
+  // Every field but run, which is a new function at each render.
+  const look = JSON.stringify(allowed)
   useLayoutEffect(() => void declared.set(id, { layer, actions: allowed }))
   useLayoutEffect(() => () => void declared.delete(id), [id])
   useEffect(() => {

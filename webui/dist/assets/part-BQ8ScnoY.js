@@ -1,1 +1,0 @@
-import{E as e,gt as t,ot as n}from"./part-k07An_lF.js";function r(r){return{key:`s`,label:t(`chat.stop`),writes:!0,run:()=>n(`/sessions/{id}/stop`,{id:r}).then(({name:n})=>e(t(`chat.stop_asked`,n)))}}function i(r){return{key:`R`,label:t(`host.restart`),writes:!0,run:()=>n(`/sessions/{id}/restart`,{id:r}).then(({name:n})=>e(t(`host.restarted`,n)))}}export{r as n,i as t};

@@ -1,0 +1,3 @@
+import{C as e,r as t,v as n}from"./part-y9nlU63J.js";import{t as r}from"./part-a4z6LLxu.js";import{t as i}from"./part-Bcaz9-T3.js";import{l as a}from"./part-DKPV350w.js";import{r as o}from"./part-D0febzKJ.js";var s=o(),c=300;function l({notes:o}){let[l]=e([{key:`c`,label:a(`tasks.copy_notes`),run:()=>i(o)}],`panel`),u=o.split(`
+`);return s.jsx(t,{title:a(`tasks.section.notes`),aside:u.length>c&&a(`tasks.notes_cut`,c),controls:s.jsx(n,{action:l,variant:`ghost`,size:`sm`}),children:s.jsx(r,{className:`rounded-lg border bg-surface p-3`,children:u.slice(0,c).join(`
+`)})})}export{l as default};
