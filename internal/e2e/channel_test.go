@@ -103,11 +103,16 @@ deciders = ["person"]
 	chat.Post(person, feishutest.Group, topic, "post", map[string]any{"content": [][]map[string]string{
 		{{"tag": "text", "text": "say it at length"}, {"tag": "media", "file_key": "file_1", "file_name": "prices.csv"}},
 	}})
-	chat.Card(topic, "The end.")
+	// The working card shows the answer's tail too, so the end does not tell that every page has come.
 	lines := 0
-	for _, m := range chat.Messages() {
-		lines += strings.Count(m.Text, "一行很长的回答。")
-	}
+	d.waitUntil("every page of the answer", func() bool {
+		lines = 0
+		for _, m := range chat.Messages() {
+			lines += strings.Count(m.Text, "一行很长的回答。")
+		}
+		return lines >= 4000
+	})
+	chat.Card(topic, "The end.")
 	requests := d.model.Requests()
 	if last := requests[len(requests)-1].Body; lines != 4000 || !strings.Contains(last, "Then the tax.") || !strings.Contains(last, "prices.csv") {
 		t.Errorf("%d lines arrived, want 4000, from a turn that had the history and the file", lines)
