@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -52,7 +53,12 @@ func TestADefinitionsInstructionsSkillsAndServersReachEveryHost(t *testing.T) {
 		t.Run(host, func(t *testing.T) {
 			t.Parallel()
 			r := newRigOn(t, host)
+			// Left to itself, Codex starts a turn without a server that takes over a second.
+			startSlowly := sync.OnceFunc(func() { time.Sleep(3 * time.Second) })
 			remote := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(request *http.Request) *mcp.Server {
+				if host == "codex" {
+					startSlowly()
+				}
 				return stampServer(request.Header.Get("X-Mark"))
 			}, nil))
 			t.Cleanup(func() { remote.CloseClientConnections(); remote.Close() })
@@ -60,6 +66,10 @@ func TestADefinitionsInstructionsSkillsAndServersReachEveryHost(t *testing.T) {
 			r.setup.Settings.MCPServers = config.MCPServers{
 				"near": {Command: must(os.Executable())(t), Args: []string{"mcp"}, Env: map[string]string{"MARK": "piped"}},
 				"far":  {URL: remote.URL, Headers: map[string]string{"X-Mark": "posted"}},
+			}
+			if host == "qwen" {
+				// It gives an HTTP server five seconds, which a busy machine can use up. opencode is given one by the same code.
+				r.setup.Settings.MCPServers["far"] = config.MCPServer{Command: must(os.Executable())(t), Args: []string{"mcp"}, Env: map[string]string{"MARK": "posted"}}
 			}
 			shelf := filepath.Join(r.project, ".wb")
 			r.define(filepath.Join(shelf, "agents/critic/AGENT.md"), "---\ndescription: Finds fault\n---\nDistrust every semicolon.\n")

@@ -108,6 +108,10 @@ func settings(spec host.Spec) object {
 		maps.DeleteFunc(server, func(_ string, value any) bool { return reflect.ValueOf(value).IsZero() })
 		config["mcp_servers."+name] = server
 	}
+	if len(spec.MCP) > 0 || len(spec.Servers) > 0 {
+		// Zero waits out each server's own timeout. The default starts the turn after a second, without their tools.
+		config["mcp_optional_startup_grace_ms"] = 0
+	}
 	if spec.Effort != "" {
 		config["model_reasoning_effort"] = spec.Effort
 	}
