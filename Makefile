@@ -23,6 +23,9 @@ test: $(agents) $(web)
 	go test -timeout 20m -p 3 -vet=off ./...
 	cd webui && npm test
 
+# golangci-lint caches a finding with its file's full path, and would give it to any clone with the same code.
+# Once that path is gone it cannot read the nolint comment there, and fails. So each path has its own cache.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/lint$(CURDIR)
 lint: $(web)
 	@command -v golangci-lint >/dev/null || { echo 'Install golangci-lint 2.12 or later, then run this again.' >&2; exit 1; }
 	golangci-lint run
